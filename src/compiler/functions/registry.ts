@@ -1,0 +1,35 @@
+/** Every built-in function and operator, by family and by name. */
+
+import { aggregateFunctions } from './aggregate/index.js';
+import { conditionalFunctions } from './conditional.js';
+import { contextFunctions } from './context.js';
+import { conversionFunctions } from './conversion.js';
+import type { Entry } from './entry.js';
+import { generationFunctions } from './generation.js';
+import { metadataFunctions } from './metadata.js';
+import { numericFunctions } from './numeric/index.js';
+import { semiStructuredFunctions } from './semi-structured/index.js';
+import { stringFunctions } from './string/index.js';
+import { temporalFunctions } from './temporal/index.js';
+import { windowFunctions } from './window.js';
+
+export const FAMILIES: Readonly<Record<string, readonly Entry[]>> = {
+  Aggregate: aggregateFunctions,
+  Conditional: conditionalFunctions,
+  Context: contextFunctions,
+  Conversion: conversionFunctions,
+  'Data generation': generationFunctions,
+  Numeric: numericFunctions,
+  'Date and time': temporalFunctions,
+  Metadata: metadataFunctions,
+  'Semi-structured': semiStructuredFunctions,
+  'String and binary': stringFunctions,
+  Window: windowFunctions,
+};
+
+const byName = new Map<string, Entry[]>();
+for (const entry of Object.values(FAMILIES).flat()) {
+  for (const name of entry.names) byName.set(name, [...(byName.get(name) ?? []), entry]);
+}
+
+export const builtinsNamed = (name: string): readonly Entry[] => byName.get(name) ?? [];

@@ -1,0 +1,62 @@
+/** The small interface through which anything runs a statement, whether embedded, remote or inside a procedure. */
+
+import type { DataType } from '../types/data-type.js';
+import type { SessionParameters } from '../types/parameters.js';
+import type { TypedValue } from '../types/value.js';
+import type { Rows } from './rows.js';
+
+export interface ResultColumn {
+  readonly name: string;
+  readonly type: DataType;
+  readonly nullable: boolean;
+}
+
+export type StatementType =
+  | 'select'
+  | 'insert'
+  | 'multiInsert'
+  | 'update'
+  | 'delete'
+  | 'merge'
+  | 'use'
+  | 'session'
+  | 'show'
+  | 'describe'
+  | 'transaction'
+  | 'ddl'
+  | 'call';
+
+export interface RowChanges {
+  readonly inserted: number;
+  readonly updated: number;
+  readonly deleted: number;
+}
+
+export interface Result {
+  readonly queryId: string;
+  readonly statementType: StatementType;
+  readonly columns: readonly ResultColumn[];
+  readonly rows: Rows;
+  /** Present for DML. */
+  readonly changes?: RowChanges;
+  /** The session's parameters as the statement left them; they say how values are shown. */
+  readonly parameters: SessionParameters;
+}
+
+/** Values by bind name: `1` for the first `?` and for `:1`, `X` for `:x`. */
+export type Binds = Readonly<Record<string, TypedValue>>;
+
+export interface ExecuteOptions {
+  readonly binds?: Binds;
+  /** One set of binds for each row of an array-bound statement. */
+  readonly batch?: readonly Binds[];
+  /** Compile the statement and return its columns, running nothing. */
+  readonly describeOnly?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+export interface Connection {
+  /** Runs one statement. A failure is a SqlError. */
+  execute(text: string, options?: ExecuteOptions): Promise<Result>;
+  close(): Promise<void>;
+}

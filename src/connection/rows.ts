@@ -1,0 +1,27 @@
+/** The rows of a result, in batches of columns, so that a large one is decoded only as far as it is read. */
+
+import type { Value } from '../types/value.js';
+
+export interface Batch {
+  readonly length: number;
+  column(index: number): readonly Value[];
+}
+
+export interface Rows {
+  readonly count: number;
+  readonly width: number;
+  readonly batches: readonly Batch[];
+}
+
+export const rowsOf = (rows: readonly (readonly Value[])[], width: number): Rows => ({
+  count: rows.length,
+  width,
+  batches: rows.length ? [{ length: rows.length, column: (index) => rows.map((row) => row[index] ?? null) }] : [],
+});
+
+export function* eachRow({ batches, width }: Rows): Generator<Value[]> {
+  for (const batch of batches) {
+    const columns = Array.from({ length: width }, (_, index) => batch.column(index));
+    for (let row = 0; row < batch.length; row++) yield columns.map((column) => column[row] ?? null);
+  }
+}
