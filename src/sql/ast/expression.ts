@@ -103,7 +103,7 @@ export interface ColumnReference extends Node {
   readonly outer?: boolean;
 }
 
-type Form<Kind extends string, Fields> = Node & { readonly kind: Kind } & Readonly<Fields>;
+export type Form<Kind extends string, Fields> = Node & { readonly kind: Kind } & Readonly<Fields>;
 
 /** Parentheses leave no node. `DATE '…'` and its kin parse to casts. */
 export type Expr =

@@ -1,0 +1,73 @@
+/** Syntax of Snowflake Scripting. */
+
+import type { Expr, Form, Identifier, Node, TypeName } from './expression.js';
+import type { SourcedStatement } from './statement.js';
+
+/** What a RESULTSET is given: `(statement)` or `ASYNC (statement)`. */
+export type ResultSource = Form<'resultSource', SourcedStatement & { async: boolean }>;
+
+export type Declaration =
+  | Form<'declareVariable', { name: Identifier; type?: TypeName; value?: Expr }>
+  | Form<'declareResultSet', { name: Identifier; value?: ResultSource | Expr }>
+  /** A cursor reads a query, or the RESULTSET of that name. */
+  | Form<'declareCursor', { name: Identifier; source: SourcedStatement | Identifier }>
+  | Form<'declareException', { name: Identifier; code?: number; message?: string }>;
+
+export interface ExceptionHandler extends Node {
+  /** Declared exceptions, STATEMENT_ERROR, EXPRESSION_ERROR or OTHER. */
+  readonly exceptions: readonly Identifier[];
+  readonly continues: boolean;
+  readonly body: readonly Step[];
+}
+
+export type Block = Form<
+  'block',
+  { declarations: readonly Declaration[]; body: readonly Step[]; handlers: readonly ExceptionHandler[] }
+>;
+
+export type LoopControl =
+  | { readonly kind: 'forever' }
+  | { readonly kind: 'while' | 'until'; readonly condition: Expr }
+  | {
+      readonly kind: 'range';
+      readonly counter: Identifier;
+      readonly low: Expr;
+      readonly high: Expr;
+      readonly reverse: boolean;
+    }
+  | { readonly kind: 'rows'; readonly row: Identifier; readonly source: Identifier };
+
+export type Step =
+  | Block
+  /** LET. */
+  | Declaration
+  | Form<'sql', SourcedStatement>
+  /** `source` is present when the value can be read as a parenthesised statement, as a RESULTSET would read it. */
+  | Form<'assign', { name: Identifier; value?: Expr; source?: ResultSource }>
+  /** IF and both forms of CASE. */
+  | Form<
+      'branch',
+      {
+        operand?: Expr;
+        branches: readonly { readonly when: Expr; readonly body: readonly Step[] }[];
+        otherwise: readonly Step[];
+      }
+    >
+  | Form<'loop', { control: LoopControl; body: readonly Step[]; label?: string }>
+  | Form<'break' | 'continue', { label?: Identifier }>
+  | Form<'return', { value?: Expr }>
+  /** `RETURN TABLE(resultset)` or `RETURN TABLE(RESULTSET_FROM_CURSOR(cursor))`. */
+  | Form<'returnTable', { name: Identifier }>
+  | Form<'raise', { exception?: Identifier }>
+  | Form<'open', { cursor: Identifier; using: readonly Expr[] }>
+  | Form<'fetch', { cursor: Identifier; into: readonly Identifier[] }>
+  | Form<'close', { cursor: Identifier }>
+  | Form<'async', SourcedStatement>
+  /** Without a name: AWAIT ALL. */
+  | Form<'await', { name?: Identifier }>
+  | Form<'cancel', { name: Identifier }>
+  /** A call such as `SYSTEM$LOG(…)`, run for its effect. */
+  | Form<'evaluate', { value: Expr }>
+  | Form<'null', unknown>;
+
+export type StepOf<Kind extends Step['kind']> = Step & { readonly kind: Kind };
