@@ -4,6 +4,23 @@ import type { DataType, Field } from '../types/data-type.js';
 
 export type PropertyValue = string | number | boolean | readonly PropertyValue[];
 
+export type Properties = Readonly<Record<string, PropertyValue>>;
+
+/** A role is granted by giving USAGE on it, to another role or to a user. */
+export interface Grant {
+  readonly privilege: string;
+  /** The id of a role, database role or user. */
+  readonly grantee: number;
+  readonly grantor: number;
+  readonly grantOption: boolean;
+  readonly createdAt: number;
+}
+
+export interface FutureGrant extends Grant {
+  /** The type of object that it covers, as SQL spells it. */
+  readonly on: string;
+}
+
 export interface ObjectBase {
   /** Unique for all time; physical names derive from it. */
   readonly id: number;
@@ -14,8 +31,54 @@ export interface ObjectBase {
   readonly owner: number;
   /** Milliseconds since 1970. */
   readonly createdAt: number;
+  readonly alteredAt: number;
+  /** Set while the object is dropped but can still be restored. Its contents are hidden with it, not marked. */
+  readonly droppedAt?: number;
+  /** The session to which a temporary object belongs. */
+  readonly session?: number;
   /** COMMENT and the other `NAME = value` options, by upper-case name. */
-  readonly properties: Readonly<Record<string, PropertyValue>>;
+  readonly properties: Properties;
+  /** Privileges on this object, ownership aside. */
+  readonly grants: readonly Grant[];
+}
+
+/** Its properties are the account's parameters. */
+export interface Account extends ObjectBase {
+  readonly kind: 'account';
+}
+
+interface Container extends ObjectBase {
+  readonly transient?: boolean;
+  readonly futureGrants?: readonly FutureGrant[];
+}
+
+export interface Database extends Container {
+  readonly kind: 'database';
+}
+
+export interface Schema extends Container {
+  readonly kind: 'schema';
+  /** WITH MANAGED ACCESS: the schema's owner, not each object's, decides on grants. */
+  readonly managed?: boolean;
+}
+
+export interface Warehouse extends ObjectBase {
+  readonly kind: 'warehouse';
+  readonly suspended?: boolean;
+}
+
+export interface Role extends ObjectBase {
+  readonly kind: 'role';
+}
+
+export interface DatabaseRole extends ObjectBase {
+  readonly kind: 'databaseRole';
+}
+
+/** LOGIN_NAME, DEFAULT_ROLE, DISABLED and the user's session parameters are among its properties. */
+export interface User extends ObjectBase {
+  readonly kind: 'user';
+  readonly passwordHash?: string;
 }
 
 export interface TableColumn {
@@ -31,21 +94,57 @@ export interface TableColumn {
   readonly comment?: string;
 }
 
+/** Recorded and shown; as on Snowflake, not enforced. */
+export interface Constraint {
+  readonly type: 'PRIMARY KEY' | 'UNIQUE' | 'FOREIGN KEY';
+  readonly name: string;
+  /** Column ids. */
+  readonly columns: readonly number[];
+  readonly references?: {
+    readonly table: number;
+    readonly columns: readonly number[];
+    readonly onUpdate: string;
+    readonly onDelete: string;
+  };
+  readonly rely: boolean;
+  readonly comment?: string;
+  readonly createdAt: number;
+}
+
 /** Physically, a table is its hidden row id followed by these columns, in this order. */
 export interface Table extends ObjectBase {
   readonly kind: 'table';
   readonly columns: readonly TableColumn[];
+  /** The highest column id ever used, so that a dropped column's id is not given out again. */
+  readonly lastColumnId: number;
+  readonly constraints: readonly Constraint[];
+  readonly transient?: boolean;
+  /** The clustering key's expressions, as Snowflake SQL. */
+  readonly clusterBy?: readonly string[];
 }
 
 export interface View extends ObjectBase {
   readonly kind: 'view';
   /** The defining query, as Snowflake SQL. */
   readonly query: string;
-  readonly columns: readonly (Field & { readonly comment?: string })[];
+  /** The whole CREATE statement, as it was written. */
+  readonly text: string;
+  readonly columns: readonly (Field & { readonly nullable: boolean; readonly comment?: string })[];
+  readonly secure?: boolean;
+  /** A materialized view always agrees with its table, so it is expanded like any other. */
+  readonly materialized?: boolean;
 }
 
+/**
+ * Its nth value, from 0, is `base + n * increment`; the engine holds n. Numbers are text, since they may need 64 bits.
+ * The sequence behind an identity column has the table for its parent.
+ */
 export interface Sequence extends ObjectBase {
   readonly kind: 'sequence';
+  readonly start: string;
+  readonly base: string;
+  readonly increment: string;
+  readonly ordered: boolean;
 }
 
 export interface RoutineParameter extends Field {
@@ -67,4 +166,36 @@ export interface Routine extends ObjectBase {
   /** RETURNS NULL ON NULL INPUT. */
   readonly strict: boolean;
   readonly executeAs: 'owner' | 'caller' | 'restrictedCaller';
+  readonly secure?: boolean;
+}
+
+export type CatalogObject =
+  Account | Database | Schema | Warehouse | Role | DatabaseRole | User | Table | View | Sequence | Routine;
+
+export type ObjectKind = CatalogObject['kind'];
+
+export type ObjectOf<Kind extends ObjectKind> = CatalogObject & { readonly kind: Kind };
+
+/** What is particular to a new object; the catalog adds the rest. */
+export type Definition<T extends CatalogObject = CatalogObject> = T extends unknown
+  ? Omit<T, keyof ObjectBase> & { readonly properties?: Properties }
+  : never;
+
+/** The account's id. As an owner or grantor it stands for the system. */
+export const ACCOUNT = 0;
+
+export const INFORMATION_SCHEMA = 'INFORMATION_SCHEMA';
+
+export const isInformationSchema = (object: CatalogObject): boolean =>
+  object.kind === 'schema' && object.name === INFORMATION_SCHEMA;
+
+export const isRoutine = (object: CatalogObject): object is Routine =>
+  object.kind === 'function' || object.kind === 'procedure';
+
+export const isRole = (object: CatalogObject): object is Role | DatabaseRole =>
+  object.kind === 'role' || object.kind === 'databaseRole';
+
+export function textProperty({ properties }: ObjectBase, name: string): string | null {
+  const value = properties[name];
+  return value === undefined ? null : String(value);
 }

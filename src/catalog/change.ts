@@ -1,0 +1,72 @@
+/** A change to the catalog while it is being planned: records to write and remove, and the storage work for them. */
+
+import type { Sql } from '../engine/sql.js';
+import type { Catalog } from './catalog.js';
+import { KINDS } from './kinds.js';
+import type { CatalogObject, Definition, ObjectBase } from './objects.js';
+import { createStorage, dropStorage } from './physical.js';
+
+/** Where a new object goes, and whose it is. */
+export type Placement = Pick<ObjectBase, 'parent' | 'name' | 'owner'> &
+  Partial<Pick<ObjectBase, 'id' | 'session' | 'grants'>>;
+
+export class Change {
+  readonly now = Date.now();
+  readonly statements: Sql[] = [];
+  readonly written = new Map<number, CatalogObject>();
+  readonly removed = new Set<number>();
+
+  constructor(readonly catalog: Catalog) {}
+
+  /** The object as this change leaves it so far. */
+  latest<T extends CatalogObject>(object: T): T {
+    return (this.written.get(object.id) ?? this.catalog.record(object.id) ?? object) as T;
+  }
+
+  create<D extends Definition>(definition: D, placement: Placement): D & ObjectBase {
+    const object = {
+      properties: {},
+      grants: [],
+      ...definition,
+      ...placement,
+      id: placement.id ?? this.catalog.allocateId(),
+      createdAt: this.now,
+      alteredAt: this.now,
+    };
+    this.written.set(object.id, object);
+    this.run(...createStorage(object));
+    return object;
+  }
+
+  /** Changes some of an object's fields, which counts as altering it. */
+  alter<T extends CatalogObject>(object: T, fields: Partial<T>): T {
+    return this.update(object, { ...fields, alteredAt: this.now });
+  }
+
+  update<T extends CatalogObject>(object: T, fields: Partial<T>): T {
+    const updated = { ...this.latest(object), ...fields };
+    if (!this.removed.has(object.id)) this.written.set(object.id, updated);
+    return updated;
+  }
+
+  /** Drops an object, keeping it for UNDROP if its kind and retention time allow. */
+  drop(object: CatalogObject): void {
+    const kept =
+      KINDS[object.kind].restorable && object.session === undefined && this.catalog.retentionDays(object) > 0;
+    if (kept) this.update(object, { droppedAt: this.now });
+    else this.purge(object);
+  }
+
+  /** Removes an object and all that it holds for good. */
+  purge(object: CatalogObject): void {
+    if (this.removed.has(object.id)) return;
+    for (const child of this.catalog.contents(object.id)) this.purge(child);
+    this.written.delete(object.id);
+    this.removed.add(object.id);
+    this.run(...dropStorage(object));
+  }
+
+  run(...statements: readonly Sql[]): void {
+    this.statements.push(...statements);
+  }
+}

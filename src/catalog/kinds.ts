@@ -1,0 +1,163 @@
+/** One description for each kind of object: where it lives, what may be granted on it, and its properties. */
+
+import type { CatalogObject, ObjectKind } from './objects.js';
+
+/** `name` takes an identifier; a list holds the words that are allowed. */
+export type PropertyType = 'text' | 'name' | 'integer' | 'boolean' | 'list' | readonly string[];
+
+export interface KindDescription {
+  /** As SQL spells it. */
+  readonly keyword: string;
+  readonly parent: 'account' | 'database' | 'schema';
+  /** The kind with which it shares its names, if not itself. */
+  readonly namespace?: ObjectKind;
+  /** What ALL grants. A container also has `CREATE …` for each kind that it holds. */
+  readonly privileges: readonly string[];
+  /** Besides COMMENT. */
+  readonly properties: Readonly<Record<string, PropertyType>>;
+  /** The privilege that allows setting properties, if ownership is not needed. */
+  readonly alteredWith?: string;
+  /** Kept for its retention time when dropped. */
+  readonly restorable?: boolean;
+}
+
+const LOGGING = {
+  LOG_LEVEL: ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL', 'OFF'],
+  METRIC_LEVEL: ['ALL', 'NONE'],
+  TRACE_LEVEL: ['ALWAYS', 'ON_EVENT', 'OFF'],
+} as const;
+
+const STORAGE = {
+  DATA_RETENTION_TIME_IN_DAYS: 'integer',
+  MAX_DATA_EXTENSION_TIME_IN_DAYS: 'integer',
+  DEFAULT_DDL_COLLATION: 'text',
+} as const;
+
+const ROW_PRIVILEGES = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'TRUNCATE', 'REFERENCES'];
+
+const routine = (keyword: string): KindDescription => ({
+  keyword,
+  parent: 'schema',
+  privileges: ['USAGE', 'MONITOR'],
+  properties: LOGGING,
+});
+
+export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
+  account: {
+    keyword: 'ACCOUNT',
+    parent: 'account',
+    privileges: [
+      'APPLY MASKING POLICY',
+      'APPLY ROW ACCESS POLICY',
+      'APPLY TAG',
+      'CREATE INTEGRATION',
+      'EXECUTE MANAGED TASK',
+      'EXECUTE TASK',
+      'MANAGE GRANTS',
+      'MANAGE WAREHOUSES',
+      'MONITOR EXECUTION',
+      'MONITOR USAGE',
+    ],
+    properties: { ...STORAGE, ...LOGGING },
+  },
+  database: {
+    keyword: 'DATABASE',
+    parent: 'account',
+    privileges: ['MODIFY', 'MONITOR', 'USAGE'],
+    properties: { ...STORAGE, ...LOGGING },
+    alteredWith: 'MODIFY',
+    restorable: true,
+  },
+  schema: {
+    keyword: 'SCHEMA',
+    parent: 'database',
+    privileges: ['ADD SEARCH OPTIMIZATION', 'CREATE MATERIALIZED VIEW', 'MODIFY', 'MONITOR', 'USAGE'],
+    properties: { ...STORAGE, ...LOGGING },
+    alteredWith: 'MODIFY',
+    restorable: true,
+  },
+  warehouse: {
+    keyword: 'WAREHOUSE',
+    parent: 'account',
+    privileges: ['APPLYBUDGET', 'MODIFY', 'MONITOR', 'OPERATE', 'USAGE'],
+    properties: {
+      AUTO_RESUME: 'boolean',
+      AUTO_SUSPEND: 'integer',
+      ENABLE_QUERY_ACCELERATION: 'boolean',
+      GENERATION: 'text',
+      INITIALLY_SUSPENDED: 'boolean',
+      MAX_CLUSTER_COUNT: 'integer',
+      MAX_CONCURRENCY_LEVEL: 'integer',
+      MIN_CLUSTER_COUNT: 'integer',
+      QUERY_ACCELERATION_MAX_SCALE_FACTOR: 'integer',
+      RESOURCE_CONSTRAINT: 'text',
+      SCALING_POLICY: ['STANDARD', 'ECONOMY'],
+      STATEMENT_QUEUED_TIMEOUT_IN_SECONDS: 'integer',
+      WAIT_FOR_COMPLETION: 'boolean',
+      WAREHOUSE_SIZE: 'text',
+      WAREHOUSE_TYPE: ['STANDARD', 'SNOWPARK-OPTIMIZED'],
+    },
+    alteredWith: 'MODIFY',
+  },
+  role: { keyword: 'ROLE', parent: 'account', privileges: [], properties: {} },
+  databaseRole: { keyword: 'DATABASE ROLE', parent: 'database', privileges: [], properties: {} },
+  user: {
+    keyword: 'USER',
+    parent: 'account',
+    privileges: ['MONITOR'],
+    properties: {
+      DEFAULT_NAMESPACE: 'name',
+      DEFAULT_ROLE: 'name',
+      DEFAULT_SECONDARY_ROLES: 'list',
+      DEFAULT_WAREHOUSE: 'name',
+      DISABLED: 'boolean',
+      DISPLAY_NAME: 'text',
+      EMAIL: 'text',
+      FIRST_NAME: 'text',
+      LAST_NAME: 'text',
+      LOGIN_NAME: 'text',
+      MIDDLE_NAME: 'text',
+      MUST_CHANGE_PASSWORD: 'boolean',
+      PASSWORD: 'text',
+      RSA_PUBLIC_KEY: 'text',
+      RSA_PUBLIC_KEY_2: 'text',
+      TYPE: ['PERSON', 'SERVICE', 'LEGACY_SERVICE'],
+    },
+  },
+  table: {
+    keyword: 'TABLE',
+    parent: 'schema',
+    privileges: [...ROW_PRIVILEGES, 'APPLYBUDGET', 'EVOLVE SCHEMA', 'REBUILD'],
+    properties: { ...STORAGE, CHANGE_TRACKING: 'boolean', ENABLE_SCHEMA_EVOLUTION: 'boolean' },
+    restorable: true,
+  },
+  view: {
+    keyword: 'VIEW',
+    parent: 'schema',
+    namespace: 'table',
+    privileges: ROW_PRIVILEGES,
+    properties: { CHANGE_TRACKING: 'boolean' },
+  },
+  sequence: { keyword: 'SEQUENCE', parent: 'schema', privileges: ['USAGE'], properties: {} },
+  function: routine('FUNCTION'),
+  procedure: routine('PROCEDURE'),
+};
+
+export const namespaceOf = (kind: ObjectKind): ObjectKind => KINDS[kind].namespace ?? kind;
+
+/** The type of an object as GRANT and CREATE spell it. */
+export const keywordOf = (object: { readonly kind: ObjectKind; readonly materialized?: boolean }): string =>
+  object.materialized ? 'MATERIALIZED VIEW' : KINDS[object.kind].keyword;
+
+/** A keyword as it starts a sentence: `Database role`. */
+export const titled = (keyword: string): string => keyword.charAt(0) + keyword.slice(1).toLowerCase();
+
+export const titleOf = (object: CatalogObject): string => titled(keywordOf(object));
+
+/** Every privilege that can be granted on the kind, ownership aside. */
+export const privilegesOf = (kind: ObjectKind): string[] => [
+  ...KINDS[kind].privileges,
+  ...Object.values(KINDS)
+    .filter(({ parent, keyword }) => parent === kind && keyword !== 'ACCOUNT')
+    .map(({ keyword }) => `CREATE ${keyword}`),
+];
