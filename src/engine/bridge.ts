@@ -1,0 +1,188 @@
+/**
+ * Lets SQL call JavaScript and read rows held in memory. DuckDB cannot drop a function, so there is one for each
+ * result type and one for all relations, registered on first use; their first argument is the id of what to serve.
+ */
+
+import type { Connection, DataChunk, TableFunctionBindInfo, TableFunctionInfo, Vector } from '@duckdb/node-bindings';
+import type { Batch, Rows } from '../connection/rows.js';
+import { asSqlError } from '../errors/engine.js';
+import { fail } from '../errors/sql-error.js';
+import type { DataType } from '../types/data-type.js';
+import { storageType } from '../types/storage.js';
+import type { Value } from '../types/value.js';
+import { duckdb } from './duckdb.js';
+import { debug, marked } from './failure.js';
+import { layoutOf, logicalType } from './layout.js';
+import { rawColumn } from './raw-batch.js';
+import { decimalWidth, decodeColumn, encodeColumn, type RawColumn, view } from './raw-column.js';
+import { raw, type Sql, sql } from './sql.js';
+import { readVector, writeVector } from './vector.js';
+
+export interface Callback {
+  readonly args: readonly { readonly sql: Sql; readonly type: DataType }[];
+  readonly returns: DataType;
+  readonly volatile: boolean;
+  run(values: readonly Value[]): Value;
+}
+
+/** The callbacks and relations of one statement. They can be used on any connection until `release`. */
+export interface Attachments {
+  /** An expression that runs JavaScript for each row. */
+  callback(call: Callback): Sql;
+  /** A FROM item over the rows, in their order. Its columns are `c0`, `c1` and so on. */
+  relation(types: readonly DataType[], rows: Rows): Sql;
+  release(): void;
+}
+
+interface Relation {
+  readonly types: readonly DataType[];
+  readonly rows: Rows;
+}
+
+interface Scan {
+  readonly chunks: Iterator<readonly RawColumn[], void>;
+}
+
+const CHUNK_ROWS = duckdb.vector_size();
+const MAX_ID = 2 ** 31 - 1;
+
+/** A thrown error keeps only its message on the way through DuckDB. */
+function guarded<Args extends unknown[]>(work: (...args: Args) => void): (...args: Args) => void {
+  return (...args) => {
+    try {
+      work(...args);
+    } catch (error) {
+      debug('%o', error);
+      throw new Error(marked(asSqlError(error)));
+    }
+  };
+}
+
+function storedColumn(batch: Batch, index: number, type: DataType): RawColumn {
+  const column = rawColumn(batch, index, type);
+  const isStored = type.kind !== 'number' || column.width === decimalWidth(type.precision);
+  return isStored ? column : encodeColumn(batch.column(index), type);
+}
+
+function* chunksOf({ types, rows }: Relation): Generator<RawColumn[], void> {
+  for (const batch of rows.batches) {
+    if (batch.length > 0 && batch.length <= CHUNK_ROWS) {
+      yield types.map((type, i) => storedColumn(batch, i, type));
+      continue;
+    }
+    const columns = types.map((type, i) => ({ type, values: batch.column(i) }));
+    for (let start = 0; start < batch.length; start += CHUNK_ROWS) {
+      yield columns.map(({ type, values }) => encodeColumn(values.slice(start, start + CHUNK_ROWS), type));
+    }
+  }
+}
+
+function scanChunk(info: TableFunctionInfo, output: DataChunk): void {
+  const { value: columns = [] } = (duckdb.function_get_init_data(info) as Scan).chunks.next() as {
+    value?: readonly RawColumn[];
+  };
+  duckdb.data_chunk_set_size(output, columns[0]?.length ?? 0);
+  for (const [i, column] of columns.entries()) writeVector(duckdb.data_chunk_get_vector(output, i), column);
+}
+
+function runCallback({ args, returns, run }: Callback, input: DataChunk, output: Vector): void {
+  const length = duckdb.data_chunk_get_size(input);
+  const columns = args.map(({ type }, i) => {
+    const vector = duckdb.data_chunk_get_vector(input, i + 1);
+    return decodeColumn(readVector(vector, layoutOf(duckdb.vector_get_column_type(vector), type), length), type);
+  });
+  const results = new Array<Value>(length);
+  for (let row = 0; row < length; row++) results[row] = run(columns.map((column) => column[row] as Value));
+  writeVector(output, encodeColumn(results, returns));
+}
+
+export class Bridge {
+  private readonly callbacks = new Map<number, { call: Callback; signal: AbortSignal | undefined }>();
+  private readonly relations = new Map<number, Relation>();
+  private readonly dispatchers = new Map<string, Sql>();
+  private scanner: Sql | undefined;
+  private lastId = 0;
+
+  /** The connection serves registration alone, which would otherwise wait for a running query. */
+  constructor(private readonly connection: Connection) {}
+
+  attach(signal?: AbortSignal): Attachments {
+    const ids: number[] = [];
+    const hold = <T>(registry: Map<number, T>, entry: T): number => {
+      this.lastId = (this.lastId % MAX_ID) + 1;
+      registry.set(this.lastId, entry);
+      ids.push(this.lastId);
+      return this.lastId;
+    };
+    return {
+      callback: (call) => sql`${this.dispatcher(call)}(${[hold(this.callbacks, { call, signal }), ...call.args]})`,
+      relation: (types, rows) => {
+        this.scanner ??= this.registerScanner();
+        return sql`${this.scanner}(${hold(this.relations, { types, rows })})`;
+      },
+      release: () => {
+        for (const id of ids.splice(0)) {
+          this.callbacks.delete(id);
+          this.relations.delete(id);
+        }
+      },
+    };
+  }
+
+  private dispatcher({ returns, volatile }: Callback): Sql {
+    const key = `${storageType(returns)} ${volatile}`;
+    const known = this.dispatchers.get(key);
+    if (known) return known;
+    const name = raw(`js${this.dispatchers.size}`);
+    const dispatcher = duckdb.create_scalar_function();
+    duckdb.scalar_function_set_name(dispatcher, name);
+    duckdb.scalar_function_add_parameter(dispatcher, duckdb.create_logical_type(duckdb.Type.INTEGER));
+    duckdb.scalar_function_set_varargs(dispatcher, duckdb.create_logical_type(duckdb.Type.ANY));
+    duckdb.scalar_function_set_return_type(dispatcher, logicalType(returns));
+    duckdb.scalar_function_set_special_handling(dispatcher);
+    if (volatile) duckdb.scalar_function_set_volatile(dispatcher);
+    duckdb.scalar_function_set_function(
+      dispatcher,
+      guarded((_, input, output) => this.dispatch(input, output)),
+    );
+    duckdb.register_scalar_function(this.connection, dispatcher);
+    duckdb.destroy_scalar_function_sync(dispatcher);
+    this.dispatchers.set(key, name);
+    return name;
+  }
+
+  private dispatch(input: DataChunk, output: Vector): void {
+    if (duckdb.data_chunk_get_size(input) === 0) return;
+    const [id = 0] = view(Int32Array, duckdb.vector_get_data(duckdb.data_chunk_get_vector(input, 0), 4));
+    const { call, signal } = this.callbacks.get(id) ?? fail(new Error('A callback was used after its release'));
+    signal?.throwIfAborted();
+    runCallback(call, input, output);
+  }
+
+  private registerScanner(): Sql {
+    const name = raw('js_rows');
+    const scanner = duckdb.create_table_function();
+    duckdb.table_function_set_name(scanner, name);
+    duckdb.table_function_add_parameter(scanner, duckdb.create_logical_type(duckdb.Type.INTEGER));
+    duckdb.table_function_set_bind(
+      scanner,
+      guarded((info) => this.bindScan(info)),
+    );
+    duckdb.table_function_set_init(scanner, (info) => {
+      const scan: Scan = { chunks: chunksOf(duckdb.init_get_bind_data(info) as Relation) };
+      duckdb.init_set_init_data(info, scan);
+    });
+    duckdb.table_function_set_function(scanner, guarded(scanChunk));
+    duckdb.register_table_function(this.connection, scanner);
+    duckdb.destroy_table_function_sync(scanner);
+    return name;
+  }
+
+  private bindScan(info: TableFunctionBindInfo): void {
+    const id = duckdb.get_int32(duckdb.bind_get_parameter(info, 0));
+    const relation = this.relations.get(id) ?? fail(new Error('A relation was used after its release'));
+    for (const [i, type] of relation.types.entries()) duckdb.bind_add_result_column(info, `c${i}`, logicalType(type));
+    duckdb.bind_set_cardinality(info, relation.rows.count, true);
+    duckdb.bind_set_bind_data(info, relation);
+  }
+}

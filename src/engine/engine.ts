@@ -1,0 +1,161 @@
+/** DuckDB, locked down, behind a pool of connections. Every call may use another connection, so none keeps state. */
+
+import { join } from 'node:path';
+import type { Connection, Database } from '@duckdb/node-bindings';
+import type { Rows } from '../connection/rows.js';
+import { canceled, folderInUse, folderUnreadable } from '../errors/engine.js';
+import type { DataType } from '../types/data-type.js';
+import { type Attachments, Bridge } from './bridge.js';
+import { duckdb } from './duckdb.js';
+import { EngineConnection, type Executor } from './engine-connection.js';
+import { type Folder, holdFolder, temporaryFolder } from './folder.js';
+import { joinSql, quote, raw, type Sql, sql } from './sql.js';
+
+export type { Attachments, Callback } from './bridge.js';
+export type { Executor } from './engine-connection.js';
+
+/** An attached database in memory, for tables that must not outlive the process. A transaction writes to only one. */
+export const SCRATCH = raw('scratch');
+
+const SETTINGS = {
+  autoinstall_known_extensions: 'false',
+  autoload_known_extensions: 'false',
+};
+
+const lockDown = (dir: string): Sql => sql`
+  ATTACH ':memory:' AS ${SCRATCH};
+  SET GLOBAL ieee_floating_point_ops = false;
+  SET GLOBAL TimeZone = 'UTC';
+  SET allowed_directories = [${quote(dir)}];
+  SET enable_external_access = false;
+  SET lock_configuration = true`;
+
+async function openDatabase(file: string, { path }: Folder): Promise<Database> {
+  const config = duckdb.create_config();
+  for (const [name, value] of Object.entries({ ...SETTINGS, temp_directory: join(path, 'spill') })) {
+    duckdb.set_config(config, name, value);
+  }
+  try {
+    return await duckdb.open(file, config);
+  } catch (error) {
+    throw String(error).includes('Could not set lock') ? folderInUse(path) : folderUnreadable(path, error);
+  }
+}
+
+export class Engine implements Executor {
+  private readonly bridge: Bridge;
+  private readonly idle: EngineConnection[] = [];
+  private readonly busy = new Set<EngineConnection>();
+  private readonly pending = new Set<Promise<unknown>>();
+  private closing: Promise<void> | undefined;
+
+  private constructor(
+    private readonly database: Database,
+    private readonly registrar: Connection,
+    private readonly folder: Folder,
+  ) {
+    this.bridge = new Bridge(registrar);
+  }
+
+  /** Opens the warehouse in `dir`, creating it if need be, or else a new one in memory. */
+  static async open({ dir }: { readonly dir?: string | undefined } = {}): Promise<Engine> {
+    const folder = dir === undefined ? temporaryFolder() : holdFolder(dir);
+    try {
+      const database = await openDatabase(dir === undefined ? ':memory:' : join(folder.path, 'warehouse.db'), folder);
+      const engine = new Engine(database, await duckdb.connect(database), folder);
+      await engine.run(lockDown(folder.path));
+      return engine;
+    } catch (error) {
+      folder.release();
+      throw error;
+    }
+  }
+
+  /** The only folder whose files DuckDB may touch. For a warehouse in memory it is removed on closing. */
+  get dir(): string {
+    return this.folder.path;
+  }
+
+  run(statement: Sql, signal?: AbortSignal): Promise<number> {
+    return this.borrow((connection) => connection.run(statement, signal));
+  }
+
+  query(query: Sql, types: readonly DataType[], signal?: AbortSignal): Promise<Rows> {
+    return this.borrow((connection) => connection.query(query, types, signal));
+  }
+
+  /** Commits all of the statements or none, in one round trip. */
+  async runAtomically(statements: readonly Sql[], signal?: AbortSignal): Promise<void> {
+    if (statements.length === 0) return;
+    const script = sql`BEGIN; ${joinSql(statements, '; ')}; COMMIT`;
+    await this.rollingBack((connection) => connection.run(script, signal));
+  }
+
+  /**
+   * Commits what `work` does, unless it throws. It must let every failure through, since DuckDB abandons a
+   * transaction at its first, and must make its attachments beforehand, since the transaction sees no later ones.
+   */
+  transaction<T>(work: (transaction: Executor) => Promise<T>): Promise<T> {
+    return this.rollingBack(async (connection) => {
+      await connection.run(sql`BEGIN`);
+      const result = await work(connection);
+      await connection.run(sql`COMMIT`);
+      return result;
+    });
+  }
+
+  /** Starts the set of callbacks and relations of one statement. Callbacks stop once the signal aborts. */
+  attach(signal?: AbortSignal): Attachments {
+    return this.bridge.attach(signal);
+  }
+
+  /** Cancels what is running, waits for it, and lets go of the folder. */
+  close(): Promise<void> {
+    this.closing ??= this.shutDown();
+    return this.closing;
+  }
+
+  private async shutDown(): Promise<void> {
+    for (const connection of this.busy) connection.interrupt();
+    await Promise.allSettled(this.pending);
+    for (const { handle } of this.idle) duckdb.disconnect_sync(handle);
+    duckdb.disconnect_sync(this.registrar);
+    duckdb.close_sync(this.database);
+    this.folder.release();
+  }
+
+  private rollingBack<T>(work: (connection: EngineConnection) => Promise<T>): Promise<T> {
+    return this.borrow(async (connection) => {
+      try {
+        return await work(connection);
+      } catch (error) {
+        // A failed COMMIT has already ended the transaction, and then ROLLBACK fails too.
+        await connection.run(sql`ROLLBACK`).catch(() => undefined);
+        throw error;
+      }
+    });
+  }
+
+  private async borrow<T>(work: (connection: EngineConnection) => Promise<T>): Promise<T> {
+    if (this.closing) throw canceled();
+    const loan = this.lend(work);
+    this.pending.add(loan);
+    try {
+      return await loan;
+    } finally {
+      this.pending.delete(loan);
+    }
+  }
+
+  private async lend<T>(work: (connection: EngineConnection) => Promise<T>): Promise<T> {
+    const connection = this.idle.pop() ?? new EngineConnection(await duckdb.connect(this.database));
+    this.busy.add(connection);
+    try {
+      if (this.closing) throw canceled();
+      return await work(connection);
+    } finally {
+      this.busy.delete(connection);
+      this.idle.push(connection);
+    }
+  }
+}

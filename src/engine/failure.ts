@@ -1,0 +1,69 @@
+/** Turns DuckDB's failures into Snowflake's. No text of DuckDB's, and so no physical name, passes through. */
+
+import { debuglog } from 'node:util';
+import { internalError, resourceExhausted } from '../errors/engine.js';
+import { SqlError } from '../errors/sql-error.js';
+import { ERROR_MARK } from './sql.js';
+
+/** Prints DuckDB's statements and failures when NODE_DEBUG names `quinzee`. */
+export const debug = debuglog('quinzee');
+
+type Rule = readonly [pattern: RegExp, translate: (...groups: string[]) => SqlError];
+
+const failure = (code: string, sqlState: string, message: string): SqlError =>
+  new SqlError({ code, sqlState, message });
+
+const NUMERIC = String.raw`(?:DECIMAL|U?INT\d*|(?:HUGE|BIG|SMALL|TINY)INT|DOUBLE|FLOAT)`;
+
+/** Each pattern is anchored, since a message may quote users' text further on. */
+const RULES: readonly Rule[] = [
+  [new RegExp(`^Invalid Input Error: ${ERROR_MARK}([-\\d]\\d{5})(\\w{5})(.*)$`, 's'), failure],
+  [/^[\w ]+ Error: (?:Division|Modulo) by zero/i, () => failure('100051', '22012', 'Division by zero')],
+  [
+    /^Invalid Input Error: More than one row returned by a subquery/,
+    () => failure('090150', '22000', 'Single-row subquery returns more than one row.'),
+  ],
+  [
+    /^Conversion Error: (?:Could not cast value|Casting value|Type \S+ with value) "?([^\s"]+)/,
+    (value) => failure('100039', '22003', `Numeric value '${value}' is out of range`),
+  ],
+  [
+    new RegExp(`^Conversion Error: Could not convert string ["'](.*?)["'] to ${NUMERIC}`, 's'),
+    (value) => failure('100038', '22018', `Numeric value '${value}' is not recognized`),
+  ],
+  [
+    /^(?:Conversion|Out of Range|Invalid Input) Error: [^"']*\b(?:date|timestamp|interval)\b/i,
+    () => failure('100035', '22007', 'Date or timestamp is out of range'),
+  ],
+  [
+    /^Out of Range Error: |^(?:Conversion|Invalid Input) Error: [^"']*(?:overflow|out of range|Failed to cast decimal)/i,
+    () => failure('100046', '22003', 'Number out of representable range'),
+  ],
+  [
+    /^Invalid Input Error: ((?:missing [)\]]|unexpected \)|invalid (?:escape|character class|perl|named|repetition)|no argument for repetition|bad repetition|trailing \\|pattern too large).*)/,
+    (reason) => failure('100048', '2201B', `Invalid regular expression: ${reason}`),
+  ],
+  [/^Out of Memory Error: /, () => resourceExhausted('out of memory')],
+  [
+    /^(?:IO|TransactionContext|FATAL) Error: .*(?:No space left|quota exceeded|File too large)/is,
+    () => resourceExhausted('the disk is full'),
+  ],
+  [
+    /^(?:Parser|Binder) Error: (?:Max expression depth|memory exhausted|Maximum recursion depth)/i,
+    () => resourceExhausted('it is nested too deeply'),
+  ],
+];
+
+/** The message by which a callback's error crosses DuckDB and comes back whole. */
+export const marked = ({ code, sqlState, message }: SqlError): string => `${ERROR_MARK}${code}${sqlState}${message}`;
+
+export function translateFailure(error: unknown): SqlError {
+  if (error instanceof SqlError) return error;
+  const message = error instanceof Error ? error.message : '';
+  debug('%s', message);
+  for (const [pattern, translate] of RULES) {
+    const match = pattern.exec(message);
+    if (match) return translate(...match.slice(1));
+  }
+  return internalError(error);
+}

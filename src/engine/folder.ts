@@ -1,0 +1,54 @@
+/** The folder that a warehouse lives in, held against a second opening for as long as it is open. */
+
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { folderInUse } from '../errors/engine.js';
+
+export interface Folder {
+  readonly path: string;
+  release(): void;
+}
+
+const DESCRIPTORS = '/dev/fd';
+
+function isOpenTwice(descriptor: number): boolean {
+  if (!existsSync(DESCRIPTORS)) return false;
+  const { dev, ino } = fstatSync(descriptor);
+  return readdirSync(DESCRIPTORS).some((other) => {
+    const file =
+      Number(other) === descriptor ? undefined : statSync(join(DESCRIPTORS, other), { throwIfNoEntry: false });
+    return file?.ino === ino && file.dev === dev;
+  });
+}
+
+/**
+ * DuckDB's own lock keeps other processes out, but not this one. The open descriptors are all that this process's
+ * threads share, so they are where a second opening shows.
+ */
+export function holdFolder(dir: string): Folder {
+  const path = resolve(dir);
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  const descriptor = openSync(join(path, 'warehouse.lock'), 'a');
+  if (isOpenTwice(descriptor)) {
+    closeSync(descriptor);
+    throw folderInUse(path);
+  }
+  return { path, release: () => closeSync(descriptor) };
+}
+
+/** A private folder for the files of a warehouse in memory. */
+export function temporaryFolder(): Folder {
+  const path = mkdtempSync(join(tmpdir(), 'quinzee-'));
+  return { path, release: () => rmSync(path, { recursive: true, force: true }) };
+}

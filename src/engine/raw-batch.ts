@@ -1,0 +1,55 @@
+/** Batches whose columns stay raw until they are read. */
+
+import { setImmediate } from 'node:timers/promises';
+import type { Result } from '@duckdb/node-bindings';
+import type { Batch, Rows } from '../connection/rows.js';
+import { at } from '../errors/sql-error.js';
+import type { DataType } from '../types/data-type.js';
+import type { Value } from '../types/value.js';
+import { duckdb } from './duckdb.js';
+import { layoutOf } from './layout.js';
+import { decodeColumn, encodeColumn, type RawColumn } from './raw-column.js';
+import { readVector } from './vector.js';
+
+/** Other sessions get a turn after this many chunks of a large result. */
+const CHUNKS_PER_TURN = 32;
+
+export class RawBatch implements Batch {
+  constructor(
+    readonly length: number,
+    readonly columns: readonly RawColumn[],
+    private readonly types: readonly DataType[],
+  ) {}
+
+  column(index: number): readonly Value[] {
+    return decodeColumn(at(this.columns, index), at(this.types, index));
+  }
+}
+
+/** A column of any batch as buffers. A NUMBER may be narrower or wider than its storage type. */
+export function rawColumn(batch: Batch, index: number, type: DataType): RawColumn {
+  const column = batch instanceof RawBatch ? at(batch.columns, index) : undefined;
+  // A column of untyped NULLs has no buffers.
+  const isLaidOut = column && (column.width > 0 || column.offsets || column.children);
+  return isLaidOut ? column : encodeColumn(batch.column(index), type);
+}
+
+export async function readResult(result: Result, types: readonly DataType[], signal?: AbortSignal): Promise<Rows> {
+  const width = duckdb.column_count(result);
+  if (width < types.length) throw new Error(`Expected ${types.length} columns but computed ${width}`);
+  const layouts = types.map((type, i) => layoutOf(duckdb.column_logical_type(result, i), type));
+  const batches: RawBatch[] = [];
+  const chunks = duckdb.result_chunk_count(result);
+  let count = 0;
+  for (let index = 0; index < chunks; index++) {
+    if (index % CHUNKS_PER_TURN === CHUNKS_PER_TURN - 1) await setImmediate(undefined, { signal });
+    const chunk = duckdb.result_get_chunk(result, index);
+    const length = duckdb.data_chunk_get_size(chunk);
+    if (length === 0) continue;
+    const columns = layouts.map((layout, i) => readVector(duckdb.data_chunk_get_vector(chunk, i), layout, length));
+    batches.push(new RawBatch(length, columns, types));
+    count += length;
+    duckdb.data_chunk_reset(chunk);
+  }
+  return { count, width: types.length, batches };
+}

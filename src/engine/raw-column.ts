@@ -1,0 +1,234 @@
+/** A column as plain buffers, laid out as Arrow lays it out, and its conversion to and from values. */
+
+import { type DataType, isTimestamp } from '../types/data-type.js';
+import { isStructTimestamp } from '../types/storage.js';
+import type { Timestamp, Value } from '../types/value.js';
+
+export interface RawColumn {
+  readonly length: number;
+  /** A bit for each row, set unless it is NULL; absent when none is. The rest of a NULL row is arbitrary. */
+  readonly validity: Uint8Array | null;
+  /** Little-endian values of `width` bytes each, or the bytes of all strings end to end. Aligned to 8 bytes. */
+  readonly data: Uint8Array;
+  /** Zero for strings, structs and lists. */
+  readonly width: number;
+  /** Where each string starts in `data`, or each list in the only child; then where the last ends. */
+  readonly offsets?: Int32Array;
+  readonly children?: readonly RawColumn[];
+}
+
+export const NO_BYTES = new Uint8Array(0);
+
+export const isValid = (validity: Uint8Array | null, row: number): boolean =>
+  validity === null || ((validity[row >> 3] as number) & (1 << (row & 7))) !== 0;
+
+/** DuckDB reads and writes validity in 64-bit words. */
+export const validityBytes = (length: number): number => Math.ceil(length / 64) * 8;
+
+export const bytesOf = (array: ArrayBufferView): Buffer =>
+  Buffer.from(array.buffer, array.byteOffset, array.byteLength);
+
+interface ArrayType<T> {
+  readonly BYTES_PER_ELEMENT: number;
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
+}
+
+export const view = <T>(Type: ArrayType<T>, data: Uint8Array): T =>
+  new Type(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength / Type.BYTES_PER_ELEMENT);
+
+/** The bytes in which DuckDB holds a DECIMAL of this precision. */
+export function decimalWidth(precision: number): number {
+  if (precision <= 9) return precision <= 4 ? 2 : 4;
+  return precision <= 18 ? 8 : 16;
+}
+
+type Reader<T> = (row: number) => T;
+
+const elementOf =
+  <T>(array: ArrayLike<T>): Reader<T> =>
+  (row) =>
+    array[row] as T;
+
+function smallIntegers({ data, width }: RawColumn): Reader<number> {
+  if (width === 1) return elementOf(view(Int8Array, data));
+  return elementOf(width === 2 ? view(Int16Array, data) : view(Int32Array, data));
+}
+
+function integers(column: RawColumn): Reader<bigint> {
+  if (column.width < 8) {
+    const small = smallIntegers(column);
+    return (row) => BigInt(small(row));
+  }
+  const word = elementOf(view(BigInt64Array, column.data));
+  if (column.width === 8) return word;
+  return (row) => {
+    const low = word(2 * row);
+    const high = word(2 * row + 1);
+    return high === low >> 63n ? low : (high << 64n) | BigInt.asUintN(64, low);
+  };
+}
+
+function timestamps(column: RawColumn): Reader<Timestamp> {
+  const [us = column, ns, tz] = column.children ?? [];
+  const micros = integers(us);
+  const spare = ns ? integers(ns) : () => 0n;
+  const offset = tz ? smallIntegers(tz) : () => 0;
+  return (row) => ({ nanos: micros(row) * 1000n + spare(row), offset: offset(row) });
+}
+
+function slices<T>({ offsets = new Int32Array() }: RawColumn, slice: (start: number, end: number) => T): Reader<T> {
+  return (row) => slice(offsets[row] as number, offsets[row + 1] as number);
+}
+
+function strings(column: RawColumn): Reader<string> {
+  const bytes = bytesOf(column.data);
+  const whole = bytes.toString();
+  // In ASCII, offsets count characters too, and slicing a string is far cheaper than decoding each value.
+  return whole.length === bytes.length
+    ? slices(column, (start, end) => whole.slice(start, end))
+    : slices(column, (start, end) => bytes.toString('utf8', start, end));
+}
+
+function reader(column: RawColumn, type: DataType): Reader<Value> {
+  if (isTimestamp(type)) return timestamps(column);
+  switch (type.kind) {
+    case 'null':
+      return () => null;
+    case 'number':
+    case 'time':
+      return integers(column);
+    case 'float':
+      return elementOf(view(Float64Array, column.data));
+    case 'boolean':
+      return (row) => column.data[row] !== 0;
+    case 'date':
+      return smallIntegers(column);
+    case 'binary':
+      return slices(column, (start, end) => column.data.subarray(start, end));
+    case 'vector': {
+      const data = column.children?.[0]?.data ?? NO_BYTES;
+      const elements = type.element === 'int' ? view(Int32Array, data) : view(Float32Array, data);
+      return slices(column, (start, end) => [...elements.subarray(start, end)]);
+    }
+    default:
+      return strings(column);
+  }
+}
+
+export function decodeColumn(column: RawColumn, type: DataType): Value[] {
+  const { length, validity } = column;
+  const values = new Array<Value>(length);
+  let read: Reader<Value> | undefined;
+  for (let row = 0; row < length; row++) {
+    if (isValid(validity, row)) {
+      read ??= reader(column, type);
+      values[row] = read(row);
+    } else values[row] = null;
+  }
+  return values;
+}
+
+export const fixedColumn = (array: ArrayBufferView, width: number): RawColumn => ({
+  length: array.byteLength / width,
+  validity: null,
+  data: bytesOf(array),
+  width,
+});
+
+function integerColumn(values: readonly (bigint | null)[], width: number): RawColumn {
+  if (width < 8) return fixedColumn(new (width === 2 ? Int16Array : Int32Array)(values.map(Number)), width);
+  const stride = width / 8;
+  const words = new BigInt64Array(values.length * stride);
+  values.forEach((value, row) => {
+    if (value === null) return;
+    words[row * stride] = value;
+    if (stride === 2) words[row * 2 + 1] = value >> 64n;
+  });
+  return fixedColumn(words, width);
+}
+
+function timestampColumn(values: readonly (Timestamp | null)[], type: DataType): RawColumn {
+  const micros = new BigInt64Array(values.length);
+  const spare = new Int16Array(values.length);
+  const offsets = new Int16Array(values.length);
+  values.forEach((value, row) => {
+    if (value === null) return;
+    const rest = ((value.nanos % 1000n) + 1000n) % 1000n;
+    micros[row] = (value.nanos - rest) / 1000n;
+    spare[row] = Number(rest);
+    offsets[row] = value.offset;
+  });
+  if (!isStructTimestamp(type)) return fixedColumn(micros, 8);
+  const children = [fixedColumn(micros, 8), fixedColumn(spare, 2)];
+  if (type.kind === 'timestamp_tz') children.push(fixedColumn(offsets, 2));
+  return { length: values.length, validity: null, data: NO_BYTES, width: 0, children };
+}
+
+function offsetsOf<T>(values: readonly (T | null)[], size: (value: T) => number): Int32Array {
+  const offsets = new Int32Array(values.length + 1);
+  let end = 0;
+  values.forEach((value, row) => {
+    if (value !== null) end += size(value);
+    offsets[row + 1] = end;
+  });
+  return offsets;
+}
+
+const lengthOf = (value: { readonly length: number }): number => value.length;
+
+function stringColumn(values: readonly (string | null)[]): Pick<RawColumn, 'data' | 'offsets'> {
+  const whole = values.join('');
+  const data = Buffer.from(whole);
+  if (data.length === whole.length) return { data, offsets: offsetsOf(values, lengthOf) };
+  // Joining could pair the lone surrogates that end one value and start the next.
+  return binaryColumn(values.map((value) => (value === null ? null : Buffer.from(value))));
+}
+
+const binaryColumn = (values: readonly (Uint8Array | null)[]): Pick<RawColumn, 'data' | 'offsets'> => ({
+  data: Buffer.concat(values.filter((value) => value !== null)),
+  offsets: offsetsOf(values, lengthOf),
+});
+
+function buffersOf(values: readonly Value[], type: DataType): Partial<RawColumn> {
+  if (isTimestamp(type)) return timestampColumn(values as Timestamp[], type);
+  switch (type.kind) {
+    case 'number':
+      return integerColumn(values as bigint[], decimalWidth(type.precision));
+    case 'time':
+      return integerColumn(values as bigint[], 8);
+    case 'float':
+      return fixedColumn(new Float64Array(values as number[]), 8);
+    case 'boolean':
+      return fixedColumn(new Uint8Array(values as number[]), 1);
+    case 'date':
+      return fixedColumn(new Int32Array(values as number[]), 4);
+    case 'binary':
+      return binaryColumn(values as Uint8Array[]);
+    case 'vector': {
+      const vectors = values as (number[] | null)[];
+      const flat = vectors.flatMap((vector) => vector ?? []);
+      const elements = type.element === 'int' ? new Int32Array(flat) : new Float32Array(flat);
+      return { offsets: offsetsOf(vectors, lengthOf), children: [fixedColumn(elements, 4)] };
+    }
+    default:
+      return stringColumn(values as string[]);
+  }
+}
+
+function validityOf(values: readonly Value[]): Uint8Array | null {
+  if (!values.includes(null)) return null;
+  const validity = new Uint8Array(validityBytes(values.length));
+  values.forEach((value, row) => {
+    if (value !== null) validity[row >> 3] = (validity[row >> 3] as number) | (1 << (row & 7));
+  });
+  return validity;
+}
+
+/** The values in their storage type. */
+export const encodeColumn = (values: readonly Value[], type: DataType): RawColumn => ({
+  data: NO_BYTES,
+  width: 0,
+  ...buffersOf(values, type),
+  length: values.length,
+  validity: validityOf(values),
+});

@@ -1,0 +1,30 @@
+/** Failures of running a statement, and of opening a warehouse's folder. */
+
+import { SqlError } from './sql-error.js';
+
+export const canceled = (): SqlError =>
+  new SqlError({ code: '000604', sqlState: '57014', message: 'SQL execution canceled' });
+
+/** A fault in Quinzee. The cause is for whoever embeds it, and is never shown to a client. */
+export const internalError = (cause: unknown): SqlError =>
+  new SqlError(
+    {
+      code: '000603',
+      sqlState: 'XX000',
+      message: 'SQL execution internal error:\nQuinzee could not run this statement. Please report it.',
+    },
+    { cause },
+  );
+
+export const asSqlError = (error: unknown): SqlError => (error instanceof SqlError ? error : internalError(error));
+
+export const resourceExhausted = (resource: string): SqlError =>
+  new SqlError({ code: '000709', sqlState: '53000', message: `Statement failed: ${resource}.` });
+
+export const folderInUse = (dir: string): Error =>
+  new Error(`The warehouse in ${dir} is already open. Close it there first, or connect to its server.`);
+
+export const folderUnreadable = (dir: string, cause: unknown): Error =>
+  new Error(`The warehouse in ${dir} cannot be opened: its file is damaged, not writable or not a warehouse.`, {
+    cause,
+  });
