@@ -1,0 +1,67 @@
+/** Takes members out of documents. A chain of constant steps parses its document only once. */
+
+import { quote, type Sql, sql } from '../../../engine/sql.js';
+import { invalidPath } from '../../../errors/variant.js';
+import { VARIANT } from '../../../types/data-type.js';
+import type { Variant } from '../../../types/variant/index.js';
+import { once } from '../once.js';
+import { isConstant, type Site, type Typed, typed } from '../typed.js';
+import { asText, fromElement } from './stored.js';
+import { computedOverTrees } from './trees.js';
+
+/** A key or an index. */
+export type Step = string | bigint;
+
+const STEP = /(?:^|[.:])(?:([^\s.:[\]"']+)|"((?:[^"]|"")*)")|\[\s*(?:(\d+)|'([^']*)'|"([^"]*)")\s*\]/y;
+
+/** The steps of a path such as `a."b c"[0]['d']`. */
+export function parsePath(path: string): Step[] {
+  const steps: Step[] = [];
+  for (let at = 0; at < path.length; at = STEP.lastIndex) {
+    STEP.lastIndex = at;
+    const match = STEP.exec(path);
+    if (!match) throw invalidPath(path, at);
+    const [, word, quoted, index, singleQuoted, doubleQuoted] = match;
+    steps.push(index ? BigInt(index) : (word ?? singleQuoted ?? doubleQuoted ?? (quoted ?? '').replaceAll('""', '"')));
+  }
+  return steps;
+}
+
+export function memberAt(variant: Variant, step: Step): Variant {
+  if (typeof step === 'string') return variant instanceof Map ? variant.get(step) : undefined;
+  return Array.isArray(variant) ? variant[Number(step)] : undefined;
+}
+
+/** A value as a place in a document. */
+interface Extraction {
+  readonly document: Typed;
+  readonly path: string;
+}
+
+const extractions = new WeakMap<Typed, Extraction>();
+
+export const extractionOf = (value: Typed): Extraction => extractions.get(value) ?? { document: value, path: '$' };
+
+/** The stored text at a path, which is `undefined` for an array's hole. */
+export const storedAt = (document: Typed, path: string): Sql =>
+  path === '$' ? document.sql : asText(sql`json_extract(${document}, ${quote(path)})`);
+
+/** DuckDB's paths cannot spell these steps. */
+const isAwkward = (step: Step): boolean =>
+  typeof step === 'string' ? step === '' || step === '*' || step.includes('\0') : step >= 2n ** 31n;
+
+const pathStep = (step: Step): string =>
+  typeof step === 'string' ? `."${step.replace(/["\\]/g, '\\$&')}"` : `[${step}]`;
+
+/** The VARIANT that the steps lead to. Evaluates the value once. */
+export function extract(value: Typed, steps: readonly Step[], site: Site): Typed {
+  if (isConstant(value) || steps.some(isAwkward)) {
+    return computedOverTrees(site, [value], VARIANT, (variant: Variant) => steps.reduce(memberAt, variant));
+  }
+  const { document, path: start } = extractionOf(value);
+  const path = start + steps.map(pathStep).join('');
+  const member = typed(storedAt(document, path), VARIANT);
+  const result = path.endsWith(']') ? once([member], ([element]) => typed(fromElement(element), VARIANT)) : member;
+  extractions.set(result, { document, path });
+  return result;
+}

@@ -1,0 +1,86 @@
+/** Errors of semi-structured, structured and vector values. */
+
+import { compilationError, type Span, SqlError } from './sql-error.js';
+
+const dataError = (code: string, message: string, sqlState = '22000'): SqlError =>
+  new SqlError({ code, sqlState, message });
+
+/** Text that is no document. CHECK_JSON and CHECK_XML return the `fault` alone. */
+export class DocumentError extends SqlError {
+  constructor(
+    format: 'JSON' | 'XML',
+    readonly fault: string,
+  ) {
+    const [code, sqlState] = format === 'JSON' ? ['100069', '22P02'] : ['100100', '2200M'];
+    super({ code, sqlState, message: `Error parsing ${format}: ${fault}` });
+  }
+}
+
+/** A fault with its place, which counts from 1 and names the line only past the first. */
+export function faultAt(fault: string, text: string, index: number): string {
+  const lines = text.slice(0, index).split('\n');
+  const line = lines.length > 1 ? `line ${lines.length}, ` : '';
+  return `${fault}, ${line}pos ${(lines.at(-1) ?? '').length + 1}`;
+}
+
+export const variantCastFailed = (json: string, target: string): SqlError =>
+  dataError('100071', `Failed to cast variant value ${json} to ${target}`);
+
+export const duplicateKey = (key: string): SqlError => dataError('100103', `Duplicate field key '${key}'`);
+
+export const notAnArray = (detail: string): SqlError => dataError('100107', `Not an array: '${detail}'`);
+
+export const invalidIndex = (index: bigint): SqlError =>
+  dataError('100072', `Invalid extraction path '${index}': expecting a non-negative array index`);
+
+export const invalidPath = (path: string, position: number): SqlError =>
+  dataError('100073', `Invalid extraction path '${path}': invalid token at position ${position}.`);
+
+export const arrayTooLarge = (name: string): SqlError =>
+  dataError('100082', `Max LOB size (134217728) exceeded by the result of ${name}`);
+
+export const zeroStep = (): SqlError => dataError('100412', 'Step parameter of ARRAY_GENERATE_RANGE cannot be 0');
+
+export const keyNotText = (): SqlError =>
+  dataError('215002', 'Key supplied for ARRAYS_TO_OBJECT does not have string type');
+
+export const unequalArrays = (): SqlError =>
+  dataError('215001', 'Key array and value array had unequal lengths in ARRAYS_TO_OBJECT');
+
+export const schemaMismatch = (): SqlError => dataError('220000', 'Typed object schema mismatch in conversion');
+
+export const notAVector = (): SqlError =>
+  dataError('100330', 'Array-like value being cast to a vector has incorrect dimension or element type');
+
+export const unpairedArguments = (name: string, count: number, span: Span): SqlError =>
+  compilationError(
+    '000938',
+    '22023',
+    `not enough arguments for function [${name}], expected ${count + 1}, got ${count}`,
+    span,
+  );
+
+export const invalidKeyType = (name: string, type: string, span: Span): SqlError =>
+  compilationError('002270', '22000', `Function ${name} does not support ${type} argument type for keys`, span);
+
+export const structuredArgument = (name: string, type: string, span: Span): SqlError =>
+  compilationError('002016', '22000', `Function ${name} does not support ${type} argument type`, span);
+
+export const unknownField = (name: string, field: string, span: Span): SqlError =>
+  compilationError(
+    '093201',
+    '23001',
+    `Function ${name}: expected structured object to contain field ${field} but it did not.`,
+    span,
+  );
+
+export const existingField = (name: string, field: string, span: Span): SqlError =>
+  compilationError(
+    '093202',
+    '23001',
+    `Function ${name}: expected structured object to not contain field ${field} but it did.`,
+    span,
+  );
+
+export const invalidOption = (value: string, option: string, span: Span): SqlError =>
+  compilationError('001008', '22023', `invalid value '${value}' for parameter '${option}'`, span);
