@@ -1,0 +1,37 @@
+/** BINARY values as text, in the three formats that Snowflake reads and writes. */
+
+import { isUtf8 } from 'node:buffer';
+
+export type BinaryFormat = 'HEX' | 'BASE64' | 'UTF-8';
+
+const FORMATS: Readonly<Record<string, BinaryFormat>> = {
+  HEX: 'HEX',
+  BASE64: 'BASE64',
+  'UTF-8': 'UTF-8',
+  UTF8: 'UTF-8',
+};
+
+/** The format that a name stands for, in any letter case. */
+export const binaryFormat = (name: string): BinaryFormat | undefined => FORMATS[name.toUpperCase()];
+
+/** The same memory, as a Buffer. */
+export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+/** The bytes as text, or undefined if the format is UTF-8 and they are not. */
+export function encodeBinary(bytes: Uint8Array, format: BinaryFormat): string | undefined {
+  const buffer = asBuffer(bytes);
+  if (format === 'HEX') return buffer.toString('hex').toUpperCase();
+  if (format === 'BASE64') return buffer.toString('base64');
+  return isUtf8(buffer) ? buffer.toString('utf8') : undefined;
+}
+
+const HEX = /^[\da-f]*$/i;
+const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
+
+/** The bytes that the text spells, or undefined if it is not valid in the format. */
+export function decodeBinary(text: string, format: BinaryFormat): Uint8Array | undefined {
+  if (format === 'UTF-8') return Buffer.from(text, 'utf8');
+  if (format === 'HEX') return text.length % 2 === 0 && HEX.test(text) ? Buffer.from(text, 'hex') : undefined;
+  const digits = text.replaceAll(/[\r\n]/g, '');
+  return digits.length % 4 === 0 && BASE64.test(digits) ? Buffer.from(digits, 'base64') : undefined;
+}
