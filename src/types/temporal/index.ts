@@ -1,0 +1,14 @@
+/** Dates, times and timestamps in memory: the calendar, time zones, and conversion to and from text. */
+
+export {
+  civilFromDays,
+  daysFromCivil,
+  floorDiv,
+  floorMod,
+  NANOS_PER_DAY,
+  NANOS_PER_MINUTE,
+  NANOS_PER_SECOND,
+} from './calendar.js';
+export { nanosFromEpochCount, parseTemporal, temporalFromEpoch, tryParseTemporal } from './input.js';
+export { formatTemporal } from './output.js';
+export { findZone, zoneNamed } from './zone.js';
