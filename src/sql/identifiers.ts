@@ -9,6 +9,17 @@ export const RESERVED = wordSet(`
   REVOKE RLIKE ROW ROWS SAMPLE SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER UNION UNIQUE UPDATE VALUES
   WHENEVER WHERE WITH`);
 
+/** Reserved words that also name a function. */
+export const RESERVED_FUNCTIONS = wordSet('INSERT LIKE ILIKE RLIKE REGEXP');
+
+/** Functions that need no parentheses, and whose names therefore cannot name a column. */
+export const BARE_FUNCTIONS = wordSet(
+  'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER LOCALTIME LOCALTIMESTAMP',
+);
+
+/** Words that cannot name a table or be its alias. */
+export const JOIN_WORDS = wordSet('CROSS FULL INNER JOIN LATERAL LEFT NATURAL RIGHT USING');
+
 const PLAIN = /^[A-Z_][A-Z0-9_$]*$/;
 
 export const quoteIdentifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;

@@ -5,7 +5,7 @@ import type { ObjectReference } from '../ast/ddl.js';
 import type { Token } from '../lexer.js';
 import { dropBehavior } from './alter-table.js';
 import { objectName } from './names.js';
-import { objectKind, objectReference, optionalKind, pluralKind } from './object-kinds.js';
+import { objectReference, optionalKind, pluralKind } from './object-kinds.js';
 import { count, type Parser } from './parser.js';
 
 const ROLE_KINDS = { ROLE: 'role', 'DATABASE ROLE': 'databaseRole' } as const;

@@ -10,7 +10,7 @@ import type {
   WindowFrame,
   WindowSpec,
 } from '../ast/expression.js';
-import { wordSet } from '../identifiers.js';
+import { RESERVED_FUNCTIONS } from '../identifiers.js';
 import type { Token } from '../lexer.js';
 import { expression, listItem, operand, orderBy } from './expression.js';
 import { plainName, stringLiteral } from './names.js';
@@ -18,7 +18,6 @@ import { isName, isString, type Parser } from './parser.js';
 import { star } from './primary.js';
 import { typeName } from './type-name.js';
 
-const RESERVED_FUNCTIONS = wordSet('INSERT LIKE ILIKE RLIKE REGEXP');
 const NULL_TREATMENTS = { 'IGNORE NULLS': 'ignore', 'RESPECT NULLS': 'respect' } as const;
 
 export function builtInCall(p: Parser, start: Token, name: string, args: readonly Expr[]): Call {

@@ -2,11 +2,10 @@
 
 import type { Identifier } from '../ast/expression.js';
 import type { ColumnDefinition, Constraint, ConstraintType, Identity, MaskingUse, RowAccessUse } from '../ast/table.js';
-import { wordSet } from '../identifiers.js';
+import { BARE_FUNCTIONS, wordSet } from '../identifiers.js';
 import { expression } from './expression.js';
 import { columnList, objectName } from './names.js';
 import { identifier, integer, isName, type Parser, stringValue } from './parser.js';
-import { BARE_FUNCTIONS } from './primary.js';
 import { refuseGovernance } from './properties.js';
 import { typeName } from './type-name.js';
 

@@ -2,7 +2,7 @@
 
 import type { Call, ObjectName } from '../ast/expression.js';
 import type { Alias, Join, Pivot, PointInTime, Sample, TableExpr, TableReference, Unpivot } from '../ast/query.js';
-import { wordSet } from '../identifiers.js';
+import { JOIN_WORDS, wordSet } from '../identifiers.js';
 import type { Token } from '../lexer.js';
 import { argument, call } from './call.js';
 import { expression, orderBy } from './expression.js';
@@ -21,8 +21,6 @@ import {
   values,
 } from './query.js';
 
-/** Words that cannot name a table or be its alias. */
-const JOIN_WORDS = wordSet('CROSS FULL INNER JOIN LATERAL LEFT NATURAL RIGHT USING');
 /** Words that are an alias unless a parenthesis follows. */
 const TABLE_CLAUSES = wordSet('PIVOT UNPIVOT MATCH_CONDITION MATCH_RECOGNIZE CHANGES RESAMPLE AT BEFORE');
 

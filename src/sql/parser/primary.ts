@@ -2,7 +2,7 @@
 
 import { at } from '../../errors/sql-error.js';
 import type { Expr, ExprOf, Literal, Star } from '../ast/expression.js';
-import { wordSet } from '../identifiers.js';
+import { BARE_FUNCTIONS, wordSet } from '../identifiers.js';
 import type { Token } from '../lexer.js';
 import { builtInCall, call, specialCall } from './call.js';
 import { expression, expressionOrQuery, listItem } from './expression.js';
@@ -11,10 +11,6 @@ import { identifier, isName, isString, type Parser, stringValue } from './parser
 import { query } from './query.js';
 import { typeName } from './type-name.js';
 
-/** Functions that need no parentheses, and whose names therefore cannot name a column. */
-export const BARE_FUNCTIONS = wordSet(
-  'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER LOCALTIME LOCALTIMESTAMP',
-);
 const TYPED_LITERALS = wordSet('DATE TIME TIMESTAMP DATETIME TIMESTAMP_NTZ TIMESTAMP_LTZ TIMESTAMP_TZ');
 const INTERVAL_UNITS = ['YEAR', 'MONTH', 'DAY', 'HOUR', 'MINUTE', 'SECOND'];
 
