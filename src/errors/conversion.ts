@@ -2,7 +2,7 @@
 
 import { compilationError, type Span, SqlError } from './sql-error.js';
 
-const valueError = (code: string, sqlState: string, message: string): SqlError =>
+export const valueError = (code: string, sqlState: string, message: string): SqlError =>
   new SqlError({ code, sqlState, message });
 
 export const numberNotRecognized = (text: string): SqlError =>
@@ -29,9 +29,6 @@ export const numberOutOfRange = (value: string, type = { precision: 38, scale: 0
 
 export const divisionByZero = (): SqlError => valueError('100051', '22012', 'Division by zero');
 
-export const invalidFloatOperation = (operation: string): SqlError =>
-  valueError('100044', '22000', `Invalid floating point operation: ${operation}`);
-
 export const booleanNotRecognized = (text: string): SqlError =>
   valueError('100037', '22018', `Boolean value '${text}' is not recognized`);
 
@@ -44,10 +41,19 @@ export const binaryTooLong = (hex: string): SqlError =>
 export const illegalEncoding = (text: string, format: string): SqlError =>
   format === 'HEX'
     ? valueError('100115', '22000', `The following string is not a legal hex-encoded value: '${text}'`)
-    : valueError('100116', '22000', `The following string is not a legal base64-encoded value: '${text}'`);
+    : valueError('100114', '22000', `The following string is not a legal base64-encoded value: '${text}'`);
 
 export const invalidUtf8 = (hex: string): SqlError =>
   valueError('100144', '22000', `Invalid UTF8 detected while decoding '${hex}'`);
+
+export const unknownBinaryFormat = (name: string): SqlError =>
+  valueError('100113', '22023', `Invalid binary format string '${name}': Must be 'HEX', 'BASE64', or 'UTF-8'`);
+
+export const unparsableNumber = (text: string, format: string): SqlError =>
+  valueError('100140', '22007', `Can't parse '${text}' as number with format '${format}'`);
+
+export const badNumberFormat = (format: string, reason: string): SqlError =>
+  valueError('100141', '22007', `Bad format model '${format}' for a number: ${reason}`);
 
 export const invalidCast = (from: string, to: string, conversion: string, span: Span): SqlError =>
   compilationError('001007', '22023', `invalid type [CAST(${from} AS ${to})] for parameter '${conversion}'`, span);
@@ -83,7 +89,7 @@ export const invalidTypeSize = (what: string, size: number, low: number, high: n
   compilationError('001019', '42601', `Invalid ${what}: ${size}. Must be between ${low} and ${high}.`, span);
 
 export const integerLiteralOutOfRange = (digits: string, span: Span): SqlError =>
-  compilationError('001015', '22003', `Integer literal is out of representable range: ${digits}`, span);
+  compilationError('001003', '42000', `Integer literal is out of representable range: ${digits}`, span);
 
 export const invalidBinaryLiteral = (digits: string, span: Span): SqlError =>
   compilationError('001003', '42000', `Invalid binary literal X'${digits}'; must contain pairs of hex digits.`, span);

@@ -29,7 +29,7 @@ export function formatValue(value: Value, type: DataType, parameters: SessionPar
     case 'array':
     case 'object':
     case 'map':
-      return formatVariant(value as string, parameters);
+      return formatVariant(value as string, parameters, type);
     case 'vector': {
       const decimals = type.element === 'float' ? 6 : 0;
       return `[${(value as readonly number[]).map((element) => element.toFixed(decimals)).join(',')}]`;

@@ -30,6 +30,10 @@ const typeOf = (value: Typed): NumberType => value.type as NumberType;
 
 const isFloating = (left: Typed, right: Typed): boolean => left.type.kind === 'float' || right.type.kind === 'float';
 
+/** The type, widened if it has fewer digits than these before the point. */
+export const withLeadingDigits = (type: NumberType, digits: number): NumberType =>
+  numberType(Math.max(type.precision, type.scale + digits), type.scale);
+
 export const zeroOf = ({ type }: Typed): Typed => constant(type.kind === 'float' ? 0 : 0n, type);
 
 /** The value, unless it has too many digits for its type. */
@@ -65,7 +69,8 @@ function additive(symbol: '+' | '-', left: Typed, right: Typed, site: Site): Typ
   if (isFloating(left, right)) return floating(symbol, (a, b) => (symbol === '+' ? a + b : a - b), [left, right], site);
   const [first, second] = [typeOf(left), typeOf(right)];
   const { precision, scale } = widerNumber(first, second);
-  const returns = numberType(precision + 1, scale);
+  const natural = numberType(precision + 1, scale);
+  const returns = first.scale === second.scale ? natural : withLeadingDigits(natural, 3);
   return folded(site, [left, right], {
     returns,
     exact(a: bigint, b: bigint) {
@@ -73,8 +78,10 @@ function additive(symbol: '+' | '-', left: Typed, right: Typed, site: Site): Typ
       const y = checked(rescale(b, second.scale, scale), returns);
       return checked(symbol === '+' ? x + y : x - y, returns);
     },
-    // DuckDB gives a sum the same type as Snowflake does.
-    lower: ([a, b]) => sql`(${a} ${raw(symbol)} ${b})`,
+    lower([a, b]) {
+      const result = sql`(${a} ${raw(symbol)} ${b})`;
+      return returns.precision === natural.precision ? result : stored(result, returns);
+    },
   });
 }
 
@@ -155,7 +162,7 @@ export const divide: Operator = (left, right, site) =>
 /** The remainder has the sign of the dividend. */
 export const modulo: Operator = (left, right, site) => {
   if (isFloating(left, right)) return floating('%', (a, b) => a % b, [left, right], site);
-  const returns = widerNumber(typeOf(left), typeOf(right));
+  const returns = withLeadingDigits(widerNumber(typeOf(left), typeOf(right)), 2);
   return folded(site, [cast(left, returns, site), cast(right, returns, site)], {
     returns,
     exact: (a: bigint, b: bigint) => (b === 0n ? fail(divisionByZero()) : a % b),

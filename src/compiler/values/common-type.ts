@@ -1,22 +1,23 @@
 /** The one type that several values take: the branches of a conditional, the rows of VALUES, the sides of a UNION. */
 
-import { cannotConvert } from '../../errors/conversion.js';
+import { cannotConvert, incompatibleTypes } from '../../errors/conversion.js';
 import { fail } from '../../errors/sql-error.js';
 import {
   binaryType,
   type DataType,
   isTimestamp,
+  MAX_TEXT_LENGTH,
   NULL_TYPE,
   type NumberType,
   numberType,
   sameType,
-  textType,
+  type TextType,
   timestampType,
   typeName,
 } from '../../types/data-type.js';
 import { leadingDigits } from '../../types/decimal.js';
 import { canCoerce, cast, textAsNumber } from './cast.js';
-import { commonCollation } from './collation.js';
+import { collatedText } from './collation.js';
 import type { Site, Typed } from './typed.js';
 
 /** Of two kinds, the later one wins, provided that the other coerces to it. */
@@ -41,26 +42,24 @@ export function widerNumber(a: NumberType, b: NumberType): NumberType {
   return numberType(Math.max(leadingDigits(a), leadingDigits(b)) + scale, scale);
 }
 
+const unbounded = (type: TextType): TextType => ({ ...type, length: MAX_TEXT_LENGTH });
+
 /** The type that holds both, or undefined if there is none. */
 function wider(a: DataType, b: DataType, site: Site): DataType | undefined {
+  if (a.kind === 'text' && b.kind === 'text') return collatedText(Math.max(a.length, b.length), [a, b], site);
   if (sameType(a, b)) return a;
   if (a.kind === 'number' && b.kind === 'number') return widerNumber(a, b);
-  if (a.kind === 'text' && b.kind === 'text') {
-    return textType(
-      Math.max(a.length, b.length),
-      a.collation || b.collation ? commonCollation([a, b], site) : undefined,
-    );
-  }
   if (a.kind === 'binary' && b.kind === 'binary') return binaryType(Math.max(a.length, b.length));
   if (a.kind === 'time' && b.kind === 'time') return a.scale > b.scale ? a : b;
   if (a.kind === 'null' || b.kind === 'null') return a.kind === 'null' ? b : a;
   if (a.kind === 'binary' || b.kind === 'binary') return undefined;
+  if (a.kind === 'text' && b.kind === 'boolean') return unbounded(a);
   const [low, high] = PRECEDENCE.indexOf(a.kind) < PRECEDENCE.indexOf(b.kind) ? [a, b] : [b, a];
   if (isTimestamp(low) && isTimestamp(high)) return timestampType(high.kind, Math.max(low.scale, high.scale));
+  if (low.kind === 'time' && isTimestamp(high)) throw incompatibleTypes(typeName(low), typeName(high), site.span);
   if (canCoerce(low, high)) return high;
   // Text and dates do not become VARIANT by themselves, so the VARIANT gives way.
-  if (high.kind === 'variant' && canCoerce(high, low))
-    return low.kind === 'text' ? textType(Infinity, low.collation) : low;
+  if (high.kind === 'variant' && canCoerce(high, low)) return low.kind === 'text' ? unbounded(low) : low;
   return undefined;
 }
 

@@ -1,0 +1,164 @@
+/** The TO_ and TRY_TO_ functions of numbers, text, BOOLEAN and BINARY, and SYSTEM$TYPEOF. */
+
+import { numericTextOutOfRange, storageBytes, unknownBinaryFormat, unparsableNumber } from '../../errors/conversion.js';
+import { fail, unsupported } from '../../errors/sql-error.js';
+import { type BinaryFormat, binaryFormat } from '../../types/binary.js';
+import {
+  BINARY,
+  BOOLEAN,
+  type DataType,
+  FLOAT,
+  MAX_PRECISION,
+  MAX_TEXT_LENGTH,
+  type NumberType,
+  textType,
+  typeName,
+  VARCHAR,
+} from '../../types/data-type.js';
+import { type Decimal, fitDecimal } from '../../types/decimal.js';
+import { decimalToFloat } from '../../types/float.js';
+import { parseNumber, printNumber } from '../../types/number-format/index.js';
+import type { Value } from '../../types/value.js';
+import { cast, mayBeNull, tryCast } from '../values/cast.js';
+import { binaryToText, type CastSite, textToBinary } from '../values/scalar-casts.js';
+import { checkedNumberType } from '../values/type-names.js';
+import { computed, constant, retyped, type Site, type Typed } from '../values/typed.js';
+import { type Entry, scalar } from './entry.js';
+import { any, binary, fixed, integer, numeric, optional, type Param, text } from './params.js';
+
+const TEXT = textType(MAX_TEXT_LENGTH);
+
+/** A format is told from a precision by its type alone. */
+const format: Param = { ...text, coerces: [] };
+const size = optional(fixed({ ...integer, coerces: [] }));
+
+const sizedType = (precision: Typed | undefined, scale: Typed | undefined, site: Site): NumberType =>
+  checkedNumberType(Number(precision?.constant ?? MAX_PRECISION), Number(scale?.constant ?? 0), site.span);
+
+const formatNamed = (name: string): BinaryFormat => binaryFormat(name) ?? fail(unknownBinaryFormat(name));
+
+/** Reads text by a format model. `fit` gives the value of the result's type, or undefined if it has none. */
+function parsed(
+  args: readonly Typed[],
+  type: DataType,
+  fit: (number: Decimal) => Value | undefined,
+  site: CastSite,
+): Typed {
+  return computed(site, args, type, (input: string, model: string) => {
+    const number = parseNumber(input, model);
+    const value = number && fit(number);
+    if (value !== undefined || site.lenient) return value ?? null;
+    throw number ? numericTextOutOfRange(input) : unparsableNumber(input, model);
+  });
+}
+
+/** The TO_ functions, or their TRY_TO_ forms. */
+function converters(lenient: boolean): Entry[] {
+  const named = (...targets: readonly string[]): string[] =>
+    targets.map((target) => `${lenient ? 'TRY_' : ''}TO_${target}`);
+  const convert = lenient ? tryCast : cast;
+  const withFormat = (site: Site, build: (site: CastSite) => Typed): Typed => {
+    const result = build({ env: site.env, span: site.span, lenient });
+    return lenient ? mayBeNull(result) : result;
+  };
+  const plain = (target: string, type: DataType): Entry =>
+    scalar({ names: named(target), params: [any], bind: ([value], site) => convert(value, type, site) });
+  const numberNames = named('NUMBER', 'DECIMAL', 'NUMERIC');
+  return [
+    plain('DOUBLE', FLOAT),
+    plain('BOOLEAN', BOOLEAN),
+    plain('BINARY', BINARY),
+    scalar({
+      names: numberNames,
+      params: [any, size, size],
+      bind: ([value, precision, scale], site) => convert(value, sizedType(precision, scale, site), site),
+    }),
+    scalar({
+      names: numberNames,
+      params: [text, format, size, size],
+      bind([input, model, precision, scale], site) {
+        const type = sizedType(precision, scale, site);
+        return withFormat(site, (at) => parsed([input, model], type, (number) => fitDecimal(number, type), at));
+      },
+    }),
+    scalar({
+      names: named('DOUBLE'),
+      params: [text, format],
+      bind: (args, site) => withFormat(site, (at) => parsed(args, FLOAT, decimalToFloat, at)),
+    }),
+    scalar({
+      names: named('BINARY'),
+      params: [text, fixed(format)],
+      bind: ([input, { constant: name }], site) =>
+        typeof name === 'string'
+          ? withFormat(site, (at) => textToBinary(input, formatNamed(name), at))
+          : constant(null, BINARY),
+    }),
+    scalar({
+      names: named('DECFLOAT', 'GEOGRAPHY', 'GEOMETRY', 'FILE', 'UUID'),
+      params: [any],
+      rest: any,
+      bind: (_, site) => fail(unsupported(site.name, site.span)),
+    }),
+  ];
+}
+
+/** The fewest bytes that hold the number with its sign. */
+const bytesOf = (unscaled: bigint): number =>
+  [1, 2, 4, 8].find((bytes) => BigInt.asIntN(8 * bytes, unscaled) === unscaled) ?? 16;
+
+/** How Snowflake stores the value. For a NUMBER that is not a constant it looks at the data, which this does not. */
+function physicalType({ type, constant: value }: Typed): string {
+  switch (type.kind) {
+    case 'number':
+      return `SB${value === undefined ? storageBytes(type.precision) : bytesOf((value ?? 0n) as bigint)}`;
+    case 'float':
+      return 'DOUBLE';
+    case 'boolean':
+      return 'SB1';
+    case 'date':
+      return 'SB4';
+    case 'time':
+      return type.scale <= 4 ? 'SB4' : 'SB8';
+    case 'timestamp_ntz':
+    case 'timestamp_ltz':
+      return type.scale <= 7 ? 'SB8' : 'SB16';
+    case 'timestamp_tz':
+      return type.scale <= 3 ? 'SB8' : 'SB16';
+    default:
+      return 'LOB';
+  }
+}
+
+const logicalType = (type: DataType): string =>
+  type.kind === 'text' && type.length === MAX_TEXT_LENGTH ? 'VARCHAR' : typeName(type);
+
+const TO_CHAR = ['TO_CHAR', 'TO_VARCHAR'];
+
+export const conversionFunctions: readonly Entry[] = [
+  ...converters(false),
+  ...converters(true),
+  scalar({ names: TO_CHAR, params: [any], bind: ([value], site) => cast(value, TEXT, site) }),
+  scalar({
+    names: TO_CHAR,
+    params: [{ ...numeric, coerces: [] }, format],
+    bind([value, model], site) {
+      const scale = value.type.kind === 'number' ? value.type.scale : 0;
+      return computed(site, [value, model], TEXT, (number: bigint | number, pattern: string) =>
+        printNumber(typeof number === 'bigint' ? { unscaled: number, scale } : number, pattern),
+      );
+    },
+  }),
+  scalar({
+    names: TO_CHAR,
+    params: [{ ...binary, coerces: [] }, fixed(format)],
+    bind: ([bytes, { constant: name }], site) =>
+      typeof name === 'string' ? retyped(binaryToText(bytes, formatNamed(name), site), TEXT) : constant(null, TEXT),
+  }),
+  scalar({
+    names: ['SYSTEM$TYPEOF'],
+    params: [any],
+    lazy: true,
+    bind: ([value]) => constant(`${logicalType(value.type)}[${physicalType(value)}]`, VARCHAR),
+  }),
+];

@@ -1,0 +1,82 @@
+/**
+ * Functions on FLOAT. Few fold in JavaScript, whose results differ in the last digit from those of the C library
+ * that both Snowflake and DuckDB call.
+ */
+
+import { raise, raw, SLOT, type Sql, sql } from '../../../engine/sql.js';
+import { invalidFloatOperation } from '../../../errors/numeric.js';
+import { FLOAT } from '../../../types/data-type.js';
+import { multiply } from '../../values/arithmetic.js';
+import { constant, type Typed, typed } from '../../values/typed.js';
+import { type Entry, scalar } from '../entry.js';
+import { float } from '../params.js';
+
+const call = (name: string, ...args: readonly Typed[]): Sql => sql`${raw(name.toLowerCase())}(${args})`;
+
+/** `result`, or the error where `outside` holds. The error has a SLOT for each of `args`. */
+function checkDomain(result: Sql, outside: Sql, name: string, shown: string, args: readonly Typed[]): Sql {
+  const failure = raise(invalidFloatOperation(name, shown), ...args.map((arg) => sql`printf('%g', ${arg})`));
+  return sql`CASE WHEN ${outside} THEN ${failure} ELSE ${result} END`;
+}
+
+const total = (name: string): Entry =>
+  scalar({ names: [name], params: [float], returns: FLOAT, lower: ([x]) => call(name, x) });
+
+const partial = (name: string, outside: (x: Typed) => Sql): Entry =>
+  scalar({
+    names: [name],
+    params: [float],
+    returns: FLOAT,
+    lower: ([x]) => checkDomain(call(name, x), outside(x), name.toLowerCase(), SLOT, [x]),
+  });
+
+/** DuckDB counts NaN as greater than one. */
+const beyondOne = (x: Typed): Sql => sql`abs(${x}) > 1 AND NOT isnan(${x})`;
+
+/** A whole power of a whole number, where a DOUBLE holds it exactly. */
+function wholePower({ constant: base }: Typed, { constant: exponent }: Typed): Typed | undefined {
+  if (typeof base !== 'number' || typeof exponent !== 'number') return undefined;
+  if (base === 0 || !Number.isInteger(base) || !Number.isInteger(exponent) || exponent < 0 || exponent > 64)
+    return undefined;
+  const result = Number(BigInt(base) ** BigInt(exponent));
+  return Number.isSafeInteger(result) ? constant(result, FLOAT) : undefined;
+}
+
+function power(x: Typed, y: Typed): Typed {
+  const outside = sql`${x} < 0 AND ${y} <> trunc(${y})`;
+  const result = checkDomain(call('pow', x, y), outside, 'pow', `${SLOT}, ${SLOT}`, [x, y]);
+  return wholePower(x, y) ?? typed(result, FLOAT, x.nullable || y.nullable);
+}
+
+const scaledBy = (name: string, factor: number): Entry =>
+  scalar({ names: [name], params: [float], bind: ([x], site) => multiply(x, constant(factor, FLOAT), site) });
+
+export const floatFunctions: readonly Entry[] = [
+  ...['SIN', 'COS', 'TAN', 'COT', 'ATAN', 'SINH', 'COSH', 'TANH', 'ASINH', 'EXP', 'CBRT'].map(total),
+  partial('SQRT', (x) => sql`${x} < 0`),
+  partial('ACOSH', (x) => sql`${x} < 1`),
+  partial('ACOS', beyondOne),
+  partial('ASIN', beyondOne),
+  partial('ATANH', beyondOne),
+  scaledBy('RADIANS', Math.PI / 180),
+  scaledBy('DEGREES', 180 / Math.PI),
+  scalar({ names: ['PI'], params: [], bind: () => constant(Math.PI, FLOAT) }),
+  scalar({ names: ['SQUARE'], params: [float], bind: ([x], site) => multiply(x, x, site) }),
+  scalar({ names: ['POW', 'POWER'], params: [float, float], bind: ([x, y]) => power(x, y) }),
+  scalar({ names: ['ATAN2'], params: [float, float], returns: FLOAT, lower: ([y, x]) => call('atan2', y, x) }),
+  scalar({
+    names: ['LN'],
+    params: [float],
+    returns: FLOAT,
+    lower: ([x]) => checkDomain(call('ln', x), sql`${x} <= 0`, 'log', `e,${SLOT}`, [x]),
+  }),
+  scalar({
+    names: ['LOG'],
+    params: [float, float],
+    returns: FLOAT,
+    lower([base, x]) {
+      const outside = sql`(${base} <= 0 OR ${base} = 1 OR ${x} <= 0) AND ${base} + ${x} IS NOT NULL`;
+      return checkDomain(sql`ln(${x}) / ln(${base})`, outside, 'log', `${SLOT},${SLOT}`, [base, x]);
+    },
+  }),
+];

@@ -1,0 +1,92 @@
+/** Reads a number by a format model, which is first turned into a regular expression. */
+
+import { type Decimal, parseDecimal } from '../decimal.js';
+import { type Element, find, type Model, modelOf, remembering } from './model.js';
+import { isNumberElement, printByModel } from './print.js';
+
+const literalPattern = (text: string): string => text.replace(/[^\w ]/g, '\\$&').replace(/ +/g, ' +');
+
+/** Each place may be left out, with all those before it, up to the first 0 or the last place. */
+function wholePattern(part: readonly Element[], model: Model): string {
+  const digit = model.hex ? '[\\da-f]' : '\\d';
+  let [pattern, required] = ['', false];
+  for (const { kind, text } of part) {
+    if (kind === 'digit') {
+      pattern = required || pattern === '' ? `${pattern}${digit}` : `(?:${pattern})?${digit}`;
+      required ||= text === '0';
+    } else if (kind === 'group') pattern += ',?';
+    else if (kind === 'literal') pattern += literalPattern(text);
+  }
+  if (required) return pattern;
+  return find(model, 'B') ? `(?:0*${pattern})?` : `0*${pattern}`;
+}
+
+function fractionPattern({ fraction }: Model): string {
+  const least = fraction.findLastIndex(({ text }) => text === '0') + 1;
+  return `(?:\\.\\d{${least},${fraction.length}})${least > 0 ? '' : '?'}`;
+}
+
+const POSITIONAL = '(?:\\d+(?:\\.\\d*)?|\\.\\d+)';
+const EXPONENT = '(?<exponent>e[+-]?\\d+)';
+
+function numberPattern(part: readonly Element[], model: Model): string {
+  const minimal = find(model, 'minimal')?.text.toUpperCase();
+  if (minimal === 'TME') return `(?<digits>${POSITIONAL})${EXPONENT}`;
+  if (minimal === 'TM') return `(?<digits>${POSITIONAL})${EXPONENT}?`;
+  if (minimal) return `(?<digits>${minimal.includes(',') ? '\\d[\\d,]*(?:\\.\\d*)?' : POSITIONAL})`;
+  const point = part.findIndex(({ kind }) => kind === 'point');
+  if (point < 0) return `(?<digits>${wholePattern(part, model)})`;
+  return `(?<digits>${wholePattern(part.slice(0, point), model)}${fractionPattern(model)})`;
+}
+
+/** The elements around the number itself. The dollar is matched next to the digits, wherever it is written. */
+function affixPattern({ kind, text }: Element): string {
+  if (kind === 'literal' || kind === '%') return literalPattern(text);
+  if (kind === 'S') return ' *(?<sign>[+-])';
+  if (kind === 'MI') return ' *(?<sign>[+-])?';
+  if (kind === 'exponent') return ` *${EXPONENT}`;
+  return kind === '_' ? ' *' : '';
+}
+
+function patternOf(model: Model): RegExp {
+  const { elements } = model;
+  const [first, last] = [elements.findIndex(isNumberElement), elements.findLastIndex(isNumberElement)];
+  const affixes = (part: readonly Element[]): string => part.map(affixPattern).join('');
+  const sign = (find(model, 'S') ?? find(model, 'MI')) ? '' : ' *(?<sign>[+-])?';
+  const dollar = find(model, '$') ? ' *\\$' : '';
+  const number = numberPattern(elements.slice(first, last + 1), model);
+  return new RegExp(
+    `^${affixes(elements.slice(0, first))}${sign}${dollar} *${number}${affixes(elements.slice(last + 1))}$`,
+    'i',
+  );
+}
+
+type Reader = (text: string) => Decimal | undefined;
+
+function readerOf(format: string): Reader {
+  if (format.trim().toUpperCase() === 'AUTO') return parseDecimal;
+  const model = modelOf(format);
+  const pattern = patternOf(model);
+  return (text) => {
+    const { sign = '', digits = '', exponent = '' } = pattern.exec(text.trim())?.groups ?? {};
+    const bare = digits.replace(model.hex ? /[^\da-f]/gi : /[^\d.]/g, '');
+    if (bare === '') return undefined;
+    const read = parseDecimal(`${sign}${model.hex ? BigInt(`0x${bare}`) : bare}${exponent}`);
+    const number = read && find(model, '%') ? { ...read, scale: read.scale + 2 } : read;
+    return number && model.exact && printByModel(number, model).toLowerCase() !== text.toLowerCase()
+      ? undefined
+      : number;
+  };
+}
+
+/** A bar outside quotes separates alternatives. */
+const readersOf = remembering((format): Reader[] => (format.match(/(?:"[^"]*"|[^|])+/g) ?? []).map(readerOf));
+
+/** The number that the text spells in the format, or undefined. */
+export function parseNumber(text: string, format: string): Decimal | undefined {
+  for (const read of readersOf(format)) {
+    const number = read(text);
+    if (number) return number;
+  }
+  return undefined;
+}
