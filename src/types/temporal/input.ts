@@ -66,7 +66,7 @@ export function tryParseTemporal(text: string, type: DataType, parameters: Sessi
     return temporalFromEpoch(nanosFromEpochCount(BigInt(trimmed)), type, parameters);
   }
   const reading = auto
-    ? readDetected(trimmed, type.kind === 'time', centuryStart)
+    ? readDetected(trimmed, familyOf(type), centuryStart)
     : readByModel(trimmed, model, centuryStart);
   if (!reading) return null;
   if (type.kind === 'date') return reading.days;
@@ -79,5 +79,7 @@ export function parseTemporal(text: string, type: DataType, parameters: SessionP
   const value = tryParseTemporal(text, type, parameters, format);
   if (value !== null) return value;
   const model = inputFormat(type, parameters, format);
-  throw isAuto(model) ? temporalNotRecognized(familyOf(type), text) : formatMismatch(familyOf(type), text, model);
+  throw format === undefined && isAuto(model)
+    ? temporalNotRecognized(familyOf(type), text)
+    : formatMismatch(familyOf(type), text, model);
 }

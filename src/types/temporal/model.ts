@@ -2,27 +2,50 @@
 
 import { unsupported } from '../../errors/sql-error.js';
 
-/** An element comes before any other that it starts with. */
-const ELEMENTS = [
-  ...['YYYY', 'YY', 'Y', 'MMMM', 'MM', 'MON', 'MO', 'DD', 'DY', 'D'],
-  ...['HH24', 'HH12', 'H24', 'H12', 'MI', 'ME', 'SS', 'S', 'AM', 'P', 'TZH:TZM', 'TZHTZM', 'TZH', 'TZM'],
-] as const;
+/** Each element and the field that it stands for. An element comes before any other that it starts with. */
+export const FIELDS = {
+  YYYY: 'year',
+  UUUU: 'year',
+  YY: 'shortYear',
+  Y: 'shortYear',
+  MMMM: 'month',
+  MM: 'month',
+  MON: 'month',
+  MO: 'month',
+  DD: 'day',
+  DY: 'weekday',
+  D: 'day',
+  HH24: 'hour',
+  HH12: 'hour12',
+  H24: 'hour',
+  H12: 'hour12',
+  MI: 'minute',
+  ME: 'minute',
+  SS: 'second',
+  S: 'second',
+  AM: 'meridiem',
+  P: 'meridiem',
+  'TZH:TZM': 'offset',
+  TZHTZM: 'offset',
+  TZH: 'offset',
+} as const;
 
-export type Element = (typeof ELEMENTS)[number];
+export type Element = keyof typeof FIELDS;
 
 export type Token =
   | { readonly kind: 'element'; readonly element: Element }
-  | { readonly kind: 'fraction'; readonly digits: number }
+  /** A bare FF states no digits. */
+  | { readonly kind: 'fraction'; readonly digits: number | undefined }
   | { readonly kind: 'literal'; readonly text: string };
 
-const SYNONYMS: Readonly<Record<string, Element>> = { UUUU: 'YYYY', PM: 'AM', HH: 'HH24', H: 'H24' };
+const SYNONYMS: Readonly<Record<string, Element>> = { PM: 'AM', HH: 'HH24', H: 'H24' };
 
-const TOKEN = new RegExp(`"([^"]*)"?|FF(\\d?)|(TZD|PM|${ELEMENTS.join('|')}|UUUU|HH|H)|.`, 'gis');
+const TOKEN = new RegExp(`"([^"]*)"?|FF(\\d?)|(TZD|PM|${Object.keys(FIELDS).join('|')}|HH|H)|.`, 'gis');
 
 const MAX_CACHED_MODELS = 1000;
 
 function tokenOf([text, quoted, digits, element]: RegExpExecArray): Token {
-  if (digits !== undefined) return { kind: 'fraction', digits: digits ? Number(digits) : 9 };
+  if (digits !== undefined) return { kind: 'fraction', digits: digits ? Number(digits) : undefined };
   if (element === undefined) return { kind: 'literal', text: quoted ?? text };
   const name = element.toUpperCase();
   if (name === 'TZD') throw unsupported('format element TZD');
@@ -31,13 +54,23 @@ function tokenOf([text, quoted, digits, element]: RegExpExecArray): Token {
 
 export const tokenize = (format: string): Token[] => [...format.matchAll(TOKEN)].map(tokenOf);
 
+/** As `tokenize`, for writing. Snowflake merges a run such as DDD, though not on every path, so that is refused. */
+export function outputTokens(format: string): Token[] {
+  const tokens = tokenize(format);
+  const fields = tokens.map((token) => token.kind === 'element' && FIELDS[token.element].replace('shortY', 'y'));
+  if (fields.some((field, i) => field && field === fields[i + 1])) {
+    throw unsupported(`adjacent elements for one field in the format ${format}`);
+  }
+  return tokens;
+}
+
 /** Remembers what `compile` makes of each format model. */
-export function perModel<T>(compile: (tokens: readonly Token[]) => T): (format: string) => T {
+export function perModel<T>(compile: (format: string) => T): (format: string) => T {
   const compiled = new Map<string, T>();
   return (format) => {
     if (!compiled.has(format)) {
       if (compiled.size >= MAX_CACHED_MODELS) compiled.clear();
-      compiled.set(format, compile(tokenize(format)));
+      compiled.set(format, compile(format));
     }
     return compiled.get(format) as T;
   };

@@ -14,7 +14,7 @@ import {
   NANOS_PER_MINUTE,
   weekdayOf,
 } from './calendar.js';
-import { type Element, isAuto, perModel, type Token } from './model.js';
+import { type Element, isAuto, outputTokens, perModel, type Token } from './model.js';
 import { zoneNamed } from './zone.js';
 
 interface Fields extends CivilDate {
@@ -25,11 +25,14 @@ interface Fields extends CivilDate {
   readonly nanosecond: number;
   /** Minutes east of UTC. */
   readonly offset: number;
+  /** The digits of a second that a bare FF writes. */
+  readonly scale: number;
 }
 
 type Writer = (fields: Fields) => string;
 
 const pad = (value: number, width = 2): string => String(value).padStart(width, '0');
+const shortYear = ({ year }: Fields): number => ((year % 100) + 100) % 100;
 const hour12 = ({ hour }: Fields): number => hour % 12 || 12;
 const offsetMinutes: Writer = ({ offset }) => pad(Math.abs(offset) % 60);
 const offsetHours: Writer = ({ offset }) => (offset < 0 ? '-' : '+') + pad(Math.trunc(Math.abs(offset) / 60));
@@ -41,8 +44,9 @@ const orZulu =
 
 const WRITERS: Readonly<Record<Element, Writer>> = {
   YYYY: ({ year }) => (year < 0 ? String(year) : pad(year, 4)),
-  YY: ({ year }) => pad(Math.abs(year) % 100),
-  Y: ({ year }) => String(Math.abs(year) % 100),
+  UUUU: ({ year }) => (year < 0 ? `-${pad(-year, 4)}` : `${year > 9999 ? '+' : ''}${pad(year, 4)}`),
+  YY: (fields) => pad(shortYear(fields)),
+  Y: (fields) => String(shortYear(fields)),
   MMMM: ({ month }) => at(MONTH_NAMES, month - 1),
   MON: ({ month }) => at(MONTH_NAMES, month - 1).slice(0, 3),
   MM: ({ month }) => pad(month),
@@ -63,17 +67,17 @@ const WRITERS: Readonly<Record<Element, Writer>> = {
   'TZH:TZM': orZulu((fields) => `${offsetHours(fields)}:${offsetMinutes(fields)}`),
   TZHTZM: orZulu((fields) => offsetHours(fields) + offsetMinutes(fields)),
   TZH: orZulu(offsetHours),
-  TZM: offsetMinutes,
 };
 
 function writerOf(token: Token): Writer {
   if (token.kind === 'element') return WRITERS[token.element];
-  return token.kind === 'literal' ? () => token.text : ({ nanosecond }) => pad(nanosecond, 9).slice(0, token.digits);
+  if (token.kind === 'literal') return () => token.text;
+  return ({ nanosecond, scale }) => pad(nanosecond, 9).slice(0, token.digits ?? scale);
 }
 
-const writersOf = perModel((tokens) => tokens.map(writerOf));
+const writersOf = perModel((format) => outputTokens(format).map(writerOf));
 
-function fieldsAt(days: number, nanosOfDay: number, offset: number): Fields {
+function fieldsAt(days: number, nanosOfDay: number, offset: number, scale: number): Fields {
   const { year, month, day } = civilFromDays(days);
   const seconds = Math.floor(nanosOfDay / 1e9);
   return {
@@ -86,17 +90,22 @@ function fieldsAt(days: number, nanosOfDay: number, offset: number): Fields {
     second: seconds % 60,
     nanosecond: nanosOfDay % 1e9,
     offset,
+    scale,
   };
 }
 
-function fieldsOf(value: Value, { kind }: DataType, parameters: SessionParameters): Fields {
-  if (kind === 'date') return fieldsAt(value as number, 0, 0);
-  if (kind === 'time') return fieldsAt(0, Number(value), 0);
+/** The digits of a second that a bare FF writes for a type. */
+export const fractionDigits = (type: DataType): number => ('scale' in type ? type.scale : 9);
+
+function fieldsOf(value: Value, type: DataType, parameters: SessionParameters): Fields {
+  const scale = fractionDigits(type);
+  if (type.kind === 'date') return fieldsAt(value as number, 0, 0, scale);
+  if (type.kind === 'time') return fieldsAt(0, Number(value), 0, scale);
   const { nanos, offset } = value as Timestamp;
   const shift =
-    kind === 'timestamp_ltz' ? zoneNamed(parameters.TIMEZONE).offsetAt(nanos) : BigInt(offset) * NANOS_PER_MINUTE;
+    type.kind === 'timestamp_ltz' ? zoneNamed(parameters.TIMEZONE).offsetAt(nanos) : BigInt(offset) * NANOS_PER_MINUTE;
   const days = floorDiv(nanos + shift, NANOS_PER_DAY);
-  return fieldsAt(Number(days), Number(nanos + shift - days * NANOS_PER_DAY), Number(shift / NANOS_PER_MINUTE));
+  return fieldsAt(Number(days), Number(nanos + shift - days * NANOS_PER_DAY), Number(shift / NANOS_PER_MINUTE), scale);
 }
 
 function sessionFormat({ kind }: DataType, parameters: SessionParameters): string {

@@ -1,7 +1,8 @@
 /** Reads the fields of a date or time out of text, by a format model or by AUTO detection. */
 
+import type { TemporalFamily } from '../../errors/temporal.js';
 import { DAY_NAMES, daysFromCivil, daysInMonth, MONTH_NAMES } from './calendar.js';
-import { type Element, perModel, type Token } from './model.js';
+import { type Element, FIELDS, perModel, type Token, tokenize } from './model.js';
 
 /** What a text states. Fields that it leaves out are those of 1970-01-01 00:00:00. */
 export interface Reading {
@@ -11,58 +12,62 @@ export interface Reading {
   readonly offset: number | undefined;
 }
 
-type Field = 'year' | 'shortYear' | 'month' | 'day' | 'hour' | 'hour12' | 'minute' | 'second' | 'fraction';
-type Captures = Partial<Record<Field | 'meridiem' | 'offset' | 'offsetMinute' | 'weekday', string>>;
+type Field = (typeof FIELDS)[Element] | 'fraction';
+type Captures = Partial<Record<Field, string>>;
 
-/** Takes as many digits as there are, up to the limit, and gives none back. */
-const digits = (most: number): string => `\\d{${most}}|\\d{1,${most - 1}}(?!\\d)`;
+/** Two digits where they fit the field, else one. None is given back to what follows. */
+const upTo = (twoDigits: string): string => `${twoDigits}|(?!${twoDigits})\\d`;
 const names = (full: readonly string[]): string => [...full, ...full.map((name) => name.slice(0, 3))].join('|');
 
-const TWO_DIGITS = digits(2);
+const ANY_TWO = upTo('\\d\\d');
+const TO_12 = upTo('0\\d|1[0-2]');
+const TO_23 = upTo('[01]\\d|2[0-3]');
+const TO_31 = upTo('[0-2]\\d|3[01]');
+const TO_59 = upTo('[0-5]\\d');
 const MONTH_NAME = names(MONTH_NAMES);
 const DAY_NAME = names(DAY_NAMES);
-const OFFSET_HOUR = `(?:[+-]|(?<!\\d))(?:${TWO_DIGITS})`;
+const OFFSET_HOUR = `(?:[+-]|(?<!\\d))(?:${ANY_TWO})`;
 
-const PATTERNS: Readonly<Record<Element, readonly [keyof Captures, string]>> = {
-  YYYY: ['year', digits(4)],
-  YY: ['shortYear', TWO_DIGITS],
-  Y: ['shortYear', TWO_DIGITS],
-  MMMM: ['month', MONTH_NAME],
-  MON: ['month', MONTH_NAME],
-  MM: ['month', TWO_DIGITS],
-  MO: ['month', TWO_DIGITS],
-  DD: ['day', TWO_DIGITS],
-  D: ['day', TWO_DIGITS],
-  DY: ['weekday', DAY_NAME],
-  HH24: ['hour', TWO_DIGITS],
-  H24: ['hour', TWO_DIGITS],
-  HH12: ['hour12', TWO_DIGITS],
-  H12: ['hour12', TWO_DIGITS],
-  MI: ['minute', TWO_DIGITS],
-  ME: ['minute', TWO_DIGITS],
-  SS: ['second', TWO_DIGITS],
-  S: ['second', TWO_DIGITS],
-  AM: ['meridiem', '[AP]M'],
-  P: ['meridiem', '[AP]'],
-  'TZH:TZM': ['offset', `Z|${OFFSET_HOUR}:(?:${TWO_DIGITS})`],
-  TZHTZM: ['offset', `Z|${OFFSET_HOUR}(?:${TWO_DIGITS})`],
-  TZH: ['offset', `Z|${OFFSET_HOUR}`],
-  TZM: ['offsetMinute', TWO_DIGITS],
+const PATTERNS: Readonly<Record<Element, string>> = {
+  YYYY: '\\d{4}|\\d{1,3}(?!\\d)',
+  UUUU: '[+-]?\\d{1,5}(?!\\d)',
+  YY: ANY_TWO,
+  Y: ANY_TWO,
+  MMMM: MONTH_NAME,
+  MON: MONTH_NAME,
+  MM: TO_12,
+  MO: TO_12,
+  DD: TO_31,
+  D: TO_31,
+  DY: DAY_NAME,
+  HH24: TO_23,
+  H24: TO_23,
+  HH12: TO_12,
+  H12: TO_12,
+  MI: TO_59,
+  ME: TO_59,
+  SS: TO_59,
+  S: TO_59,
+  AM: '[AP]M',
+  P: '[AP]',
+  'TZH:TZM': `Z|${OFFSET_HOUR}:(?:${ANY_TWO})`,
+  TZHTZM: `Z|${OFFSET_HOUR}(?:${ANY_TWO})`,
+  TZH: `Z|${OFFSET_HOUR}`,
 };
+
+/** A space in a model may be left out of the text, unless that would join two runs of digits. */
+const GAP = '(?:\\s+(?!\\s)|(?<!\\d)(?!\\s)|(?![\\d\\s]))';
 
 export const escapePattern = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
-/** White space may precede any element, and is needed where the model has some. */
-const modelReader = perModel((tokens): ((text: string) => Captures | undefined) => {
-  const fields: (keyof Captures)[] = [];
+const modelReader = perModel((format): ((text: string) => Captures | undefined) => {
+  const fields: Field[] = [];
   const patternOf = (token: Token): string => {
     if (token.kind === 'literal') return escapePattern(token.text);
-    const [field, pattern] = token.kind === 'fraction' ? (['fraction', digits(9)] as const) : PATTERNS[token.element];
-    fields.push(field);
-    return `\\s*(${pattern})`;
+    fields.push(token.kind === 'fraction' ? 'fraction' : FIELDS[token.element]);
+    return `\\s*(${token.kind === 'fraction' ? '\\d+(?!\\d)' : PATTERNS[token.element]})`;
   };
-  const source = tokens.map(patternOf).join('').trim();
-  const pattern = new RegExp(`^${source.replace(/\s+(?:\\s\*)?/g, '\\s+')}$`, 'i');
+  const pattern = new RegExp(`^${tokenize(format).map(patternOf).join('').replace(/\s+/g, GAP)}$`, 'i');
   return (text) => {
     const match = pattern.exec(text);
     return match ? Object.fromEntries(fields.map((field, i) => [field, match[i + 1]])) : undefined;
@@ -74,21 +79,28 @@ const YEAR = '(?<year>\\d{1,4})';
 const MONTH = '(?<month>\\d\\d?)';
 const NAMED_MONTH = `(?<month>${MONTH_NAME})`;
 const SECONDS = '(?::(?<second>\\d\\d?)(?:\\.(?<fraction>\\d*))?)?';
-const MERIDIEM = '(?:\\s*(?<meridiem>[AP]M))?';
-const CLOCK = `(?<hour>\\d\\d?):(?<minute>\\d\\d?)${SECONDS}`;
+const MINUTES = `:(?<minute>\\d\\d?)${SECONDS}`;
+const CLOCK = `(?<hour>\\d\\d?)${MINUTES}`;
+const CLOCK_12 = `(?<hour12>${TO_12})${MINUTES}\\s*(?<meridiem>[AP]M)`;
+const RFC_DATE = `(?:${DAY_NAME}),\\s+${DAY}\\s+${NAMED_MONTH}\\s+${YEAR}\\s+`;
 const OFFSET = '(?:\\s*(?<offset>Z|[+-]\\d\\d?(?::?\\d\\d)?))?';
 
 const detectors = (...sources: string[]): RegExp[] => sources.map((source) => new RegExp(`^${source}$`, 'i'));
 
-const AUTO_TIMES = detectors(CLOCK + MERIDIEM + OFFSET);
-
-const AUTO_DATES = detectors(
-  `${YEAR}-${MONTH}-${DAY}(?:(?:T|\\s+)(?<hour>\\d\\d?)(?::(?<minute>\\d\\d?)${SECONDS}${OFFSET})?)?`,
+const AUTO_TIMESTAMPS = detectors(
+  `${YEAR}-${MONTH}-${DAY}(?:(?:T|\\s+)(?<hour>\\d\\d?)(?:${MINUTES}${OFFSET})?)?`,
   `${DAY}-${NAMED_MONTH}-${YEAR}`,
   `${MONTH}/${DAY}/${YEAR}(?:\\s+(?<hour>\\d\\d?):(?<minute>\\d\\d?):(?<second>\\d\\d?))?`,
-  `(?:${DAY_NAME}),\\s+${DAY}\\s+${NAMED_MONTH}\\s+${YEAR}\\s+${CLOCK}${MERIDIEM}${OFFSET}`,
+  RFC_DATE + CLOCK + OFFSET,
+  RFC_DATE + CLOCK_12 + OFFSET,
   `(?:${DAY_NAME})\\s+${NAMED_MONTH}\\s+${DAY}\\s+${CLOCK}\\s+(?<offset>[+-]\\d{4})\\s+${YEAR}`,
 );
+
+const AUTO_FORMATS: Readonly<Record<TemporalFamily, readonly RegExp[]>> = {
+  date: [...AUTO_TIMESTAMPS, ...detectors(`(?<year>[+-]?\\d{1,5})-${MONTH}-${DAY}`)],
+  time: detectors(CLOCK + OFFSET, CLOCK_12),
+  timestamp: AUTO_TIMESTAMPS,
+};
 
 function monthNumber(text: string): number {
   if (/^\d/.test(text)) return Number(text);
@@ -105,9 +117,10 @@ function daysOf({ year = '1970', shortYear, month = '1', day = '1' }: Captures, 
 
 function hourOf({ hour = '0', hour12, meridiem }: Captures): number {
   const written = Number(hour12 ?? hour);
-  if (!meridiem && !hour12) return written < 24 ? written : Number.NaN;
-  if (written > 12) return Number.NaN;
-  return (written % 12) + (/^p/i.test(meridiem ?? '') ? 12 : 0);
+  if (written > 23) return Number.NaN;
+  if (!meridiem) return written;
+  if (/^p/i.test(meridiem)) return written < 12 ? written + 12 : written;
+  return hour12 ? written % 12 : written;
 }
 
 function nanosOfDayOf(captures: Captures): number {
@@ -117,9 +130,9 @@ function nanosOfDayOf(captures: Captures): number {
   return (hourOf(captures) * 3600 + minute * 60 + second) * 1e9 + fraction;
 }
 
-function offsetOf({ offset, offsetMinute }: Captures): number | undefined {
+function offsetOf({ offset }: Captures): number | undefined {
   if (offset === undefined) return undefined;
-  const [, sign, hours = 0, minutes = offsetMinute ?? 0] = /^([+-]?)(\d\d?):?(\d+)?/.exec(offset) ?? [];
+  const [, sign, hours = 0, minutes = 0] = /^([+-]?)(\d\d?):?(\d+)?/.exec(offset) ?? [];
   if (Number(hours) > 23 || Number(minutes) > 59) return Number.NaN;
   const distance = Number(hours) * 60 + Number(minutes);
   return sign === '-' ? 0 - distance : distance;
@@ -135,9 +148,9 @@ function readingOf(captures: Captures | undefined, centuryStart: number): Readin
 export const readByModel = (text: string, format: string, centuryStart: number): Reading | undefined =>
   readingOf(modelReader(format)(text), centuryStart);
 
-/** Reads a time of day, or else a date with or without one, in any of the formats that AUTO detects. */
-export function readDetected(text: string, timeOnly: boolean, centuryStart: number): Reading | undefined {
-  for (const pattern of timeOnly ? AUTO_TIMES : AUTO_DATES) {
+/** Tries each of the formats that AUTO detects. */
+export function readDetected(text: string, family: TemporalFamily, centuryStart: number): Reading | undefined {
+  for (const pattern of AUTO_FORMATS[family]) {
     const match = pattern.exec(text);
     if (match) return readingOf(match.groups, centuryStart);
   }

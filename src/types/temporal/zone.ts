@@ -70,4 +70,15 @@ export function findZone(name: string): Zone | undefined {
   return zones.get(key);
 }
 
+/** The only names of three letters in the IANA database. Intl also knows abbreviations such as PST. */
+const SHORT_NAMES = new Set('CET EET EST GMT HST MET MST PRC ROC ROK UCT UTC WET'.split(' '));
+
+/** As `findZone`, for an argument of a function, whose letter case counts. */
+export function findZoneExactly(name: string): Zone | undefined {
+  const zone = findZone(name);
+  if (name.length === 3) return SHORT_NAMES.has(name) ? zone : undefined;
+  const miscased = zone?.name !== name && zone?.name.toUpperCase() === name.toUpperCase();
+  return miscased || /(^|\/)[a-z]/.test(name) ? undefined : zone;
+}
+
 export const zoneNamed = (name: string): Zone => findZone(name) ?? fail(unknownTimeZone(name));

@@ -17,9 +17,9 @@ import { type Param, param } from '../params.js';
 export const DATED_KINDS: readonly TypeKind[] = ['date', ...TIMESTAMP_KINDS];
 export const TEMPORAL_KINDS: readonly TypeKind[] = ['time', ...DATED_KINDS];
 
-/** Takes these kinds and a bare NULL as they are; text and VARIANT become TIMESTAMP_NTZ. */
+/** Takes these kinds as they are; text and VARIANT become TIMESTAMP_NTZ. */
 const coercing = (label: string, kinds: readonly TypeKind[]): Param =>
-  param(label, [...kinds, 'null'], ['text', 'variant'], TIMESTAMP_NTZ);
+  param(label, kinds, ['text', 'variant'], TIMESTAMP_NTZ);
 
 export const temporal = coercing('DATE | TIME | TIMESTAMP', TEMPORAL_KINDS);
 export const dated = coercing('DATE | TIMESTAMP', DATED_KINDS);
@@ -47,15 +47,21 @@ export function timestampNamed({ name, env }: CallSite): TimestampType {
   return timestampType(kind.toLowerCase() as TimestampKind);
 }
 
-/** A function that is an untyped NULL, with nothing else checked, when given a bare NULL or a NULL date part. */
+const keepingNull = (base: Param): Param => ({
+  ...base,
+  convert: (arg, site) => (arg.type.kind === 'null' ? arg : base.convert(arg, site)),
+});
+
+/** A function that is an untyped NULL, with nothing else checked, when given a bare NULL or a NULL for a constant such as a date part. */
 export const dateFunction = <const P extends readonly Param[]>(
   entry: Signature<P> & { bind(args: Args<P>, site: CallSite): Typed },
 ): ScalarEntry =>
   scalar({
     ...entry,
+    params: entry.params.map(keepingNull) as readonly Param[] as P,
     bind(args: Args<P>, site: CallSite): Typed {
       const isBareNull = (arg: Typed | undefined, i: number): boolean =>
-        arg?.type.kind === 'null' || (arg?.constant === null && entry.params[i]?.keyword === true);
+        arg?.type.kind === 'null' || (arg?.constant === null && entry.params[i]?.constant === true);
       return (args as readonly (Typed | undefined)[]).some(isBareNull) ? NULL : entry.bind(args, site);
     },
   });

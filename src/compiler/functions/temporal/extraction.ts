@@ -118,8 +118,7 @@ function extract(word: string, value: Typed, site: CallSite): Typed {
   const part = findPart(word);
   const extraction = part && EXTRACTIONS[part];
   if (!extraction?.kinds.includes(value.type.kind)) {
-    const name = site.name === 'DATE_PART' ? site.name : 'EXTRACT';
-    throw invalidTemporalArgument(word, `${name} date/time part`, site.span);
+    throw invalidTemporalArgument(word, `${site.name} date/time part`, site.span);
   }
   const of = (): Int => extraction.of(momentOf(value, site), site.env.parameters);
   return numberResult([value], numberType(extraction.digits), of);

@@ -35,7 +35,7 @@ import { isClockUnit, isPeriod, MICROS_IN, partAmong, UNITS, type Unit } from '.
 import { fullPrecision } from '../../values/temporal/shift.js';
 import { computed, type Typed } from '../../values/typed.js';
 import { type CallSite, type Entry, scalar } from '../entry.js';
-import { date, fixed, integer, keyword, optional, param, text } from '../params.js';
+import { date, fixed, integer, keyword, optional, text } from '../params.js';
 import {
   DATED_KINDS,
   dated,
@@ -96,7 +96,10 @@ const dateTrunc = dateFunction({
 const trunc = dateFunction({
   names: ['TRUNC', 'TRUNCATE'],
   // A bare word here stays a column, since the numeric function of the same name takes one.
-  params: [{ ...temporal, coerces: [] }, fixed(param('VARCHAR', ['text', 'null'], [], DATE))],
+  params: [
+    { ...temporal, coerces: [] },
+    { ...keyword, keyword: false },
+  ],
   bind: ([value, part], site) => bindTruncation(part, value, site),
 });
 
@@ -136,7 +139,7 @@ const timeSlice = dateFunction({
     if (value.type.kind === 'date' && isClockUnit(unit)) {
       throw invalidDatePart(`'${wordOf(part)}'`, site.name, site.span, typeName(value.type));
     }
-    const length = (size.constant as bigint | null) ?? 1n;
+    const length = size.constant as bigint;
     if (length < 1n) throw invalidTemporalArgument(String(length), 'TIME_SLICE slice length', site.span);
     const ahead = ['START', 'END'].indexOf(side ? wordOf(side).toUpperCase() : 'START');
     if (side && ahead < 0) throw invalidTemporalArgument(wordOf(side), 'TIME_SLICE start or end', site.span);

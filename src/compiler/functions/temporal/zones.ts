@@ -1,9 +1,9 @@
 /** CONVERT_TIMEZONE, and how a function takes time zones as arguments. */
 
 import { at, fail } from '../../../errors/sql-error.js';
-import { temporalOutOfRange } from '../../../errors/temporal.js';
+import { temporalOutOfRange, unknownTimeZone } from '../../../errors/temporal.js';
 import { type DataType, TIMESTAMP_NTZ, TIMESTAMP_TZ } from '../../../types/data-type.js';
-import { findZone, type Zone, zoneNamed } from '../../../types/temporal/zone.js';
+import { findZoneExactly, type Zone } from '../../../types/temporal/zone.js';
 import type { Value } from '../../../types/value.js';
 import { instantIn, wallClockIn } from '../../values/temporal/calendar.js';
 import { type Moment, momentOf, seenFrom, temporalResult } from '../../values/temporal/moment.js';
@@ -19,10 +19,12 @@ export function withZones(
   site: Site,
   build: (zones: readonly Zone[], args: readonly Typed[]) => Moment,
 ): Typed {
-  const zones = names.map(({ constant: name }) => (typeof name === 'string' ? findZone(name) : undefined));
+  const zones = names.map(({ constant: name }) => (typeof name === 'string' ? findZoneExactly(name) : undefined));
   if (zones.every((zone) => zone !== undefined)) return temporalResult(args, type, () => build(zones, args));
   return computed(site, [...names, ...args], type, (...values: Value[]) => {
-    const rowZones = values.slice(0, names.length).map((name) => zoneNamed(name as string));
+    const rowZones = values
+      .slice(0, names.length)
+      .map((name) => findZoneExactly(name as string) ?? fail(unknownTimeZone(name as string)));
     const row = values.slice(names.length).map((value, i) => constant(value, at(args, i).type));
     return temporalResult(row, type, () => build(rowZones, row)).constant ?? fail(temporalOutOfRange());
   });

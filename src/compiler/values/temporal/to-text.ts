@@ -1,9 +1,9 @@
 /** Writes a column of dates, times or timestamps as text, in SQL. `types/temporal` does the same for one value. */
 
-import { joinSql, quote, type Sql, sql } from '../../../engine/sql.js';
-import { type DataType, VARCHAR } from '../../../types/data-type.js';
-import { type Element, type Token, tokenize } from '../../../types/temporal/model.js';
-import { formatTemporal, outputFormat } from '../../../types/temporal/output.js';
+import { joinSql, quote, type Sql, type SqlPart, sql } from '../../../engine/sql.js';
+import { type DataType, INTEGER, VARCHAR } from '../../../types/data-type.js';
+import { type Element, FIELDS, outputTokens, type Token } from '../../../types/temporal/model.js';
+import { formatTemporal, fractionDigits, outputFormat } from '../../../types/temporal/output.js';
 import type { Value } from '../../../types/value.js';
 import { once } from '../once.js';
 import { computed, isConstant, type Site, type Typed, typed } from '../typed.js';
@@ -33,58 +33,65 @@ const DIRECTIVES: Readonly<Partial<Record<Element, string>>> = {
   AM: '%p',
 };
 
-const FRACTION_DIRECTIVES: Readonly<Record<number, string>> = { 0: '', 3: '%g', 6: '%f' };
+const FRACTION_DIRECTIVES: Readonly<Record<number, string>> = { 3: '%g', 6: '%f' };
 
-export function directiveOf(token: Token): string | undefined {
-  if (token.kind === 'literal') return token.text.replaceAll('%', '%%');
-  return token.kind === 'element' ? DIRECTIVES[token.element] : FRACTION_DIRECTIVES[token.digits];
+export function directiveOf(token: Exclude<Token, { kind: 'fraction' }>): string | undefined {
+  return token.kind === 'literal' ? token.text.replaceAll('%', '%%') : DIRECTIVES[token.element];
 }
 
-const padded = (digits: Sql, width: number): Sql => sql`lpad(CAST(${digits} AS VARCHAR), ${width}, '0')`;
+const padded = (digits: SqlPart, width: number): Sql => sql`lpad(CAST(${digits} AS VARCHAR), ${width}, '0')`;
 
-/** A token that strftime lacks. */
-function tokenSql(token: Token, moment: Moment): Sql {
-  if (token.kind !== 'element') {
-    return sql`left(${padded(sql`${nanosOfSecond(moment)}`, 9)}, ${token.kind === 'fraction' ? token.digits : 0})`;
-  }
-  if (token.element === 'P') return sql`left(strftime(${timestampSql(wallClockOf(moment))}, '%p'), 1)`;
-  return once([typed(sql`${offsetOf(moment)}`, VARCHAR)], ([offset]) => {
-    const minutes = padded(sql`abs(${offset}) % 60`, 2);
-    if (token.element === 'TZM') return typed(minutes, VARCHAR);
+function offsetSql(moment: Moment, element: Element): Sql {
+  return once([typed(sql`${offsetOf(moment)}`, INTEGER)], ([offset]) => {
     const hours = sql`if(${offset} < 0, '-', '+') || ${padded(sql`abs(${offset}) // 60`, 2)}`;
-    const rest = token.element === 'TZH' ? [] : [quote(token.element === 'TZH:TZM' ? ':' : ''), minutes];
-    return typed(sql`if(${offset} = 0, 'Z', ${joinSql([hours, ...rest], ' || ')})`, VARCHAR);
+    const minutes = [quote(element === 'TZH:TZM' ? ':' : ''), padded(sql`abs(${offset}) % 60`, 2)];
+    const text = joinSql(element === 'TZH' ? [hours] : [hours, ...minutes], ' || ');
+    return typed(sql`if(${offset} = 0, 'Z', ${text})`, VARCHAR);
   }).sql;
 }
 
-function modelSql(value: Typed, format: string, site: Site): Sql {
-  const moment = momentOf(value, site);
-  const pieces: Sql[] = [];
-  let pattern = '';
-  const flush = (): void => {
-    if (pattern) pieces.push(sql`strftime(${timestampSql(wallClockOf(moment))}, ${quote(pattern)})`);
-    pattern = '';
-  };
-  for (const token of tokenize(format)) {
-    const directive = directiveOf(token);
-    if (directive !== undefined) {
-      pattern += directive;
-    } else {
-      flush();
-      pieces.push(tokenSql(token, moment));
-    }
+/** A token as part of a strftime pattern, or else as SQL of its own. */
+type Piece = { readonly pattern: string } | { readonly sql: Sql };
+
+function pieceOf(token: Token, moment: Moment, type: DataType): Piece | undefined {
+  if (token.kind === 'fraction') {
+    const digits = token.digits ?? fractionDigits(type);
+    const pattern = FRACTION_DIRECTIVES[digits];
+    return pattern === undefined ? { sql: sql`left(${padded(nanosOfSecond(moment), 9)}, ${digits})` } : { pattern };
   }
-  flush();
-  return sql`(CASE WHEN ${value} IS NOT NULL THEN ${joinSql(pieces.length > 0 ? pieces : [quote('')], ' || ')} END)`;
+  if (token.kind === 'element' && FIELDS[token.element] === 'offset') return { sql: offsetSql(moment, token.element) };
+  const pattern = directiveOf(token);
+  return pattern === undefined ? undefined : { pattern };
+}
+
+/** Undefined for a model with an element that only the callback writes. */
+function modelSql(value: Typed, format: string, site: Site): Sql | undefined {
+  const moment = momentOf(value, site);
+  const pieces: Piece[] = [];
+  for (const token of outputTokens(format)) {
+    const piece = pieceOf(token, moment, value.type);
+    if (!piece) return undefined;
+    const last = pieces.at(-1);
+    if (last && 'pattern' in last && 'pattern' in piece)
+      pieces.splice(-1, 1, { pattern: last.pattern + piece.pattern });
+    else pieces.push(piece);
+  }
+  const wall = timestampSql(wallClockOf(moment));
+  const parts = pieces.map((piece) => ('sql' in piece ? piece : sql`strftime(${wall}, ${quote(piece.pattern)})`));
+  return parts.length > 0 ? sql`(${joinSql(parts, ' || ')})` : undefined;
 }
 
 /** Without a format, the session's output format applies. The result has `type`, whose length is not checked. */
 export function temporalToText(value: Typed, type: DataType, site: Site, format?: Typed): Typed {
   const { parameters } = site.env;
-  if (isConstant(value) || (format && typeof format.constant !== 'string')) {
-    const write = (known: Value, model?: string): string => formatTemporal(known, value.type, parameters, model);
-    return computed(site, format ? [value, format] : [value], type, write);
-  }
+  const byRow = (subject: Typed): Typed =>
+    computed(site, format ? [subject, format] : [subject], type, (known: Value, model?: string) =>
+      formatTemporal(known, value.type, parameters, model),
+    );
+  if (isConstant(value) || (format && typeof format.constant !== 'string')) return byRow(value);
   const model = outputFormat(value.type, parameters, format?.constant as string | undefined);
-  return once([value], ([held]) => typed(modelSql(held, model, site), type, value.nullable));
+  return once([value], ([held]) => {
+    const text = modelSql(held, model, site);
+    return text ? typed(text, type, value.nullable) : byRow(held);
+  });
 }
