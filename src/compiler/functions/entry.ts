@@ -1,6 +1,7 @@
 /** How a built-in function is declared. Several entries may share a name; the one that coerces least is chosen. */
 
 import { type Sql, type SqlPart, sql, stored } from '../../engine/sql.js';
+import type { WindowFrame } from '../../sql/ast/expression.js';
 import type { DataType, Field } from '../../types/data-type.js';
 import { type Site, type Typed, typed } from '../values/typed.js';
 import type { Param } from './params.js';
@@ -10,6 +11,8 @@ export interface CallSite extends Site {
   readonly name: string;
   /** Calls another scalar built-in or an operator. */
   call(name: string, ...args: readonly Typed[]): Typed;
+  /** A BIGINT that counts the rows from 0. */
+  rowNumber(): Sql;
 }
 
 /** The arguments after coercion: one for each parameter, then any that `rest` took. */
@@ -81,7 +84,7 @@ export interface AggregateSite extends CallSite {
   readonly withinGroup: readonly SortItem[];
   readonly ignoreNulls: boolean;
   readonly fromLast: boolean;
-  readonly window?: { readonly ordered: boolean; readonly framed: boolean };
+  readonly window?: { readonly ordered: boolean; readonly frame: WindowFrame | undefined };
   /**
    * Runs one of DuckDB's aggregates over the call's group or window, and returns a column that holds the result.
    * An entry may run several and combine them; over a window, one may read another.

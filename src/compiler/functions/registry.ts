@@ -6,6 +6,7 @@ import { contextFunctions } from './context.js';
 import { conversionFunctions } from './conversion.js';
 import type { Entry } from './entry.js';
 import { generationFunctions } from './generation.js';
+import { historyFunctions } from './history.js';
 import { metadataFunctions } from './metadata.js';
 import { numericFunctions } from './numeric/index.js';
 import { semiStructuredFunctions } from './semi-structured/index.js';
@@ -19,6 +20,7 @@ export const FAMILIES: Readonly<Record<string, readonly Entry[]>> = {
   Context: contextFunctions,
   Conversion: conversionFunctions,
   'Data generation': generationFunctions,
+  History: historyFunctions,
   Numeric: numericFunctions,
   'Date and time': temporalFunctions,
   Metadata: metadataFunctions,

@@ -1,0 +1,25 @@
+/** The `quinzee` command. Each subcommand loads what is heavy only when it runs. */
+
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { SqlError } from '../errors/sql-error.js';
+import { serveCommand } from './commands/serve.js';
+import { runCommand, sqlCommand } from './commands/sql.js';
+import { CommandError } from './script.js';
+
+/** Faults of the user's or of the machine get their message alone; only a fault of ours gets a stack. */
+const isExpected = (error: unknown): error is Error =>
+  error instanceof CommandError || error instanceof SqlError || (error instanceof Error && 'syscall' in error);
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+const program = new Command('quinzee').description(manifest.description).version(manifest.version);
+for (const command of [runCommand, sqlCommand, serveCommand]) program.addCommand(command);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(isExpected(error) ? error.message : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,29 @@
+/** Opens the warehouse that a command works on. */
+
+import { Option } from 'commander';
+import type { Connection } from '../connection/connection.js';
+import { printable } from '../dataframe/text-table.js';
+import type { Instance, InstanceOptions } from '../warehouse/instance.js';
+
+export interface TargetOptions {
+  readonly data?: string;
+}
+
+export const dataOption = (): Option => new Option('--data <dir>', 'keep the warehouse in this folder, not in memory');
+
+export async function openInstance({ data }: TargetOptions, options: InstanceOptions = {}): Promise<Instance> {
+  const { Instance } = await import('../warehouse/instance.js');
+  return Instance.open({ dir: data, onNotice: (message) => console.error(printable(message)), ...options });
+}
+
+export async function withConnection(
+  target: TargetOptions,
+  work: (connection: Connection) => Promise<void>,
+): Promise<void> {
+  const instance = await openInstance(target);
+  try {
+    await work(instance.connect());
+  } finally {
+    await instance.close();
+  }
+}

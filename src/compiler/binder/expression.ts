@@ -1,0 +1,171 @@
+/** Binds an expression: resolves its names, types it, and lowers it to DuckDB SQL. */
+
+import { joinSql, sql } from '../../engine/sql.js';
+import { invalidArgumentTypes, invalidPredicate, misplaced } from '../../errors/binding.js';
+import { at, unreachable } from '../../errors/sql-error.js';
+import type { Expr, ExprOf } from '../../sql/ast/expression.js';
+import { BOOLEAN, typeName } from '../../types/data-type.js';
+import { boolean } from '../functions/params.js';
+import { cast, tryCast } from '../values/cast.js';
+import { unify } from '../values/common-type.js';
+import { compare } from '../values/compare.js';
+import { bindLiteral } from '../values/literals.js';
+import { once } from '../values/once.js';
+import { addInterval } from '../values/temporal/index.js';
+import { resolveCastType } from '../values/type-names.js';
+import { constant, isConstant, NULL, type Typed, typed } from '../values/typed.js';
+import { bindEach, starPairs } from './arguments.js';
+import { bindCall, callBuiltin } from './calls.js';
+import { bindReference } from './columns.js';
+import { describeExpr } from './fingerprint.js';
+import { bindAncestor } from './hierarchy.js';
+import { connect, not } from './logic.js';
+import { suppliedValue } from './names.js';
+import { bindComparison, bindPredicate } from './predicates.js';
+import type { Scope } from './scope.js';
+import { bindSubquery } from './subqueries.js';
+
+export function bindExpr(expr: Expr, scope: Scope): Typed {
+  const grouped = scope.fields.aggregation?.match(expr, scope);
+  if (grouped) return grouped;
+  switch (expr.kind) {
+    case 'literal':
+      return bindLiteral(expr.literal, scope.site(expr.span));
+    case 'column':
+    case 'position':
+      return bindReference(expr, scope);
+    case 'bind':
+    case 'variable': {
+      const { value, type } = suppliedValue(expr, scope.env);
+      return constant(value, type);
+    }
+    case 'call':
+      return bindCall(expr, scope);
+    case 'unary':
+      return bindUnary(expr, scope);
+    case 'binary':
+      return bindBinary(expr, scope);
+    case 'isNull':
+    case 'isDistinct':
+    case 'between':
+    case 'inList':
+    case 'like':
+      return bindPredicate(expr, scope);
+    case 'subquery':
+    case 'exists':
+    case 'inQuery':
+    case 'quantified':
+      return bindSubquery(expr, scope);
+    case 'case':
+      return bindCase(expr, scope);
+    case 'cast': {
+      const convert = expr.lenient ? tryCast : cast;
+      return convert(bindExpr(expr.operand, scope), resolveCastType(expr.type, scope.env), scope.site(expr.span));
+    }
+    case 'path':
+      return callBuiltin('GET', bindEach([expr.operand, expr.key], scope), scope, expr.span);
+    case 'array':
+      return callBuiltin('ARRAY_CONSTRUCT', bindEach(expr.items, scope), scope, expr.span);
+    case 'object': {
+      const pairs = expr.entries.flatMap((entry) =>
+        'key' in entry ? bindEach([entry.key, entry.value], scope) : starPairs(entry, scope),
+      );
+      return callBuiltin('OBJECT_CONSTRUCT', pairs, scope, expr.span);
+    }
+    case 'interval':
+    case 'star':
+    case 'lambda':
+    case 'tuple':
+    case 'spread':
+    case 'default':
+      throw misplaced(expr.kind.toUpperCase(), expr.span);
+    default:
+      return unreachable(expr);
+  }
+}
+
+const isTruthValue = ({ type }: Typed): boolean =>
+  type.kind === 'boolean' || type.kind === 'null' || boolean.coerces.includes(type.kind);
+
+/** Binds the predicate of a clause such as WHERE or ON. */
+export function bindCondition(expr: Expr, scope: Scope): Typed {
+  const value = bindExpr(expr, scope);
+  if (!isTruthValue(value)) throw invalidPredicate(typeName(value.type), describeExpr(expr, scope), expr.span);
+  return cast(value, BOOLEAN, scope.site(expr.span));
+}
+
+function bindTruthValues(operator: string, exprs: readonly Expr[], scope: Scope, { span }: Expr): Typed[] {
+  const values = exprs.map((expr) => bindExpr(expr, scope));
+  if (values.every(isTruthValue)) return values.map((value) => cast(value, BOOLEAN, scope.site(span)));
+  const types = values.map((value) => typeName(value.type));
+  throw invalidArgumentTypes(operator, types, span);
+}
+
+/** The operands of a chain of one operator. Generated SQL has thousands, so this does not recurse. */
+export function operandsOf(expr: Expr, operator: 'AND' | 'OR'): Expr[] {
+  const operands: Expr[] = [];
+  const pending = [expr];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if (next.kind === 'binary' && next.operator === operator) pending.push(next.right, next.left);
+    else operands.push(next);
+  }
+  return operands;
+}
+
+function bindUnary(expr: ExprOf<'unary'>, scope: Scope): Typed {
+  const { operator, operand, span } = expr;
+  if (operator === 'PRIOR' || operator === 'CONNECT_BY_ROOT') return bindAncestor(expr, scope);
+  if (operator === 'NOT') return not(at(bindTruthValues(operator, [operand], scope, expr), 0));
+  return callBuiltin(operator === '-' ? 'NEGATE' : 'UNARY PLUS', [bindExpr(operand, scope)], scope, span);
+}
+
+function bindBinary(expr: ExprOf<'binary'>, scope: Scope): Typed {
+  const { operator, left, right, span } = expr;
+  switch (operator) {
+    case 'AND':
+    case 'OR':
+      return connect(operator, bindTruthValues(operator, operandsOf(expr, operator), scope, expr));
+    case '+':
+    case '-':
+    case '*':
+    case '/':
+    case '%':
+    case '||':
+      if (right.kind === 'interval' && (operator === '+' || operator === '-')) {
+        return addInterval(bindExpr(left, scope), right.text, operator === '+' ? 1 : -1, scope.site(span));
+      }
+      if (left.kind === 'interval' && operator === '+') {
+        return addInterval(bindExpr(right, scope), left.text, 1, scope.site(span));
+      }
+      return callBuiltin(operator, [bindExpr(left, scope), bindExpr(right, scope)], scope, span);
+    default:
+      return bindComparison(operator, left, right, scope, span);
+  }
+}
+
+/** `results` has one more item than `conditions`: the ELSE. */
+function choose(conditions: readonly Typed[], results: readonly Typed[]): Typed {
+  const certain = conditions.findIndex((condition) => condition.constant === true);
+  const otherwise = at(results, certain);
+  const branches = conditions
+    .slice(0, certain < 0 ? undefined : certain)
+    .flatMap((condition, i) => (isConstant(condition) ? [] : [sql`WHEN ${condition} THEN ${at(results, i)}`]));
+  if (branches.length === 0) return otherwise;
+  const nullable = results.some((result) => result.nullable);
+  return typed(sql`(CASE ${joinSql(branches, ' ')} ELSE ${otherwise} END)`, otherwise.type, nullable);
+}
+
+function bindCase(expr: ExprOf<'case'>, scope: Scope): Typed {
+  const site = scope.site(expr.span);
+  const subject = expr.operand && bindExpr(expr.operand, scope);
+  const tests = expr.branches.map(({ when }) => (subject ? bindExpr : bindCondition)(when, scope));
+  const outcomes = expr.branches.map(({ result }) => bindExpr(result, scope));
+  const results = unify([...outcomes, expr.otherwise ? bindExpr(expr.otherwise, scope) : NULL], site);
+  if (!subject) return choose(tests, results);
+  return once([subject], ([value]) =>
+    choose(
+      tests.map((test) => compare('=', value, test, site)),
+      results,
+    ),
+  );
+}

@@ -1,0 +1,161 @@
+/** Binds calls of users' functions. A SQL body is inlined, in its own schema and under its owner's rights. */
+
+import type { Routine, RoutineParameter } from '../../catalog/objects.js';
+import { joinSql, sql } from '../../engine/sql.js';
+import {
+  returnTypeMismatch,
+  returnWidthMismatch,
+  unknownFunction,
+  unknownTableFunction,
+  unknownUserFunction,
+} from '../../errors/binding.js';
+import { at, type Span, unsupported } from '../../errors/sql-error.js';
+import type { Call, Expr } from '../../sql/ast/expression.js';
+import type { Query } from '../../sql/ast/query.js';
+import { formatName } from '../../sql/identifiers.js';
+import { parseExpression, parseFunctionBody } from '../../sql/parse.js';
+import { type DataType, type TypeKind, typeName } from '../../types/data-type.js';
+import type { Environment } from '../environment.js';
+import type { Param } from '../functions/params.js';
+import { canCoerce, cast } from '../values/cast.js';
+import { once } from '../values/once.js';
+import { type Site, type Typed, typed } from '../values/typed.js';
+import { type BoundArgument, bindArguments } from './arguments.js';
+import { type BoundQuery, recast } from './bound.js';
+import { Compilation } from './compilation.js';
+import { bindExpr } from './expression.js';
+import { nameParts } from './names.js';
+import { chooseOverload } from './overloads.js';
+import { bindQuery } from './query.js';
+import { columnValue, type Relation, relationOver } from './relation.js';
+import { Scope } from './scope.js';
+import { scalarOf } from './subqueries.js';
+
+export interface RoutineCall {
+  readonly routine: Routine;
+  /** One for each parameter, of its type. */
+  readonly args: readonly Typed[];
+}
+
+/** The given kinds of argument that a parameter takes. They are converted once an overload has been chosen. */
+function paramFor({ name, type, default: text }: RoutineParameter, given: readonly BoundArgument[]): Param {
+  const coerces = given.filter(({ value }) => canCoerce(value.type, type)).map(({ value }) => value.type.kind);
+  const optional = text !== undefined;
+  return { name, optional, label: typeName(type), exact: [type.kind], coerces, convert: (arg) => arg };
+}
+
+/** A SQL body sees a VARCHAR argument as it was given, whatever length is declared. */
+function passed(value: Typed, declared: DataType, routine: Routine, site: Site): Typed {
+  const keepsType = routine.language === 'sql' && declared.kind === 'text' && value.type.kind === 'text';
+  return keepsType ? value : cast(value, declared, site);
+}
+
+export function chooseRoutine(
+  overloads: readonly Routine[],
+  given: readonly BoundArgument[],
+  scope: Scope,
+  span: Span,
+): RoutineCall {
+  const signatures = overloads.map((routine) => ({
+    routine,
+    names: [routine.name],
+    params: routine.parameters.map((parameter) => paramFor(parameter, given)),
+  }));
+  const site = { ...scope.site(span), name: at(overloads, 0).name };
+  const { signature, args } = chooseOverload(signatures, given, site);
+  const { routine } = signature;
+  const values = routine.parameters.map(({ type, default: text = 'NULL' }, i) =>
+    passed(args[i] ?? bindExpr(parseExpression(text), scope.inside(routine)), type, routine, site),
+  );
+  return { routine, args: values };
+}
+
+const bodies = new WeakMap<Routine, Expr | Query>();
+
+function inline<T>(
+  { routine, args }: RoutineCall,
+  scope: Scope,
+  span: Span,
+  bind: (body: Expr | Query, inside: Scope) => T,
+): T {
+  const body = bodies.get(routine) ?? (parseFunctionBody(routine.body) as Expr | Query);
+  bodies.set(routine, body);
+  const parameters = new Map(routine.parameters.map(({ name }, i) => [name, at(args, i)]));
+  return scope.compilation.expand(routine, span, () => bind(body, scope.inside(routine).with({ parameters })));
+}
+
+const familyOf = (type: DataType): TypeKind => (type.kind === 'map' ? 'object' : type.kind);
+
+function checkReturned(actual: DataType, declared: DataType, column?: string): void {
+  if (actual.kind === 'null' || familyOf(actual) === familyOf(declared)) return;
+  throw returnTypeMismatch(typeName(declared), typeName(actual), column);
+}
+
+function inlineScalar(call: RoutineCall, declared: DataType, scope: Scope, span: Span): Typed {
+  const value = inline(call, scope, span, (body, inside) =>
+    body.kind === 'query' ? scalarOf(bindQuery(body, inside), span) : bindExpr(body, inside),
+  );
+  checkReturned(value.type, declared);
+  return value.type.kind === 'null' ? cast(value, declared, scope.site(span)) : value;
+}
+
+function inlineTable(
+  call: RoutineCall,
+  columns: readonly { name: string; type: DataType }[],
+  scope: Scope,
+  span: Span,
+): BoundQuery {
+  const query = inline(call, scope, span, (body, inside) => {
+    if (body.kind === 'query') return bindQuery(body, inside);
+    if (body.kind === 'subquery') return bindQuery(body.query, inside);
+    throw returnWidthMismatch();
+  });
+  if (query.columns.length !== columns.length) throw returnWidthMismatch();
+  for (const [i, { name, type }] of columns.entries()) checkReturned(at(query.columns, i).type, type, name);
+  const types = columns.map(({ type }) => type);
+  return recast(query, types, scope.site(span), scope.compilation);
+}
+
+/** Compiles a SQL function's body as CREATE FUNCTION does, to find its faults. */
+export function checkSqlBody(routine: Routine, env: Environment): void {
+  const scope = Scope.root(new Compilation(env));
+  const call = { routine, args: routine.parameters.map(({ type }) => columnValue(scope.compilation.column(), type)) };
+  const span = { start: 0, end: 0, line: 1, column: 0 };
+  if (routine.returns.kind === 'table') inlineTable(call, routine.returns.columns, scope, span);
+  else inlineScalar(call, routine.returns.type, scope, span);
+}
+
+function resolveCall(call: Call, returns: Routine['returns']['kind'], scope: Scope): RoutineCall {
+  const parts = nameParts(call.name, scope.env);
+  const overloads = scope.env.resolver
+    .routines('function', parts)
+    .filter((routine) => routine.returns.kind === returns);
+  if (overloads.length) return chooseRoutine(overloads, bindArguments(call, scope), scope, call.span);
+  const unknown = returns === 'table' ? unknownTableFunction : parts.length > 1 ? unknownUserFunction : unknownFunction;
+  throw unknown(formatName(parts), call.span);
+}
+
+export function bindUserFunction(call: Call, scope: Scope): Typed {
+  const { routine, args } = resolveCall(call, 'value', scope);
+  if (routine.returns.kind !== 'value') throw unknownFunction(routine.name, call.span);
+  const { type } = routine.returns;
+  if (routine.language !== 'sql') {
+    const values = args.map((arg) => arg.sql);
+    return typed(scope.env.callHandler(routine, values), type);
+  }
+  return once(args, (held) => {
+    const value = inlineScalar({ routine, args: held }, type, scope, call.span);
+    if (!routine.strict || held.length === 0) return value;
+    const present = held.map((arg) => sql`${arg} IS NOT NULL`);
+    return typed(sql`(CASE WHEN ${joinSql(present, ' AND ')} THEN ${value} END)`, value.type);
+  });
+}
+
+export function bindUserTableFunction(call: Call, scope: Scope): Relation {
+  const resolved = resolveCall(call, 'table', scope);
+  const { returns, language, name } = resolved.routine;
+  if (returns.kind !== 'table') throw unknownTableFunction(name, call.span);
+  if (language !== 'sql') throw unsupported(`${language} table functions`, call.span);
+  const query = inlineTable(resolved, returns.columns, scope, call.span);
+  return relationOver(sql`LATERAL (${query})`, returns.columns, [], scope.compilation);
+}

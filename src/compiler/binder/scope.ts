@@ -1,0 +1,131 @@
+/** What names mean at one place in a statement. Scopes are immutable; each clause derives its own. */
+
+import type { Routine, View } from '../../catalog/objects.js';
+import type { Sql } from '../../engine/sql.js';
+import { ambiguousColumn } from '../../errors/binding.js';
+import type { Span } from '../../errors/sql-error.js';
+import type { Call } from '../../sql/ast/expression.js';
+import type { SelectExpression } from '../../sql/ast/query.js';
+import { formatName } from '../../sql/identifiers.js';
+import type { Environment } from '../environment.js';
+import type { Site, Typed } from '../values/typed.js';
+import type { Aggregation } from './aggregation.js';
+import type { Compilation } from './compilation.js';
+import type { CommonTable } from './ctes.js';
+import { type Column, qualifies, type Relation } from './relation.js';
+import type { Windows } from './windows.js';
+
+export type Clause = 'select' | 'where' | 'ON' | 'group by' | 'having' | 'qualify' | 'order by' | 'VALUES';
+
+/** What a scope passes on to the queries nested in it. */
+interface Inherited {
+  readonly env: Environment;
+  readonly ctes: ReadonlyMap<string, CommonTable>;
+  /** The SQL that defines each CTE around this place, hidden ones too. */
+  readonly definitions: readonly Sql[];
+  /** The arguments of the SQL function that is being inlined. */
+  readonly parameters: ReadonlyMap<string, Typed>;
+}
+
+export interface ScopeFields extends Inherited {
+  readonly parent: Scope | undefined;
+  readonly columns: readonly Column[];
+  readonly rowNumber: Sql | undefined;
+  readonly clause: Clause;
+  /** The select list, of which the first `visibleAliases` items may be named. */
+  readonly aliases: readonly SelectExpression[];
+  readonly visibleAliases: number;
+  /** Present where aggregates are allowed; columns are then read through it. */
+  readonly aggregation: Aggregation | undefined;
+  readonly windows: Windows | undefined;
+  /** The aggregate or window call whose arguments are being bound. */
+  readonly enclosingCall: Call | undefined;
+  /** Under CONNECT BY, the list of rows from the root down to the current one. */
+  readonly ancestry: Sql | undefined;
+}
+
+const NOTHING = new Map<string, never>();
+
+export class Scope {
+  private constructor(
+    readonly compilation: Compilation,
+    readonly fields: ScopeFields,
+  ) {}
+
+  static root(compilation: Compilation, env = compilation.env): Scope {
+    return Scope.empty(compilation, { env, ctes: NOTHING, definitions: [], parameters: NOTHING }, undefined);
+  }
+
+  private static empty(
+    compilation: Compilation,
+    { env, ctes, definitions, parameters }: Inherited,
+    parent?: Scope,
+  ): Scope {
+    return new Scope(compilation, {
+      env,
+      ctes,
+      definitions,
+      parameters,
+      parent,
+      columns: [],
+      rowNumber: undefined,
+      clause: 'select',
+      aliases: [],
+      visibleAliases: 0,
+      aggregation: undefined,
+      windows: undefined,
+      enclosingCall: undefined,
+      ancestry: undefined,
+    });
+  }
+
+  get env(): Environment {
+    return this.fields.env;
+  }
+
+  /** The scope of the body of a view or routine: its schema and its owner's rights, and none of these names. */
+  inside(object: View | Routine): Scope {
+    const nothing = (): undefined => undefined;
+    const resolver = this.env.resolver.inside(object);
+    return Scope.root(this.compilation, { ...this.env, resolver, bind: nothing, local: nothing });
+  }
+
+  site(span: Span): Site {
+    return { env: this.env, span };
+  }
+
+  with(changes: Partial<ScopeFields>): Scope {
+    return new Scope(this.compilation, { ...this.fields, ...changes });
+  }
+
+  /** A nested scope with the relation's columns, from which this one's can still be reached. */
+  over({ columns, rowNumber }: Pick<Relation, 'columns' | 'rowNumber'>): Scope {
+    return Scope.empty(this.compilation, this.fields, this).with({ columns, rowNumber });
+  }
+
+  /** This scope's own column of that name. */
+  column(parts: readonly string[], span: Span): Column | undefined {
+    const name = parts.at(-1);
+    const qualifier = parts.slice(0, -1);
+    const matches = this.fields.columns.filter(
+      (column) => column.name === name && (qualifier.length ? qualifies(qualifier, column) : !column.merged),
+    );
+    if (matches.length > 1) throw ambiguousColumn(formatName(parts), span);
+    return matches[0];
+  }
+
+  /** The select item with that alias, and the scope in which to bind it: it sees only the aliases before it. */
+  alias(name: string): { readonly item: SelectExpression; readonly scope: Scope } | undefined {
+    const { aliases, visibleAliases } = this.fields;
+    const index = aliases.findIndex((item, i) => i < visibleAliases && item.alias?.name === name);
+    const item = aliases[index];
+    return item && { item, scope: this.itemScope(index) };
+  }
+
+  /** The scope in which this clause binds the select item at that index. */
+  itemScope(index: number): Scope {
+    // Inside a select item, names prefer columns again.
+    const { clause } = this.fields;
+    return this.with({ visibleAliases: index, clause: clause === 'order by' ? 'select' : clause });
+  }
+}

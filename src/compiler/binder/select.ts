@@ -1,0 +1,103 @@
+/** Binds one SELECT. Its rows pass through FROM and WHERE, then grouping and HAVING, then windows and QUALIFY. */
+
+import { ambiguousColumn, invalidOrderBy, misplaced, qualifyWithoutWindow } from '../../errors/binding.js';
+import { at, SqlError } from '../../errors/sql-error.js';
+import type { Expr } from '../../sql/ast/expression.js';
+import type { Select } from '../../sql/ast/query.js';
+import type { Typed } from '../values/typed.js';
+import { type BoundQuery, distinctRows, type NamedValue, outputValues, project } from './bound.js';
+import { resolve } from './columns.js';
+import { bindCondition, bindExpr } from './expression.js';
+import { describeExpr, fingerprint } from './fingerprint.js';
+import { bindFrom } from './from.js';
+import { bindGroupBy } from './group-by.js';
+import { bindHierarchy } from './hierarchy.js';
+import type { Source } from './layers.js';
+import { bindOrder, type QueryTail, sortAndLimit } from './ordering.js';
+import { bindMarkedJoins, hasOuterMarks } from './outer-marks.js';
+import { type Column, ONE_ROW } from './relation.js';
+import type { Scope } from './scope.js';
+import { bindItem, expandSelectList, itemFingerprint, type SelectItem } from './select-list.js';
+import { Windows } from './windows.js';
+
+/** The rows that pass FROM and WHERE, and the scope that reads them. */
+function bindRows(select: Select, outer: Scope): { source: Source; scope: Scope } {
+  const marked = hasOuterMarks(select) ? bindMarkedJoins(select, outer) : undefined;
+  const joined = marked?.relation ?? bindFrom(select.from, outer);
+  const tree = select.hierarchy && bindHierarchy(select.hierarchy, joined, outer);
+  const relation = tree ?? joined;
+  const aliases = select.items.filter((item) => item.kind === 'item');
+  const scope = outer.over(relation).with({ aliases, visibleAliases: aliases.length, ancestry: tree?.ancestry });
+  const condition = marked ? marked.where : select.where;
+  const where = condition && bindCondition(condition, scope.with({ clause: 'where' }));
+  return { source: { from: relation.from, where }, scope };
+}
+
+/** The select item that an ORDER BY expression names or repeats, or -1. */
+function findItem(expr: Expr, items: readonly SelectItem[], scope: Scope): number {
+  if (expr.kind === 'column' && expr.name.kind === 'name' && expr.name.parts.length === 1) {
+    const word = at(expr.name.parts, 0);
+    const named = items.filter(({ name }) => name === word);
+    if (new Set(named.map((item) => itemFingerprint(item, scope))).size > 1) throw ambiguousColumn(word, expr.span);
+    if (named[0]) return items.indexOf(named[0]);
+  }
+  const print = fingerprint(expr, scope);
+  return items.findIndex((item) => itemFingerprint(item, scope) === print);
+}
+
+/** After DISTINCT only the output is left, so ORDER BY may read nothing else. */
+function bindOverOutput(expr: Expr, items: readonly SelectItem[], outputs: readonly Typed[], scope: Scope): Typed {
+  const columns = items.map((item, i): Column => {
+    const found = item.kind === 'expressionItem' && item.expr.kind === 'column' && resolve(item.expr, scope);
+    const source = item.kind === 'starItem' ? item.column : found && found.kind === 'column' && found.column;
+    return { name: item.name, qualifier: source ? source.qualifier : [], value: at(outputs, i) };
+  });
+  try {
+    return bindExpr(expr, scope.with({ columns, aliases: [], aggregation: undefined, windows: undefined }));
+  } catch (error) {
+    if (!(error instanceof SqlError)) throw error;
+    // Report a fault that has nothing to do with DISTINCT as itself.
+    bindExpr(expr, scope);
+    throw invalidOrderBy(describeExpr(expr, scope), expr.span);
+  }
+}
+
+export function bindSelect(select: Select, tail: QueryTail, outer: Scope): BoundQuery {
+  if (select.into) throw misplaced('INTO clause', select.span);
+  const { compilation } = outer;
+  const rows = bindRows(select, outer);
+  const items = expandSelectList(select, rows.scope);
+  const aggregation = bindGroupBy(select, items, rows.scope);
+  const windows = new Windows(compilation);
+  const grouped = rows.scope.with({ aggregation });
+  const scope = grouped.with({ windows, rowNumber: select.groupBy ? undefined : rows.scope.fields.rowNumber });
+  const list: NamedValue[] = items.map((item) => ({ name: item.name, value: bindItem(item, scope) }));
+  const having = select.having && bindCondition(select.having, grouped.with({ clause: 'having' }));
+  const qualify = select.qualify && bindCondition(select.qualify, scope.with({ clause: 'qualify' }));
+  if (select.qualify && windows.isEmpty) throw qualifyWithoutWindow(select.qualify.span);
+
+  // What is sorted by and not selected is selected too, then dropped after the sort.
+  const sorting = scope.with({ clause: 'order by' });
+  const sortColumns = new Map<Expr, number>();
+  for (const { expr } of tail.orderBy) {
+    const index = expr.kind === 'literal' ? -1 : findItem(expr, items, sorting);
+    if (index >= 0) sortColumns.set(expr, index);
+    else if (!select.distinct && expr.kind !== 'literal') {
+      sortColumns.set(expr, list.push({ name: '', value: bindExpr(expr, sorting) }) - 1);
+    }
+  }
+
+  let { source } = rows;
+  if (aggregation.isGrouped || having) source = { ...aggregation.over(source), where: having };
+  if (!windows.isEmpty) source = windows.layers.over(source, qualify);
+  const isBare = source.from === ONE_ROW.from && !source.where;
+  const projected = project(list, isBare ? undefined : source, compilation);
+  const query = select.distinct ? distinctRows(projected, scope.site(select.span)) : projected;
+  const values = outputValues(query);
+  const outputs = values.slice(0, items.length);
+  const order = bindOrder(tail, outputs, scope, (expr) => {
+    const index = sortColumns.get(expr);
+    return index === undefined ? bindOverOutput(expr, items, outputs, sorting) : at(values, index);
+  });
+  return sortAndLimit(query, order, tail, outer, items.length);
+}

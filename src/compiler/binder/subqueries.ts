@@ -1,0 +1,68 @@
+/** Binds the subqueries that stand in expressions. */
+
+import { raw, type Sql, sql } from '../../engine/sql.js';
+import { invalidArgumentTypes } from '../../errors/binding.js';
+import { at, type Span, unsupported } from '../../errors/sql-error.js';
+import type { ComparisonOperator, ExprOf } from '../../sql/ast/expression.js';
+import { BOOLEAN } from '../../types/data-type.js';
+import { comparable, compare } from '../values/compare.js';
+import { equalityKey, orderKey } from '../values/keys.js';
+import { NULL, type Site, type Typed, typed } from '../values/typed.js';
+import { type BoundQuery, outputValues } from './bound.js';
+import { connect, negatedIf } from './logic.js';
+import { bindRow, rowTypeName } from './predicates.js';
+import { bindQuery } from './query.js';
+import type { Scope } from './scope.js';
+
+export function scalarOf(query: BoundQuery, span: Span): Typed {
+  if (query.columns.length !== 1) throw unsupported('scalar subquery with more than one column', span);
+  if (query.constantRows?.length === 1) return at(at(query.constantRows, 0), 0);
+  const { type } = at(query.columns, 0);
+  return type.kind === 'null' ? NULL : typed(sql`(${query})`, type);
+}
+
+/** `row = ANY (query)` for several columns. It is unknown when a row could match but for its NULLs. */
+function rowInQuery(row: readonly Typed[], query: BoundQuery, site: Site): Typed {
+  const tests = outputValues(query).map((value, i) => compare('=', at(row, i), value, site));
+  const match = connect('AND', tests);
+  const exists = (condition: Sql): Sql => sql`EXISTS (SELECT 1 FROM (${query}) WHERE ${condition})`;
+  if (!match.nullable) return typed(sql`(${exists(match.sql)})`, BOOLEAN, false);
+  const unknown = exists(sql`${match} IS NULL`);
+  return typed(sql`(CASE WHEN ${exists(match.sql)} THEN true WHEN ${unknown} THEN NULL ELSE false END)`, BOOLEAN);
+}
+
+function quantified(
+  row: readonly Typed[],
+  operator: ComparisonOperator,
+  quantifier: 'any' | 'all',
+  query: BoundQuery,
+  site: Site,
+): Typed {
+  if (row.length !== query.columns.length) {
+    throw invalidArgumentTypes(operator, [rowTypeName(row), rowTypeName(query.columns)], site.span);
+  }
+  if (row.length > 1) {
+    if (operator !== (quantifier === 'any' ? '=' : '<>')) throw unsupported(`row ${operator} subquery`, site.span);
+    return negatedIf(quantifier === 'all', rowInQuery(row, query, site));
+  }
+  const key = operator === '=' || operator === '<>' ? equalityKey : orderKey;
+  const sides = comparable([...row, ...outputValues(query)], site);
+  const [left, right] = [key(at(sides, 0), site), key(at(sides, 1), site)];
+  const candidates = right === at(query.columns, 0).id ? query.sql : sql`SELECT ${right} FROM (${query})`;
+  return typed(sql`(${left} ${raw(operator)} ${raw(quantifier)} (${candidates}))`, BOOLEAN);
+}
+
+export function bindSubquery(expr: ExprOf<'subquery' | 'exists' | 'inQuery' | 'quantified'>, scope: Scope): Typed {
+  const site = scope.site(expr.span);
+  const query = bindQuery(expr.query, scope);
+  switch (expr.kind) {
+    case 'subquery':
+      return scalarOf(query, expr.span);
+    case 'exists':
+      return typed(sql`(EXISTS (${query}))`, BOOLEAN, false);
+    case 'inQuery':
+      return negatedIf(expr.negated, quantified(bindRow(expr.operand, scope), '=', 'any', query, site));
+    case 'quantified':
+      return quantified(bindRow(expr.operand, scope), expr.operator, expr.quantifier, query, site);
+  }
+}

@@ -1,0 +1,78 @@
+/** Binds a function in FROM. The scope holds the columns to its left. */
+
+import { sql } from '../../engine/sql.js';
+import { argumentNotConstant, invalidIdentifier, notAWindowFunction } from '../../errors/binding.js';
+import { fail, unsupported } from '../../errors/sql-error.js';
+import type { Call } from '../../sql/ast/expression.js';
+import { formatName } from '../../sql/identifiers.js';
+import type { Param } from '../functions/params.js';
+import { fixed, integer, named, optional, text } from '../functions/params.js';
+import { nextValue } from '../values/sequence.js';
+import { type Typed, textConstant } from '../values/typed.js';
+import { bindArguments, builtinName } from './arguments.js';
+import { callSite, entriesOfKind } from './calls.js';
+import { nameParts } from './names.js';
+import { chooseOverload } from './overloads.js';
+import { type Relation, relationOver } from './relation.js';
+import { bindUserTableFunction } from './routines.js';
+import type { Scope } from './scope.js';
+import { storedRelation } from './tables.js';
+
+function argumentsFor(
+  signatures: readonly (readonly Param[])[],
+  call: Call,
+  scope: Scope,
+): readonly (Typed | undefined)[] {
+  const site = callSite(builtinName(call, scope), scope, call.span, call);
+  const overloads = signatures.map((params) => ({ names: [site.name], params }));
+  return chooseOverload(overloads, bindArguments(call, scope), site).args;
+}
+
+function bindGenerator(call: Call, scope: Scope): Relation {
+  const params = ['ROWCOUNT', 'TIMELIMIT'].map((name) => optional(named(name, fixed(integer))));
+  const [count, seconds] = argumentsFor([params], call, scope);
+  // How many rows a time limit allows depends on the machine, so any count that ends in time is Snowflake's answer.
+  if (seconds && !count) throw unsupported('GENERATOR with TIMELIMIT alone', call.span);
+  const rowNumber = scope.compilation.column();
+  const rows = sql`range(${(count?.constant as bigint | null | undefined) ?? 0})`;
+  return { ...relationOver(rows, [], [], scope.compilation, [rowNumber]), rowNumber };
+}
+
+function bindResultScan(call: Call, scope: Scope): Relation {
+  const [given] = argumentsFor([[fixed(text)], [optional(fixed(integer))]], call, scope);
+  const { session } = scope.env;
+  const id =
+    given?.type.kind === 'text' ? given : textConstant(session.queryId(Number(given?.constant ?? -1)) ?? 'NULL');
+  return storedRelation(scope.env.storedResult(String(id.constant ?? 'NULL'), call.span), [], scope);
+}
+
+/** One value for each row to its left, which the select list can then read several times. */
+function bindGetNextval({ args: [arg], span }: Call, scope: Scope): Relation {
+  if (arg?.value.kind !== 'column') throw argumentNotConstant(1, 'GETNEXTVAL', span);
+  const parts = nameParts(arg.value.name, scope.env);
+  const value = nextValue(scope.env.resolver.sequence(parts) ?? fail(invalidIdentifier(formatName(parts), span)));
+  if (scope.fields.columns.length) throw unsupported('GETNEXTVAL joined to a table', span);
+  return relationOver(sql`(SELECT ${value})`, [{ name: 'NEXTVAL', type: value.type }], [], scope.compilation);
+}
+
+const SPECIAL_FORMS = new Map([
+  ['GENERATOR', bindGenerator],
+  ['RESULT_SCAN', bindResultScan],
+  ['GETNEXTVAL', bindGetNextval],
+]);
+
+/** Table functions that are no entry in the registry. */
+export const SPECIAL_TABLE_FUNCTIONS = [...SPECIAL_FORMS.keys()];
+
+export function bindTableFunction(call: Call, scope: Scope): Relation {
+  const name = builtinName(call, scope);
+  const special = SPECIAL_FORMS.get(name);
+  const entries = entriesOfKind(name, 'table');
+  if (!special && entries.length === 0) return bindUserTableFunction(call, scope);
+  if (call.over) throw notAWindowFunction(name, call.span);
+  if (special) return special(call, scope);
+  const site = callSite(name, scope, call.span, call);
+  const { signature: entry, args } = chooseOverload(entries, bindArguments(call, scope), site);
+  const result = entry.bind(args, site);
+  return relationOver(sql`LATERAL (${result})`, result.columns, [], scope.compilation);
+}

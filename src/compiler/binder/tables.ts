@@ -1,0 +1,62 @@
+/** Binds a name in FROM: a CTE, table or view. */
+
+import type { Table } from '../../catalog/objects.js';
+import { type Sql, sql } from '../../engine/sql.js';
+import { argumentNotConstant, misplaced } from '../../errors/binding.js';
+import { at, unsupported } from '../../errors/sql-error.js';
+import type { Alias, PointInTime, TableReference } from '../../sql/ast/query.js';
+import { NULL_TYPE } from '../../types/data-type.js';
+import type { StoredResult } from '../environment.js';
+import { informationSchemaView } from '../information-schema/index.js';
+import { isConstant } from '../values/typed.js';
+import { bindExpr } from './expression.js';
+import { nameParts } from './names.js';
+import { aliased, type Relation, relationOver } from './relation.js';
+import type { Scope } from './scope.js';
+import { viewRelation } from './views.js';
+
+export interface TableRelation extends Relation {
+  readonly rowId: Sql;
+}
+
+export const storedRelation = (result: StoredResult, qualifier: readonly string[], scope: Scope): Relation =>
+  relationOver(scope.env.relation(result), result.columns, qualifier, scope.compilation);
+
+export function tableRelation(
+  table: Table,
+  alias: Alias | undefined,
+  scope: Scope,
+  scan = scope.env.scan(table),
+): TableRelation {
+  const rowId = scope.compilation.column();
+  const relation = relationOver(scan, table.columns, scope.env.resolver.path(table), scope.compilation, [rowId]);
+  return aliased({ ...relation, rowId }, alias);
+}
+
+function scanInPast(table: Table, { before, argument, span }: PointInTime, scope: Scope): Sql {
+  const kind = argument.name?.toLowerCase();
+  if (kind !== 'timestamp' && kind !== 'offset' && kind !== 'statement') throw misplaced(argument.name ?? 'AT', span);
+  const point = bindExpr(argument.value, scope);
+  if (!isConstant(point)) throw argumentNotConstant(1, before ? 'BEFORE' : 'AT', span);
+  return scope.env.scanAt(table, { before, kind, value: { type: point.type, value: point.constant } }, span);
+}
+
+function bindNamed({ name, at: point, span }: TableReference, scope: Scope): Relation {
+  const { env, compilation } = scope;
+  const parts = nameParts(name, env);
+  const word = parts.length === 1 ? at(parts, 0) : '';
+  const common = scope.fields.ctes.get(word);
+  if (common) return relationOver(common.id, common.columns, parts, compilation);
+  if (word === 'DUAL')
+    return relationOver(sql`(SELECT NULL)`, [{ name: 'COLUMN1', type: NULL_TYPE }], parts, compilation);
+  const metadata = informationSchemaView(parts, env, span);
+  if (metadata) return storedRelation(metadata, parts, scope);
+  const object = env.resolver.relation(parts, span);
+  if (object.kind === 'table')
+    return tableRelation(object, undefined, scope, point && scanInPast(object, point, scope));
+  if (point) throw unsupported('Time Travel on a view', point.span);
+  return viewRelation(object, scope, span);
+}
+
+export const bindTable = (reference: TableReference, scope: Scope): Relation =>
+  aliased(bindNamed(reference, scope), reference.alias);
