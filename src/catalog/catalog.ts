@@ -9,10 +9,10 @@ import {
   ACCOUNT,
   type CatalogObject,
   isRole,
+  loginName,
   type ObjectKind,
   type ObjectOf,
   type PropertyValue,
-  textProperty,
   type User,
 } from './objects.js';
 import { hashPassword } from './passwords.js';
@@ -25,6 +25,8 @@ export interface CatalogOptions {
   readonly user?: string | undefined;
   /** Becomes that user's password. */
   readonly password?: string | undefined;
+  /** The time in milliseconds since 1970. */
+  readonly now: () => number;
 }
 
 /** DuckDB statements that commit together, if any, and what changes in memory once they have. */
@@ -61,10 +63,13 @@ export class Catalog {
   private readonly reachable = new Map<number, ReadonlySet<number>>();
   private readonly activities = new Map<number, Activity>();
 
-  private constructor(readonly persistent: boolean) {}
+  private constructor(
+    readonly persistent: boolean,
+    readonly now: () => number,
+  ) {}
 
-  static async open(storage: Storage, { persistent, user, password }: CatalogOptions): Promise<Catalog> {
-    const catalog = new Catalog(persistent);
+  static async open(storage: Storage, { persistent, user, password, now }: CatalogOptions): Promise<Catalog> {
+    const catalog = new Catalog(persistent, now);
     const stored = persistent ? await readStore(storage) : undefined;
     for (const object of stored?.objects ?? NONE) catalog.index(object);
     catalog.lastId = Math.max(catalog.lastId, stored?.lastId ?? 0);
@@ -88,13 +93,13 @@ export class Catalog {
 
   /** Plans a change. Nothing in memory differs until `apply` is called, after the statements have committed. */
   plan(build: (change: Change) => void): CatalogCommit {
-    const change = new Change(this);
+    const change = new Change(this, this.now());
     build(change);
     const written = [...change.written.values()];
     const removed = [...change.removed];
     const records = this.persistent ? writeStore(written, removed, this.lastId) : NONE;
     return {
-      statements: [...change.statements, ...records],
+      statements: [...change.statements, ...change.cleanup, ...records],
       apply: () => {
         for (const id of removed) {
           this.unindex(id);
@@ -207,9 +212,7 @@ export class Catalog {
   }
 
   userByLogin(login: string): User | undefined {
-    return this.children(ACCOUNT, 'user').find(
-      (user) => (textProperty(user, 'LOGIN_NAME') ?? user.name).toUpperCase() === login.toUpperCase(),
-    );
+    return this.children(ACCOUNT, 'user').find((user) => loginName(user) === login.toUpperCase());
   }
 
   /** A role or user, with every role that it holds directly or through others. All but database roles hold PUBLIC. */
@@ -228,7 +231,7 @@ export class Catalog {
 
   /** Notes that a commit has changed a table's rows. */
   touch(table: number): void {
-    this.activities.set(table, { changedAt: Date.now() });
+    this.activities.set(table, { changedAt: this.now() });
   }
 
   /** `touch` replaces the record, so a count that was overtaken by a commit is forgotten with it. */

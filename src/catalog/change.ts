@@ -3,7 +3,7 @@
 import type { Sql } from '../engine/sql.js';
 import type { Catalog } from './catalog.js';
 import { KINDS } from './kinds.js';
-import type { CatalogObject, Definition, ObjectBase } from './objects.js';
+import type { CatalogObject, Definition, ObjectBase, Table } from './objects.js';
 import { createStorage, dropStorage } from './physical.js';
 
 /** Where a new object goes, and whose it is. */
@@ -11,12 +11,18 @@ export type Placement = Pick<ObjectBase, 'parent' | 'name' | 'owner'> &
   Partial<Pick<ObjectBase, 'id' | 'session' | 'grants'>>;
 
 export class Change {
-  readonly now = Date.now();
   readonly statements: Sql[] = [];
+  /** Runs last, since what replaces a table may be filled from it. */
+  readonly cleanup: Sql[] = [];
+  /** Existing tables whose writers must finish first. */
+  readonly disturbed = new Map<number, Table>();
   readonly written = new Map<number, CatalogObject>();
   readonly removed = new Set<number>();
 
-  constructor(readonly catalog: Catalog) {}
+  constructor(
+    readonly catalog: Catalog,
+    readonly now: number,
+  ) {}
 
   /** The object as this change leaves it so far. */
   latest<T extends CatalogObject>(object: T): T {
@@ -25,10 +31,10 @@ export class Change {
 
   create<D extends Definition>(definition: D, placement: Placement): D & ObjectBase {
     const object = {
-      properties: {},
-      grants: [],
       ...definition,
       ...placement,
+      properties: definition.properties ?? {},
+      grants: placement.grants ?? [],
       id: placement.id ?? this.catalog.allocateId(),
       createdAt: this.now,
       alteredAt: this.now,
@@ -40,6 +46,7 @@ export class Change {
 
   /** Changes some of an object's fields, which counts as altering it. */
   alter<T extends CatalogObject>(object: T, fields: Partial<T>): T {
+    if (object.kind === 'table') this.disturb(object);
     return this.update(object, { ...fields, alteredAt: this.now });
   }
 
@@ -51,6 +58,7 @@ export class Change {
 
   /** Drops an object, keeping it for UNDROP if its kind and retention time allow. */
   drop(object: CatalogObject): void {
+    this.disturb(object);
     const kept =
       KINDS[object.kind].restorable && object.session === undefined && this.catalog.retentionDays(object) > 0;
     if (kept) this.update(object, { droppedAt: this.now });
@@ -63,10 +71,16 @@ export class Change {
     for (const child of this.catalog.contents(object.id)) this.purge(child);
     this.written.delete(object.id);
     this.removed.add(object.id);
-    this.run(...dropStorage(object));
+    this.cleanup.push(...dropStorage(object));
   }
 
   run(...statements: readonly Sql[]): void {
     this.statements.push(...statements);
+  }
+
+  private disturb(object: CatalogObject): void {
+    if (object.droppedAt !== undefined || !this.catalog.record(object.id)) return;
+    if (object.kind === 'table') this.disturbed.set(object.id, object);
+    else for (const child of this.catalog.contents(object.id)) this.disturb(child);
   }
 }

@@ -2,8 +2,8 @@
 
 import type { CatalogObject, ObjectKind } from './objects.js';
 
-/** `name` takes an identifier; a list holds the words that are allowed. */
-export type PropertyType = 'text' | 'name' | 'integer' | 'boolean' | 'list' | readonly string[];
+/** `name` takes an identifier, `count` no negative number, and `digits` an integer of any size; a list holds the words that are allowed. */
+export type PropertyType = 'text' | 'name' | 'integer' | 'count' | 'digits' | 'boolean' | 'list' | readonly string[];
 
 export interface KindDescription {
   /** As SQL spells it. */
@@ -28,10 +28,23 @@ const LOGGING = {
 } as const;
 
 const STORAGE = {
-  DATA_RETENTION_TIME_IN_DAYS: 'integer',
-  MAX_DATA_EXTENSION_TIME_IN_DAYS: 'integer',
+  DATA_RETENTION_TIME_IN_DAYS: 'count',
+  MAX_DATA_EXTENSION_TIME_IN_DAYS: 'count',
   DEFAULT_DDL_COLLATION: 'text',
 } as const;
+
+export const WAREHOUSE_SIZES = [
+  { shown: 'X-Small', written: ['XSMALL', 'X-SMALL'] },
+  { shown: 'Small', written: ['SMALL'] },
+  { shown: 'Medium', written: ['MEDIUM'] },
+  { shown: 'Large', written: ['LARGE'] },
+  { shown: 'X-Large', written: ['XLARGE', 'X-LARGE'] },
+  { shown: '2X-Large', written: ['XXLARGE', 'X2LARGE', '2X-LARGE'] },
+  { shown: '3X-Large', written: ['XXXLARGE', 'X3LARGE', '3X-LARGE'] },
+  { shown: '4X-Large', written: ['X4LARGE', '4X-LARGE'] },
+  { shown: '5X-Large', written: ['X5LARGE', '5X-LARGE'] },
+  { shown: '6X-Large', written: ['X6LARGE', '6X-LARGE'] },
+];
 
 const ROW_PRIVILEGES = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'TRUNCATE', 'REFERENCES'];
 
@@ -39,7 +52,7 @@ const routine = (keyword: string): KindDescription => ({
   keyword,
   parent: 'schema',
   privileges: ['USAGE', 'MONITOR'],
-  properties: LOGGING,
+  properties: { ...LOGGING, SECURE: 'boolean' },
 });
 
 export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
@@ -72,7 +85,7 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
     keyword: 'SCHEMA',
     parent: 'database',
     privileges: ['ADD SEARCH OPTIMIZATION', 'CREATE MATERIALIZED VIEW', 'MODIFY', 'MONITOR', 'USAGE'],
-    properties: { ...STORAGE, ...LOGGING },
+    properties: { ...STORAGE, ...LOGGING, MANAGED_ACCESS: 'boolean' },
     alteredWith: 'MODIFY',
     restorable: true,
   },
@@ -86,15 +99,16 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
       ENABLE_QUERY_ACCELERATION: 'boolean',
       GENERATION: 'text',
       INITIALLY_SUSPENDED: 'boolean',
-      MAX_CLUSTER_COUNT: 'integer',
+      MAX_CLUSTER_COUNT: 'count',
       MAX_CONCURRENCY_LEVEL: 'integer',
-      MIN_CLUSTER_COUNT: 'integer',
+      MIN_CLUSTER_COUNT: 'count',
       QUERY_ACCELERATION_MAX_SCALE_FACTOR: 'integer',
       RESOURCE_CONSTRAINT: 'text',
       SCALING_POLICY: ['STANDARD', 'ECONOMY'],
       STATEMENT_QUEUED_TIMEOUT_IN_SECONDS: 'integer',
+      STATEMENT_TIMEOUT_IN_SECONDS: 'count',
       WAIT_FOR_COMPLETION: 'boolean',
-      WAREHOUSE_SIZE: 'text',
+      WAREHOUSE_SIZE: WAREHOUSE_SIZES.flatMap((size) => size.written),
       WAREHOUSE_TYPE: ['STANDARD', 'SNOWPARK-OPTIMIZED'],
     },
     alteredWith: 'MODIFY',
@@ -128,7 +142,7 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
     keyword: 'TABLE',
     parent: 'schema',
     privileges: [...ROW_PRIVILEGES, 'APPLYBUDGET', 'EVOLVE SCHEMA', 'REBUILD'],
-    properties: { ...STORAGE, CHANGE_TRACKING: 'boolean', ENABLE_SCHEMA_EVOLUTION: 'boolean' },
+    properties: { ...STORAGE, CHANGE_TRACKING: 'boolean', CLUSTER_BY: 'text', ENABLE_SCHEMA_EVOLUTION: 'boolean' },
     restorable: true,
   },
   view: {
@@ -136,9 +150,14 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
     parent: 'schema',
     namespace: 'table',
     privileges: ROW_PRIVILEGES,
-    properties: { CHANGE_TRACKING: 'boolean' },
+    properties: { CHANGE_TRACKING: 'boolean', CLUSTER_BY: 'text', SECURE: 'boolean' },
   },
-  sequence: { keyword: 'SEQUENCE', parent: 'schema', privileges: ['USAGE'], properties: {} },
+  sequence: {
+    keyword: 'SEQUENCE',
+    parent: 'schema',
+    privileges: ['USAGE'],
+    properties: { START: 'digits', INCREMENT: 'digits', ORDER: 'boolean' },
+  },
   function: routine('FUNCTION'),
   procedure: routine('PROCEDURE'),
 };

@@ -91,6 +91,8 @@ export interface TableColumn {
   readonly default?: string;
   /** The id of the sequence behind AUTOINCREMENT or `DEFAULT s.NEXTVAL`. */
   readonly sequence?: number;
+  /** The default was given to existing rows by ADD COLUMN, so it cannot be dropped. */
+  readonly backfilled?: boolean;
   readonly comment?: string;
 }
 
@@ -119,8 +121,6 @@ export interface Table extends ObjectBase {
   readonly lastColumnId: number;
   readonly constraints: readonly Constraint[];
   readonly transient?: boolean;
-  /** The clustering key's expressions, as Snowflake SQL. */
-  readonly clusterBy?: readonly string[];
 }
 
 export interface View extends ObjectBase {
@@ -199,3 +199,5 @@ export function textProperty({ properties }: ObjectBase, name: string): string |
   const value = properties[name];
   return value === undefined ? null : String(value);
 }
+
+export const loginName = (user: User): string => (textProperty(user, 'LOGIN_NAME') ?? user.name).toUpperCase();

@@ -98,6 +98,11 @@ export class Resolver {
     return new Resolver(this.catalog, viewpoint, this.outer ?? this);
   }
 
+  /** The same rights in another schema, as when a view is compiled for the first time. */
+  within(schema: CatalogObject): Resolver {
+    return new Resolver(this.catalog, { ...this.viewpoint, database: schema.parent, schema: schema.id }, this);
+  }
+
   path(object: CatalogObject): string[] {
     return this.catalog.path(object);
   }

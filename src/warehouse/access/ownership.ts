@@ -1,0 +1,67 @@
+/** GRANT OWNERSHIP. */
+
+import type { Change } from '../../catalog/change.js';
+import { keywordOf } from '../../catalog/kinds.js';
+import { ACCOUNT, type CatalogObject, isRole } from '../../catalog/objects.js';
+import { catalogKind, writtenKeyword } from '../../compiler/object-reference.js';
+import { dependentGrant, futureOwnerExists, invalidGrant } from '../../errors/access.js';
+import { insufficientPrivileges } from '../../errors/catalog.js';
+import type { GrantOwnership } from '../../sql/ast/access.js';
+import { formatName } from '../../sql/identifiers.js';
+import { changeCatalog } from '../ddl/commit.js';
+import type { Outcome, Run } from '../run.js';
+import { futureGrantsOf } from './future-grants.js';
+import { withGrant } from './privileges.js';
+import { affected, authorityOver, checkReach, futureContainer, inspect, objectsOf } from './targets.js';
+
+function transfer(
+  { currentGrants }: GrantOwnership,
+  run: Run,
+  change: Change,
+  object: CatalogObject,
+  heir: CatalogObject,
+): void {
+  const { rights } = run.resolver;
+  const authority = authorityOver(run, object);
+  const manages = rights.holdsGlobally('MANAGE GRANTS');
+  // Without MANAGE GRANTS an object can go only to a role beneath the session's, or its code would gain that role's rights.
+  const permitted = manages || (rights.owns(authority) && rights.roles.has(heir.id));
+  if (object.owner === ACCOUNT || !permitted) throw insufficientPrivileges(keywordOf(object), object.name);
+  checkReach(run, heir, object);
+  if (authority !== object && !manages && !run.catalog.rolesOf(authority.owner).has(heir.id)) {
+    throw invalidGrant("In a managed access schema, ownership can go only to a role beneath the schema's owner.");
+  }
+  // Who holds a role is not a privilege on it, and stays as it is.
+  const [dependant] = isRole(object) ? [] : object.grants;
+  if (dependant && !currentGrants && object.owner !== heir.id) {
+    const holder = run.catalog.record(dependant.grantee)?.name ?? '';
+    throw dependentGrant(dependant.privilege, formatName(run.catalog.path(object)), holder);
+  }
+  const kept = currentGrants === 'revoke' && !isRole(object) ? [] : object.grants;
+  change.update(object, { owner: heir.id, grants: kept.map((grant) => ({ ...grant, grantor: heir.id })) });
+}
+
+export async function grantOwnership(statement: GrantOwnership, run: Run): Promise<Outcome> {
+  const { target } = statement;
+  const count = await changeCatalog(run, (change) => {
+    const heir = inspect(statement.grantee, run);
+    if (!isRole(heir)) throw invalidGrant('Ownership can be granted only to a role.');
+    if (target.kind !== 'future') {
+      const objects = objectsOf(target, run);
+      for (const object of objects) transfer(statement, run, change, object, heir);
+      return objects.length;
+    }
+    catalogKind(target.objectKind, statement.span);
+    const container = futureContainer(target.container, run);
+    checkReach(run, heir, container);
+    const on = writtenKeyword(target.objectKind);
+    const grants = futureGrantsOf(container);
+    if (grants.some((grant) => grant.on === on && grant.privilege === 'OWNERSHIP' && grant.grantee !== heir.id)) {
+      throw futureOwnerExists(on);
+    }
+    const right = { on, privilege: 'OWNERSHIP', grantee: heir.id, grantor: run.resolver.role, grantOption: false };
+    change.update(container, { futureGrants: withGrant(grants, { ...right, createdAt: change.now }) });
+    return 0;
+  });
+  return affected(target, count);
+}

@@ -1,0 +1,146 @@
+/** CREATE … CLONE of a table, a sequence, or a schema or database with all that the roles can see in it. */
+
+import { createInformationSchema } from '../../catalog/bootstrap.js';
+import type { Change } from '../../catalog/change.js';
+import {
+  type CatalogObject,
+  type Definition,
+  type Grant,
+  isInformationSchema,
+  type Sequence,
+  type Table,
+} from '../../catalog/objects.js';
+import { columnName, tableName } from '../../catalog/physical.js';
+import { nextValues } from '../../compiler/information-schema/statistics.js';
+import { requireObject, writtenKeyword } from '../../compiler/object-reference.js';
+import { sql } from '../../engine/sql.js';
+import { temporaryToPermanent, transientToPermanent } from '../../errors/ddl.js';
+import { unsupported } from '../../errors/sql-error.js';
+import type { CreateObject } from '../../sql/ast/ddl.js';
+import type { Run } from '../run.js';
+import { type Add, isTransient } from './create.js';
+import { fieldsFor, type Settings } from './properties.js';
+
+/** What the roles need on the source. */
+const PRIVILEGES: Readonly<Record<string, string>> = {
+  database: 'USAGE',
+  schema: 'USAGE',
+  sequence: 'USAGE',
+  table: 'SELECT',
+};
+
+/** Everything that is copied along with an object, each container before its contents. */
+function descendants(run: Run, object: CatalogObject): CatalogObject[] {
+  const copied = (child: CatalogObject): boolean =>
+    child.droppedAt === undefined &&
+    child.session === undefined &&
+    !isInformationSchema(child) &&
+    (object.kind === 'table' || run.resolver.rights.holds(child, child.kind === 'table' ? 'SELECT' : undefined));
+  return run.catalog
+    .contents(object.id)
+    .filter(copied)
+    .flatMap((child) => [child, ...descendants(run, child)]);
+}
+
+/** Copies records so that references among them lead to the copies. */
+export class Copier {
+  private readonly ids: ReadonlyMap<number, number>;
+
+  constructor(
+    private readonly change: Change,
+    originals: readonly CatalogObject[],
+    /** Where each sequence continues; one that is not listed starts over. */
+    private readonly positions: ReadonlyMap<number, bigint> = new Map(),
+  ) {
+    this.ids = new Map(originals.map(({ id }) => [id, change.catalog.allocateId()]));
+  }
+
+  id(original: number): number {
+    return this.ids.get(original) ?? original;
+  }
+
+  definition(original: CatalogObject): Definition {
+    const { id, parent, name, owner, session, grants, createdAt, alteredAt, ...definition } = original;
+    switch (definition.kind) {
+      case 'sequence':
+        return { ...definition, base: String(this.positions.get(id) ?? definition.start) };
+      case 'table':
+        return { ...definition, ...this.structure(definition) };
+      case 'schema':
+      case 'database':
+        return { ...definition, futureGrants: definition.futureGrants?.map((grant) => this.grant(grant)) };
+      default:
+        return definition;
+    }
+  }
+
+  /** Copies an object inside the one being cloned, which keeps its owner and grants. */
+  child(original: CatalogObject): CatalogObject {
+    return this.change.create(this.definition(original), {
+      id: this.id(original.id),
+      parent: this.id(original.parent),
+      name: original.name,
+      owner: this.id(original.owner),
+      grants: original.grants.map((grant) => this.grant(grant)),
+    });
+  }
+
+  private grant<G extends Grant>(grant: G): G {
+    return { ...grant, grantee: this.id(grant.grantee) };
+  }
+
+  private structure({ columns, constraints }: Pick<Table, 'columns' | 'constraints'>): Partial<Table> {
+    return {
+      columns: columns.map((column) => (column.sequence ? { ...column, sequence: this.id(column.sequence) } : column)),
+      constraints: constraints.map((constraint) => {
+        const { references } = constraint;
+        return references
+          ? { ...constraint, references: { ...references, table: this.id(references.table) } }
+          : constraint;
+      }),
+    };
+  }
+}
+
+function copyRows(change: Change, run: Run, original: CatalogObject, copy: CatalogObject): void {
+  if (original.kind !== 'table' || copy.kind !== 'table') return;
+  change.run(run.fill(copy, sql`SELECT ${original.columns.map(columnName)} FROM ${tableName(original)}`));
+}
+
+/** Reads what cloning needs from the engine, and returns the step that makes the copy. */
+export async function prepareClone(
+  statement: CreateObject,
+  { source: name, at }: NonNullable<CreateObject['clone']>,
+  settings: Settings,
+  run: Run,
+): Promise<(add: Add, change: Change, container: CatalogObject) => CatalogObject> {
+  const { objectKind, span } = statement;
+  const privilege = PRIVILEGES[objectKind];
+  if (!privilege) throw unsupported(`CREATE ${writtenKeyword(objectKind)} … CLONE`, span);
+  if (at) throw unsupported('CLONE with Time Travel', at.span);
+  const findSource = (): CatalogObject => {
+    const source = requireObject({ objectKind, name, span }, run.env, { action: 'CLONE' });
+    run.resolver.rights.require(source, privilege);
+    return source;
+  };
+  const family = (source: CatalogObject): CatalogObject[] => [source, ...descendants(run, source)];
+  const sequences = family(findSource()).filter((object): object is Sequence => object.kind === 'sequence');
+  const positions = await run.compile((env) => nextValues(env, sequences));
+
+  return (add, change, container) => {
+    const source = findSource();
+    const transient = isTransient(statement, container);
+    if (source.kind === 'table' && statement.lifetime === 'permanent' && !transient) {
+      if (source.session !== undefined) throw temporaryToPermanent();
+      if (source.transient) throw transientToPermanent();
+    }
+    const originals = family(source);
+    const copier = new Copier(change, originals, positions);
+    const definition = { ...copier.definition(source), ...fieldsFor(settings, source.properties), transient };
+    const clone = add(definition, { id: copier.id(source.id), source });
+    copyRows(change, run, source, clone);
+    if (clone.kind === 'database') createInformationSchema(change, clone);
+    for (const original of originals.slice(1)) copyRows(change, run, original, copier.child(original));
+    return clone;
+  };
+}

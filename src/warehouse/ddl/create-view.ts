@@ -1,0 +1,60 @@
+/** CREATE VIEW, with its secure, recursive and materialized forms. */
+
+import type { View } from '../../catalog/objects.js';
+import { nameParts } from '../../compiler/binder/names.js';
+import { compileQuery } from '../../compiler/binder/query.js';
+import { invalidMaterializedView } from '../../errors/ddl.js';
+import { unsupported } from '../../errors/sql-error.js';
+import type { CreateView, Sourced } from '../../sql/ast/ddl.js';
+import type { Query } from '../../sql/ast/query.js';
+import { quoteIfNeeded } from '../../sql/identifiers.js';
+import { parseQuery } from '../../sql/parse.js';
+import type { Outcome, Run } from '../run.js';
+import { checkQueryColumns, storableType } from './columns.js';
+import { containerFor, createObject } from './create.js';
+import { fieldsFor, readSettings } from './properties.js';
+
+/** A recursive view is a recursive CTE of the same name. */
+function definingQuery({ recursive, query, columns, name }: CreateView, run: Run): Sourced<Query> {
+  if (!recursive) return query;
+  const self = quoteIfNeeded(nameParts(name, run.env).at(-1) ?? '');
+  const list = columns.length ? ` (${columns.map((column) => quoteIfNeeded(column.name.name)).join(', ')})` : '';
+  const text = `WITH RECURSIVE ${self}${list} AS (${query.text}\n) SELECT * FROM ${self}`;
+  return { text, node: parseQuery(text) };
+}
+
+function checkMaterializable({ body, orderBy, limit, span }: Query): void {
+  const refuse = (reason: string) => invalidMaterializedView(reason, span);
+  if (orderBy.length) throw refuse('ORDER BY not allowed in view definition.');
+  if (limit) throw refuse('LIMIT not allowed in view definition.');
+  if (body.kind === 'query') checkMaterializable(body);
+  if (body.kind === 'setOperation') throw refuse('Set operators not allowed in view definition.');
+  if (body.kind !== 'select') return;
+  if (body.having) throw refuse('HAVING not allowed in view definition.');
+  const sources = body.from.flatMap((item) => (item.kind === 'join' ? [item.left, item.right] : [item]));
+  if (sources.filter(({ kind }) => kind !== 'tableFunction').length > 1) {
+    throw refuse('More than one table referenced in the view definition');
+  }
+}
+
+export async function createView(statement: CreateView, run: Run): Promise<Outcome> {
+  const { materialized, secure, span } = statement;
+  if (statement.rowAccess) throw unsupported('ROW ACCESS POLICY', span);
+  if (statement.columns.some((column) => column.masking)) throw unsupported('MASKING POLICY', span);
+  const settings = await readSettings('view', statement.properties, run);
+  const schema = containerFor(run, statement, { kind: 'view', materialized });
+  const query = definingQuery(statement, run);
+  // A view outlives the statement, so it can use none of its binds.
+  const lookups = { resolver: run.resolver.within(schema), bind: () => undefined };
+  const compiled = await run.compile((env) => compileQuery(query.node, env), lookups);
+  checkQueryColumns(query.node, compiled.columns, statement.columns);
+  if (materialized) checkMaterializable(query.node);
+  const columns: View['columns'] = compiled.columns.map(({ name, type, nullable }, i) => ({
+    name: statement.columns[i]?.name.name ?? name,
+    type: storableType(type),
+    nullable,
+    comment: statement.columns[i]?.comment,
+  }));
+  const view = { kind: 'view', query: query.text, text: run.text, columns, secure, materialized } as const;
+  return createObject(run, statement, { ...view, ...fieldsFor(settings) });
+}

@@ -1,0 +1,29 @@
+/** The handlers of statements that define objects or grant rights on them. */
+
+import { writtenKeyword } from '../../compiler/object-reference.js';
+import { fail, unsupported } from '../../errors/sql-error.js';
+import { grantOwnership } from '../access/ownership.js';
+import { changePrivileges } from '../access/privileges.js';
+import { changeRoles } from '../access/roles.js';
+import { ddl, type Handlers } from '../run.js';
+import { alter, comment } from './alter.js';
+import { createNamedObject } from './create-object.js';
+import { createTable } from './create-table.js';
+import { createView } from './create-view.js';
+import { drop, undrop } from './drop.js';
+
+export const ddlHandlers = {
+  createObject: ddl(createNamedObject),
+  createTable: ddl(createTable),
+  createView: ddl(createView),
+  createPolicy: ({ objectKind, span }) => fail(unsupported(writtenKeyword(objectKind), span)),
+  alter: ddl(alter),
+  comment: ddl(comment),
+  drop: ddl(drop),
+  undrop: ddl(undrop),
+  grant: ddl(changePrivileges),
+  revoke: ddl(changePrivileges),
+  grantOwnership: ddl(grantOwnership),
+  grantRole: ddl(changeRoles),
+  revokeRole: ddl(changeRoles),
+} satisfies Handlers;
