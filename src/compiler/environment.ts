@@ -1,11 +1,12 @@
 /** Everything that the compiler needs from outside the statement. The warehouse supplies one for each statement. */
 
-import type { Routine, Table } from '../catalog/objects.js';
+import type { Routine, Table, View } from '../catalog/objects.js';
 import type { Resolver } from '../catalog/resolver.js';
-import type { ResultColumn } from '../connection/connection.js';
+import type { ResultColumn, RowChanges } from '../connection/connection.js';
 import type { Rows } from '../connection/rows.js';
+import type { Callback } from '../engine/engine.js';
 import type { Sql } from '../engine/sql.js';
-import type { Span } from '../errors/sql-error.js';
+import type { Span, SqlError } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
 import type { TypedValue, Value } from '../types/value.js';
@@ -33,18 +34,68 @@ export interface StoredResult {
   readonly rows: Rows;
 }
 
+/** `AT (…)` or `BEFORE (…)`, with its argument computed. */
+export interface Moment {
+  readonly before: boolean;
+  readonly kind: 'timestamp' | 'offset' | 'statement';
+  readonly value: TypedValue;
+}
+
+/** A statement as the query history shows it. Times are milliseconds since 1970. */
+export interface QuerySummary {
+  readonly id: string;
+  /** With its secrets redacted. */
+  readonly text: string;
+  readonly type: string;
+  readonly parentId: string | null;
+  readonly sessionId: number;
+  readonly user: string;
+  readonly role: string;
+  readonly database: string | null;
+  readonly schema: string | null;
+  readonly warehouse: string | null;
+  readonly tag: string;
+  readonly status: 'RUNNING' | 'BLOCKED' | 'SUCCESS' | 'FAILED_WITH_ERROR';
+  readonly error: SqlError | undefined;
+  readonly startedAt: number;
+  readonly endedAt: number | undefined;
+  readonly rowsProduced: number | undefined;
+  readonly changes: RowChanges | undefined;
+  readonly transactionId: bigint | undefined;
+}
+
+/** The warehouse's queries, sessions and transactions, as far as the statement's rights reach. */
+export interface Activity {
+  /** In the order of ending, then those that have not. */
+  queries(): readonly QuerySummary[];
+  /** Cancels a session's other queries, and says how many there were. */
+  cancelSession(id: number): number;
+  /** Each of these three says whether it found something to act on. */
+  cancelQuery(id: string): boolean;
+  abortSession(id: number): boolean;
+  abortTransaction(id: bigint): boolean;
+  /** Holds back the result of the query that is running. */
+  delay(milliseconds: number): void;
+}
+
+/** A plain object, so a spread copies it. */
 export interface Environment {
+  readonly activity: Activity;
   readonly session: SessionFacts;
   readonly parameters: SessionParameters;
   /** Finds objects from the current namespace, with the current rights. */
   readonly resolver: Resolver;
+  /** The environment for the SQL inside an object: its owner's resolver, and no binds or variables. */
+  inside(object: View | Routine | Table): Environment;
   /** The value of `?`, `:1` or `:name`. */
   bind(name: string): TypedValue | undefined;
   /** The value of a bare name that is no column: a variable, when the text is a Scripting expression. */
   local(parts: readonly string[]): TypedValue | undefined;
   /** A FROM item for the table as this session sees it: the row id, then the columns. */
   scan(table: Table): Sql;
-  /** A FROM item over rows in memory, which lasts as long as the statement. */
+  /** As `scan`, for the committed rows of an earlier moment. */
+  scanAt(table: Table, moment: Moment, span: Span): Sql;
+  /** A FROM item over rows in memory, with columns `c0`, `c1` and so on. It lasts as long as the statement. */
   relation(result: StoredResult): Sql;
   /** An earlier result that this session may read; anything else is an error. */
   storedResult(queryId: string, span: Span): StoredResult;
@@ -56,11 +107,4 @@ export interface Environment {
   callback(call: Callback): Sql;
   /** An expression that calls a function whose body is not plain SQL. Arguments have the declared types. */
   callHandler(routine: Routine, args: readonly Sql[]): Sql;
-}
-
-export interface Callback {
-  readonly args: readonly { readonly sql: Sql; readonly type: DataType }[];
-  readonly returns: DataType;
-  readonly volatile: boolean;
-  run(values: readonly Value[]): Value;
 }

@@ -24,14 +24,6 @@ export const insertWidthMismatch = (expected: number, got: number, span: Span): 
     span,
   );
 
-export const columnTypeMismatch = (expected: string, got: string, column: string, span: Span): SqlError =>
-  compilationError(
-    '002023',
-    '22000',
-    `Expression type does not match column data type, expecting ${expected} but got ${got} for column ${column}`,
-    span,
-  );
-
 export const invalidValuesExpression = (expression: string, span: Span): SqlError =>
   compilationError('002014', '22000', `Invalid expression [${expression}] in VALUES clause`, span);
 
@@ -43,3 +35,14 @@ export const unreachableMergeCase = (span: Span): SqlError =>
 
 export const mergeColumnsDiffer = (span: Span): SqlError =>
   compilationError('002020', '21S01', 'ALL BY NAME requires the source and the target to have the same columns.', span);
+
+export const duplicateColumn = (name: string, span: Span): SqlError =>
+  compilationError('002025', '42S21', `duplicate column name '${name}'`, span);
+
+export const missingSequence = (table: string, column: string, span: Span): SqlError =>
+  compilationError(
+    '002003',
+    '02000',
+    `Sequence used as a default value in table '${table}' column '${column}' was not found or could not be accessed.`,
+    span,
+  );

@@ -8,9 +8,6 @@ export const unknownParameter = (name: string): SqlError =>
 export const invalidParameterValue = (name: string, value: unknown): SqlError =>
   compilationError('001008', '22023', `invalid value [${String(value)}] for parameter '${name}'`);
 
-export const cannotUse = (): SqlError =>
-  compilationError('002043', '02000', 'Object does not exist, or operation cannot be performed.');
-
 export const roleNotAssigned = (role: string): SqlError =>
   new SqlError({
     code: '003013',
@@ -83,9 +80,6 @@ export const queryHasNoResult = (queryId: string, span?: Span): SqlError =>
 export const invalidPipeReference = (position: number, span: Span): SqlError =>
   compilationError('002031', '42601', `Invalid pipe reference: $${position}`, span);
 
-export const queryCanceled = (): SqlError =>
-  new SqlError({ code: '000604', sqlState: '57014', message: 'SQL execution canceled' });
-
 export const statementTimedOut = (seconds: number): SqlError =>
   new SqlError({
     code: '000630',
@@ -93,9 +87,8 @@ export const statementTimedOut = (seconds: number): SqlError =>
     message: `Statement reached its statement or warehouse timeout of ${seconds} second(s) and was canceled.`,
   });
 
-/** A fault of Quinzee's own. The cause is kept for whoever debugs it, and stays out of the message. */
-export const internalError = (cause: unknown): SqlError =>
-  new SqlError(
-    { code: '000603', sqlState: 'XX000', message: 'SQL execution internal error:\nProcessing aborted.' },
-    { cause },
-  );
+export const singleRowExpected = (): SqlError =>
+  new SqlError({ code: '090150', sqlState: '22000', message: 'Single-row subquery returns more than one row.' });
+
+export const invalidArgument = (name: string, value: string, span: Span): SqlError =>
+  compilationError('001008', '22023', `invalid value [${value}] for an argument of function '${name}'`, span);

@@ -1,0 +1,143 @@
+/** MERGE: one join, in which each pair of rows takes the first clause that fits it. */
+
+import type { TableColumn } from '../../catalog/objects.js';
+import { columnName, ROW_ID } from '../../catalog/physical.js';
+import { EMPTY, joinSql, type Sql, sql } from '../../engine/sql.js';
+import { insertWidthMismatch, mergeColumnsDiffer, unreachableMergeCase } from '../../errors/dml.js';
+import { at, fail, type Span } from '../../errors/sql-error.js';
+import type { Merge, MergeAction, MergeClause } from '../../sql/ast/dml.js';
+import { bindCondition } from '../binder/expression.js';
+import { bindFrom } from '../binder/from.js';
+import { type Relation, visibleColumns } from '../binder/relation.js';
+import type { Scope } from '../binder/scope.js';
+import type { Typed } from '../values/typed.js';
+import { type Count, type Dml, rowsCount, STAGED, type TableChange } from './change.js';
+import { bindValue, fullRow, namedColumns, type Privilege } from './columns.js';
+import { storableValues } from './insert.js';
+import { bindAssignments, bindTarget, type Target } from './update.js';
+
+const EFFECTS: Record<MergeAction['kind'], Privilege> = {
+  update: 'UPDATE',
+  updateByName: 'UPDATE',
+  delete: 'DELETE',
+  insert: 'INSERT',
+  insertByName: 'INSERT',
+};
+
+interface Case {
+  readonly effect: Privilege;
+  readonly test: Sql;
+  readonly values: ReadonlyMap<TableColumn, Typed>;
+}
+
+function valuesByName({ table }: Target, source: Relation, scope: Scope, span: Span): Typed[] {
+  const offered = visibleColumns(source.columns);
+  if (offered.length !== table.columns.length) throw mergeColumnsDiffer(span);
+  const values = table.columns.map(
+    ({ name }) => offered.find((column) => column.name === name)?.value ?? fail(mergeColumnsDiffer(span)),
+  );
+  return storableValues(values, table, table.columns, scope, span);
+}
+
+function bindAction({ action, span }: MergeClause, target: Target, source: Relation, scope: Scope): Case['values'] {
+  const { table } = target;
+  const wholeRow = (row: readonly Typed[]) => new Map(table.columns.map((column, i) => [column, at(row, i)]));
+  if (action.kind === 'delete') return new Map();
+  if (action.kind === 'update') return bindAssignments(action.assignments, target, scope);
+  if (action.kind !== 'insert') return wholeRow(valuesByName(target, source, scope, span));
+  const columns = namedColumns(table, action.columns);
+  if (action.values.length !== columns.length) throw insertWidthMismatch(columns.length, action.values.length, span);
+  const given = action.values.map((expr, i) => bindValue(expr, table, at(columns, i), scope));
+  return wholeRow(fullRow(table, columns, storableValues(given, table, columns, scope, span), scope, span));
+}
+
+/** A clause for rows without a match sees the source alone. */
+function bindCases(
+  clauses: readonly MergeClause[],
+  target: Target,
+  source: Relation,
+  both: Scope,
+  root: Scope,
+): Case[] {
+  return clauses.map((clause, i) => {
+    const { matched, condition } = clause;
+    const isShadowed = clauses.slice(0, i).some((earlier) => earlier.matched === matched && !earlier.condition);
+    if (isShadowed) throw unreachableMergeCase(clause.span);
+    const scope = matched ? both : root.over(source);
+    const side = sql`${target.rowId} IS ${matched ? sql`NOT ` : EMPTY}NULL`;
+    // CASE, unlike AND, keeps the condition from running, and perhaps failing, on the other side's rows.
+    const test = condition
+      ? sql`CASE WHEN ${side} THEN ${bindCondition(condition, scope.with({ clause: 'where' }))} END`
+      : side;
+    return { effect: EFFECTS[clause.action.kind], test, values: bindAction(clause, target, source, scope) };
+  });
+}
+
+/** The column's value under whichever clause a row took. An update that does not set it keeps the old value. */
+function stagedColumn(column: TableColumn, old: Typed | undefined, cases: readonly Case[]): Sql {
+  const branches = cases.flatMap(({ effect, values }, i) => {
+    const value = values.get(column) ?? (effect === 'UPDATE' ? old : undefined);
+    return value ? [sql`WHEN ${i} THEN ${value}`] : [];
+  });
+  return sql`CASE clause ${joinSql(branches, ' ')} END AS ${columnName(column)}`;
+}
+
+/** The test for staged rows that took a clause with this effect, if there is such a clause. */
+function took(effect: Privilege, cases: readonly Case[]): Sql | undefined {
+  const positions = cases.flatMap((each, i) => (each.effect === effect ? [i] : []));
+  return positions.length > 0 ? sql`clause IN (${positions})` : undefined;
+}
+
+function effectsOf({ table }: Target, updated: readonly TableColumn[], cases: readonly Case[]): [TableChange, Count[]] {
+  const [inserts, updates, deletes] = (['INSERT', 'UPDATE', 'DELETE'] as const).map((effect) => took(effect, cases));
+  const change = {
+    table,
+    inserts: inserts && sql`SELECT ${table.columns.map(columnName)} FROM ${STAGED} WHERE ${inserts}`,
+    updates: updates && { columns: updated, rows: sql`FROM ${STAGED} WHERE ${updates}` },
+    deletes: deletes && sql`SELECT ${ROW_ID} FROM ${STAGED} WHERE ${deletes}`,
+  };
+  const counts = [
+    inserts && rowsCount('inserted', sql`count(*) FILTER (${inserts})`),
+    updates && rowsCount('updated', sql`count(*) FILTER (${updates})`),
+    deletes && rowsCount('deleted', sql`count(DISTINCT ${ROW_ID}) FILTER (${deletes})`),
+  ];
+  return [change, counts.filter((count) => count !== undefined)];
+}
+
+export function compileMerge(statement: Merge, root: Scope): Dml {
+  const effects = statement.clauses.map(({ action }) => EFFECTS[action.kind]);
+  const target = bindTarget(statement.table, [at(effects, 0), ...effects], root);
+  const { table } = target;
+  const source = bindFrom([statement.source], root);
+  const both = root.over({ columns: [...target.columns, ...source.columns] });
+  const on = bindCondition(statement.on, both.with({ clause: 'ON' }));
+  const cases = bindCases(statement.clauses, target, source, both, root);
+
+  const join = effects.includes('INSERT') ? sql`LEFT JOIN` : sql`JOIN`;
+  const choice = joinSql(
+    cases.map(({ test }, i) => sql`WHEN ${test} THEN ${i}`),
+    ' ',
+  );
+  const pairs = sql`SELECT *, CASE ${choice} END AS clause FROM ${source.from} ${join} ${target.from} ON ${on}`;
+  const updated = table.columns.filter((column) =>
+    cases.some((each) => each.effect === 'UPDATE' && each.values.has(column)),
+  );
+  const items = table.columns.flatMap((column, i) => {
+    const old = updated.includes(column) ? at(target.columns, i).value : undefined;
+    return old || effects.includes('INSERT') ? [stagedColumn(column, old, cases)] : [];
+  });
+  let staged = sql`SELECT ${[sql`${target.rowId} AS ${ROW_ID}`, sql`clause`, ...items]} FROM (${pairs}) WHERE clause IS NOT NULL`;
+
+  // Several source rows may delete one target row, but if any updates it the outcome depends on their order.
+  const updates = took('UPDATE', cases);
+  const isStrict = root.env.parameters.ERROR_ON_NONDETERMINISTIC_MERGE;
+  if (updates && !isStrict) {
+    staged = sql`FROM (${staged}) QUALIFY ${ROW_ID} IS NULL OR row_number() OVER (PARTITION BY ${ROW_ID} ORDER BY ${updates}) = 1`;
+  }
+  const duplicate =
+    updates && isStrict
+      ? sql`SELECT ${ROW_ID} FROM ${STAGED} WHERE ${ROW_ID} IS NOT NULL GROUP BY 1 HAVING count(*) > 1 AND bool_or(${updates})`
+      : undefined;
+  const [change, counts] = effectsOf(target, updated, cases);
+  return { statementType: 'merge', staged, changes: [change], counts, duplicate };
+}

@@ -1,0 +1,104 @@
+/** UPDATE, DELETE and TRUNCATE. */
+
+import type { Table, TableColumn } from '../../catalog/objects.js';
+import { columnName, ROW_ID } from '../../catalog/physical.js';
+import { EMPTY, type Sql, sql } from '../../engine/sql.js';
+import { invalidIdentifier } from '../../errors/binding.js';
+import { at, unsupported } from '../../errors/sql-error.js';
+import type { Assignment, Delete, Truncate, Update } from '../../sql/ast/dml.js';
+import type { Expr } from '../../sql/ast/expression.js';
+import type { TableExpr, TableReference } from '../../sql/ast/query.js';
+import { formatName } from '../../sql/identifiers.js';
+import { bindCondition } from '../binder/expression.js';
+import { bindFrom } from '../binder/from.js';
+import { qualifies, type Relation } from '../binder/relation.js';
+import type { Scope } from '../binder/scope.js';
+import { tableRelation } from '../binder/tables.js';
+import type { Typed } from '../values/typed.js';
+import { type Dml, rowsCount, STAGED } from './change.js';
+import { bindValue, namedColumns, type Privilege, storable, targetTable } from './columns.js';
+
+export interface Target extends Relation {
+  readonly table: Table;
+  readonly rowId: Sql;
+}
+
+export function bindTarget(
+  reference: TableReference,
+  privileges: readonly [Privilege, ...Privilege[]],
+  scope: Scope,
+): Target {
+  if (reference.at) throw unsupported('changing a table at an earlier time', reference.at.span);
+  const table = targetTable(reference.name, privileges, scope.env);
+  return { ...tableRelation(table, reference.alias, scope), table };
+}
+
+/** The new value of each column that is assigned to. */
+export function bindAssignments(
+  assignments: readonly Assignment[],
+  target: Target,
+  scope: Scope,
+): Map<TableColumn, Typed> {
+  const { table } = target;
+  const columns = namedColumns(
+    table,
+    assignments.map(({ column }) => column),
+  );
+  return new Map(
+    assignments.map(({ qualifier, value, span }, i) => {
+      const column = at(columns, i);
+      if (!qualifies(qualifier, at(target.columns, 0)))
+        throw invalidIdentifier(formatName([...qualifier, column.name]), span);
+      return [column, storable(bindValue(value, table, column, scope), table, column, scope.site(value.span))];
+    }),
+  );
+}
+
+/** The FROM and WHERE clauses that find the target's rows, once for each match, and the scope over them. */
+function bindMatches(target: Target, others: readonly TableExpr[], where: Expr | undefined, root: Scope) {
+  const relations = others.length > 0 ? [target, bindFrom(others, root)] : [target];
+  const scope = root.over({ columns: relations.flatMap(({ columns }) => columns) });
+  const filter = where ? sql` WHERE ${bindCondition(where, scope.with({ clause: 'where' }))}` : EMPTY;
+  return { scope, clauses: sql`FROM ${relations.map(({ from }) => from)}${filter}` };
+}
+
+export function compileUpdate({ table, assignments, from, where }: Update, root: Scope): Dml {
+  const target = bindTarget(table, ['UPDATE'], root);
+  const { scope, clauses } = bindMatches(target, from, where, root);
+  const values = bindAssignments(assignments, target, scope);
+  const columns = [...values.keys()];
+  const items = [...values].map(([column, value]) => sql`${value} AS ${columnName(column)}`);
+  const matches = sql`SELECT ${target.rowId} AS ${ROW_ID}, ${items} ${clauses}`;
+  const isJoined = from.length > 0;
+  // A row that matches more than once takes all of its values from one of the matches.
+  const chosen = columns.map(columnName).map((name) => sql`first(${name}) AS ${name}`);
+  const mustBeUnique = isJoined && root.env.parameters.ERROR_ON_NONDETERMINISTIC_UPDATE;
+  return {
+    statementType: 'update',
+    staged: isJoined ? sql`SELECT ${ROW_ID}, count(*) AS matches, ${chosen} FROM (${matches}) GROUP BY 1` : matches,
+    changes: [{ table: target.table, updates: { columns, rows: sql`FROM ${STAGED}` } }],
+    counts: [
+      rowsCount('updated', sql`count(*)`),
+      { label: 'number of multi-joined rows updated', sql: isJoined ? sql`count(*) FILTER (matches > 1)` : sql`0` },
+    ],
+    duplicate: mustBeUnique ? sql`SELECT ${ROW_ID} FROM ${STAGED} WHERE matches > 1` : undefined,
+  };
+}
+
+export function compileDelete({ table, using, where }: Delete, root: Scope): Dml {
+  const target = bindTarget(table, ['DELETE'], root);
+  const { clauses } = bindMatches(target, using, where, root);
+  const isJoined = using.length > 0;
+  return {
+    statementType: 'delete',
+    staged: sql`SELECT ${isJoined ? sql`DISTINCT ` : EMPTY}${target.rowId} AS ${ROW_ID} ${clauses}`,
+    changes: [{ table: target.table, deletes: isJoined || where ? sql`SELECT ${ROW_ID} FROM ${STAGED}` : 'all' }],
+    counts: [rowsCount('deleted', sql`count(*)`)],
+  };
+}
+
+export const compileTruncate = ({ table }: Truncate, { env }: Scope): Dml => ({
+  statementType: 'delete',
+  changes: [{ table: targetTable(table, ['TRUNCATE'], env), deletes: 'all' }],
+  counts: [],
+});

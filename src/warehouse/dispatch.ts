@@ -1,0 +1,57 @@
+/** Finds the handler of a statement. Queries, and the statements that wrap others, are handled here. */
+
+import type { Result } from '../connection/connection.js';
+import { batchNotSupported } from '../errors/session.js';
+import { at, unsupported } from '../errors/sql-error.js';
+import { transactionAborted } from '../errors/transactions.js';
+import type { Explain, Pipe, Statement } from '../sql/ast/statement.js';
+import { formatName } from '../sql/identifiers.js';
+import { ddlHandlers } from './ddl/index.js';
+import { dmlHandlers } from './dml.js';
+import { execute } from './execute.js';
+import { planOf } from './explain.js';
+import { queryType } from './history/query-type.js';
+import { metadataHandlers } from './metadata/index.js';
+import { routineHandlers } from './routines/index.js';
+import type { Handler, Handlers, Outcome } from './run.js';
+import { sessionHandlers } from './session/index.js';
+import { StatementRun } from './statement-run.js';
+
+/** Each step is a statement of its own, which can read the results before it. Describing runs none of them. */
+async function pipe({ steps }: Pipe, { frame, request, signal }: StatementRun): Promise<Outcome> {
+  const piped: Result[] = [];
+  for (const step of steps) {
+    piped.push(await execute(frame, { ...request, ...step, piped, queryId: undefined, parentSignal: signal }));
+  }
+  return at(piped, -1);
+}
+
+async function explain({ format, statement }: Explain, run: StatementRun): Promise<Outcome> {
+  const dry = new StatementRun(run.frame, { ...run.request, describeOnly: true }, run.record, run.signal);
+  const { columns } = await dispatch(statement, dry).finally(() => dry.finish());
+  return planOf(
+    format,
+    columns.map(({ name }) => name),
+    dry.scanned.filter((table) => run.resolver.sees(table)).map((table) => formatName(run.catalog.path(table))),
+  );
+}
+
+const handlers: Handlers<StatementRun> = {
+  ...ddlHandlers,
+  ...metadataHandlers,
+  ...routineHandlers,
+  ...dmlHandlers,
+  ...sessionHandlers,
+  query: (query, run) => run.select(query),
+  pipe,
+  explain,
+};
+
+export function dispatch(statement: Statement, run: StatementRun): Promise<Outcome> {
+  const { kind } = statement;
+  const handler = handlers[kind] as Handler<Statement, StatementRun> | undefined;
+  if (!handler) throw unsupported(queryType(statement), statement.span);
+  if (run.frame.scope.current?.aborted && kind !== 'commit' && kind !== 'rollback') throw transactionAborted();
+  if (run.batch && !(kind in dmlHandlers)) throw batchNotSupported();
+  return Promise.resolve(handler(statement, run));
+}

@@ -1,0 +1,62 @@
+/** One open warehouse: its storage, its catalog and the sessions connected to it. */
+
+import { Catalog } from '../catalog/catalog.js';
+import type { Storage } from '../catalog/store.js';
+import { Engine } from '../engine/engine.js';
+import { sessionEnded } from '../errors/session.js';
+import { Clock } from './clock.js';
+import { Services } from './services.js';
+import { Session, type SessionOptions } from './session.js';
+import { CommitLog } from './transactions/commit-log.js';
+
+export interface InstanceOptions {
+  /** The folder that keeps the warehouse. Without one it lives in memory. */
+  readonly dir?: string | undefined;
+  /** The user who opens the warehouse; one who does not exist yet is made, with ACCOUNTADMIN. */
+  readonly user?: string | undefined;
+  readonly password?: string | undefined;
+  readonly onNotice?: ((message: string) => void) | undefined;
+  /** The time in whole milliseconds since 1970, in place of the system's. */
+  readonly now?: (() => number) | undefined;
+}
+
+export class Instance {
+  private closing: Promise<void> | undefined;
+
+  private constructor(readonly services: Services) {}
+
+  static async open({ dir, user, password, onNotice = () => {}, now }: InstanceOptions = {}): Promise<Instance> {
+    const clock = new Clock(now);
+    const engine = await Engine.open({ dir });
+    try {
+      const storage: Storage = {
+        query: (query, types) => engine.query(query, types),
+        commit: (statements) => engine.runAtomically(statements),
+      };
+      const options = { persistent: dir !== undefined, user, password, now: () => clock.now() };
+      const catalog = await Catalog.open(storage, options);
+      const commits = await CommitLog.open(engine, catalog, clock);
+      return new Instance(new Services(engine, catalog, commits, clock, onNotice));
+    } catch (error) {
+      await engine.close();
+      throw error;
+    }
+  }
+
+  connect(options: SessionOptions = {}): Session {
+    if (this.closing) throw sessionEnded();
+    return new Session(this.services, options);
+  }
+
+  /** Ends every session, and lets go of the folder. */
+  close(): Promise<void> {
+    this.closing ??= this.shutDown();
+    return this.closing;
+  }
+
+  private async shutDown(): Promise<void> {
+    const { sessions, engine } = this.services;
+    await Promise.allSettled([...sessions.values()].map((session) => session.close()));
+    await engine.close();
+  }
+}

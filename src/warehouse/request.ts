@@ -1,0 +1,23 @@
+/** A statement to run, with all that its caller says about it. */
+
+import type { StoredResult } from '../compiler/environment.js';
+import type { Statement } from '../sql/ast/statement.js';
+import type { SessionParameters } from '../types/parameters.js';
+import type { Frame } from './frame.js';
+import type { NestedOptions } from './run.js';
+
+export interface Request extends NestedOptions {
+  readonly text: string;
+  /** The text, if it has been parsed already. */
+  readonly statement?: Statement | undefined;
+  readonly queryId?: string | undefined;
+  /** Parameters that replace the session's for this statement. */
+  readonly overrides?: Partial<SessionParameters> | undefined;
+  /** The results of the earlier statements of a `->>` chain. */
+  readonly piped?: readonly StoredResult[] | undefined;
+  /** The signal of the statement that runs this one. */
+  readonly parentSignal?: AbortSignal | undefined;
+}
+
+export const parametersFor = ({ session }: Frame, { overrides }: Request): SessionParameters =>
+  overrides && Object.keys(overrides).length > 0 ? { ...session.parameters, ...overrides } : session.parameters;

@@ -1,0 +1,46 @@
+/** What all the sessions of one warehouse share. */
+
+import type { Catalog, CatalogCommit } from '../catalog/catalog.js';
+import type { Engine } from '../engine/engine.js';
+import type { Clock } from './clock.js';
+import { QueryLog } from './history/query-log.js';
+import { Queue } from './queue.js';
+import type { SessionState } from './session-state.js';
+import type { CommitLog } from './transactions/commit-log.js';
+import { Locks } from './transactions/locks.js';
+import type { Transaction } from './transactions/transaction.js';
+
+export class Services {
+  readonly queries = new QueryLog();
+  readonly locks = new Locks();
+  /** Those that are open, by id. */
+  readonly sessions = new Map<number, SessionState>();
+  readonly transactions = new Map<bigint, Transaction>();
+  private readonly catalogQueue = new Queue<'catalog'>();
+  private lastId = 0;
+
+  constructor(
+    readonly engine: Engine,
+    readonly catalog: Catalog,
+    readonly commits: CommitLog,
+    readonly clock: Clock,
+    /** Tells whoever runs the warehouse of something that is no error. */
+    readonly notice: (message: string) => void,
+  ) {}
+
+  /** An id for a session or a transaction. It derives from the time, so a restart does not repeat one. */
+  nextId(): number {
+    this.lastId = Math.max(this.lastId + 1, this.clock.now() * 1000);
+    return this.lastId;
+  }
+
+  /** No other change to the catalog comes between the call of `plan` and its `apply`. */
+  changeCatalog(plan: () => CatalogCommit, signal?: AbortSignal): Promise<void> {
+    const change = async (): Promise<void> => {
+      const commit = plan();
+      await this.engine.runAtomically(commit.statements, signal);
+      commit.apply();
+    };
+    return this.catalogQueue.run(['catalog'], change, signal);
+  }
+}

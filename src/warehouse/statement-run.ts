@@ -1,0 +1,84 @@
+/** What a statement's handler is given: an evaluator, and the means to lock, commit and call. */
+
+import type { Catalog, CatalogCommit } from '../catalog/catalog.js';
+import type { Table } from '../catalog/objects.js';
+import type { Binds } from '../connection/connection.js';
+import type { Sql } from '../engine/sql.js';
+import { FrameEvaluator } from './evaluator.js';
+import { enter } from './nested.js';
+import type { Callee, Nested, Run } from './run.js';
+import type { Services } from './services.js';
+import { insertRows } from './transactions/commit-log.js';
+import type { LockMode } from './transactions/locks.js';
+import { Transaction } from './transactions/transaction.js';
+
+export class StatementRun extends FrameEvaluator implements Run {
+  private own: Transaction | undefined;
+
+  get queryId(): string {
+    return this.record.id;
+  }
+
+  get text(): string {
+    return this.request.text;
+  }
+
+  get binds(): Binds {
+    return this.request.binds ?? {};
+  }
+
+  get batch(): readonly Binds[] | undefined {
+    return this.describeOnly ? undefined : this.request.batch;
+  }
+
+  get services(): Services {
+    return this.frame.session.services;
+  }
+
+  get catalog(): Catalog {
+    return this.services.catalog;
+  }
+
+  /** A transaction that holds locks for this statement alone, and ends with it. */
+  get ownTransaction(): Transaction {
+    this.own ??= new Transaction(this.frame.session, this.queryId);
+    return this.own;
+  }
+
+  async lockTables(tables: readonly Table[]): Promise<void> {
+    for (const table of tables.toSorted((a, b) => a.id - b.id)) await this.lock(table, 'alter', this.ownTransaction);
+  }
+
+  async lock(table: Table, mode: LockMode, owner: Transaction): Promise<void> {
+    const { locks, clock } = this.services;
+    const lock = { table, mode, owner, queryId: this.queryId, since: clock.now() };
+    owner.assertOpen();
+    if (locks.take(lock)) return;
+    this.record.status = 'BLOCKED';
+    const seconds = this.parameters.LOCK_TIMEOUT;
+    await locks.wait(lock, { seconds, signal: this.signal, stalled: [owner, ...this.frame.scope.all] });
+    this.record.status = 'RUNNING';
+    owner.assertOpen();
+  }
+
+  commit(plan: () => CatalogCommit): Promise<void> {
+    return this.services.changeCatalog(plan, this.signal);
+  }
+
+  fill(table: Table, select: Sql): Sql {
+    return insertRows(table, 0, select);
+  }
+
+  enter<T>(callee: Callee, body: (nested: Nested) => Promise<T>): Promise<T> {
+    return enter(this, callee, body);
+  }
+
+  async finish(): Promise<void> {
+    this.release();
+    await this.own?.rollback();
+  }
+
+  protected override get now(): number {
+    return this.record.startedAt;
+  }
+}

@@ -1,0 +1,116 @@
+/** A transaction: the locks that it holds and the change sets that its COMMIT applies, all in one statement. */
+
+import type { Table } from '../../catalog/objects.js';
+import type { TableChange } from '../../compiler/dml/change.js';
+import { EMPTY, joinSql, type Sql, sql } from '../../engine/sql.js';
+import { transactionAborted } from '../../errors/transactions.js';
+import { Queue } from '../queue.js';
+import type { SessionState } from '../session-state.js';
+import { ChangeSet, type Staging } from './change-set.js';
+
+/** One DuckDB statement, which is atomic and runs its parts in order. Its result is that of the last step. */
+export function oneStatement({ prepared, steps }: Staging): Sql {
+  const parts = [
+    ...prepared.map(([name, query]) => sql`${name} AS MATERIALIZED (${query})`),
+    ...steps.slice(0, -1).map((step, i) => sql`step${i} AS (${step})`),
+  ];
+  return sql`${parts.length > 0 ? sql`WITH ${parts} ` : EMPTY}${steps.slice(-1)}`;
+}
+
+export class Transaction {
+  readonly id: bigint;
+  readonly startedAt: number;
+  /** Rolled back from outside. Its session must still acknowledge that with COMMIT or ROLLBACK. */
+  aborted = false;
+  private readonly changeSets = new Map<number, ChangeSet>();
+  private readonly queryIds: string[] = [];
+  /** A session may run statements at the same time; their writes and the transaction's end take turns. */
+  private readonly turns = new Queue<'write'>();
+  private ending: Promise<void> | undefined;
+
+  constructor(
+    readonly session: SessionState,
+    readonly name: string,
+  ) {
+    const { services } = session;
+    this.id = BigInt(services.nextId()) * 1000n;
+    this.startedAt = services.clock.now();
+    services.transactions.set(this.id, this);
+  }
+
+  assertOpen(): void {
+    if (this.ending) throw transactionAborted();
+  }
+
+  changesTo(table: Table): ChangeSet | undefined {
+    return this.changeSets.get(table.id);
+  }
+
+  /** Runs `work` once the transaction's other writes are done. */
+  inTurn<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    this.assertOpen();
+    return this.turns.run(['write'], work, signal);
+  }
+
+  /** Rises with each statement that writes, after which the tables must be read anew. */
+  get version(): number {
+    return this.queryIds.length;
+  }
+
+  /** How a statement adds its changes to the transaction. */
+  async stage(changes: readonly TableChange[], queryId: string): Promise<Staging> {
+    const stagings: Staging[] = [];
+    for (const change of changes) stagings.push((await this.changeSetFor(change.table)).stage(change));
+    this.queryIds.push(queryId);
+    return { prepared: stagings.flatMap(({ prepared }) => prepared), steps: stagings.flatMap(({ steps }) => steps) };
+  }
+
+  /** If it fails, the transaction is rolled back. */
+  commit(): Promise<void> {
+    const { commits, engine, catalog } = this.session.services;
+    return this.end(async () => {
+      const changes = [...this.changeSets.values()]
+        .map(({ change }) => change)
+        .filter(({ table }) => catalog.record(table.id));
+      if (changes.length === 0) return;
+      await commits.commit({ changes, queryIds: this.queryIds }, (steps) =>
+        engine.run(oneStatement({ prepared: [], steps })),
+      );
+    });
+  }
+
+  rollback(): Promise<void> {
+    return this.end(async () => {});
+  }
+
+  abort(): void {
+    if (this.ending) return;
+    this.aborted = true;
+    void this.rollback();
+  }
+
+  private async changeSetFor(table: Table): Promise<ChangeSet> {
+    const existing = this.changesTo(table);
+    if (existing) return existing;
+    const changeSet = new ChangeSet(table, this.id);
+    await this.session.services.engine.run(changeSet.create);
+    this.changeSets.set(table.id, changeSet);
+    return changeSet;
+  }
+
+  private end(conclude: () => Promise<void>): Promise<void> {
+    this.ending ??= this.turns.run(['write'], () => conclude().finally(() => this.dissolve()));
+    return this.ending;
+  }
+
+  private dissolve(): void {
+    const { locks, transactions, engine } = this.session.services;
+    locks.release(this);
+    transactions.delete(this.id);
+    this.session.lastTransactionId = this.id;
+    const drops = [...this.changeSets.values()].map(({ drop }) => drop);
+    this.changeSets.clear();
+    // Nothing depends on the drop, which fails only when the warehouse is closing.
+    if (drops.length > 0) engine.run(joinSql(drops, '; ')).catch(() => undefined);
+  }
+}
