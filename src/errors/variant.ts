@@ -84,3 +84,11 @@ export const existingField = (name: string, field: string, span: Span): SqlError
 
 export const invalidOption = (value: string, option: string, span: Span): SqlError =>
   compilationError('001008', '22023', `invalid value '${value}' for parameter '${option}'`, span);
+
+export const lambdaArity = (name: string, expected: number, got: number, span: Span): SqlError =>
+  compilationError(
+    '001044',
+    '42P13',
+    `The lambda of ${name} takes ${expected} argument(s), but ${got} were declared`,
+    span,
+  );

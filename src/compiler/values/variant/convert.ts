@@ -95,7 +95,7 @@ function container(variant: Variant, type: DataType, site: Site): Variant {
   }
   if (type.kind === 'object' && !type.fields) return variant instanceof Map ? variant : castFailed(variant, type, site);
   if (!(variant instanceof Map)) throw schemaMismatch();
-  if (type.kind !== 'map') return structuredObject(variant, (type as { fields: Field[] }).fields, site);
+  if (type.kind !== 'map') return structuredObject(variant, (type.kind === 'object' && type.fields) || [], site);
   return new Map(
     [...variant].map(([key, value]) => [String(member(key, type.key, site)), member(value, type.value, site)]),
   );

@@ -7,7 +7,7 @@ import type { Value } from '../../../types/value.js';
 import { tagPrefix } from '../../../types/variant/encoding.js';
 import { XML_PREFIX } from '../../../types/variant/format.js';
 import { decodeVariant } from '../../../types/variant/index.js';
-import { cast, tryCast } from '../cast.js';
+import { tryCast } from '../cast.js';
 import { once } from '../once.js';
 import { computed, isConstant, retyped, type Site, type Typed, typed } from '../typed.js';
 import { convertVariant } from './convert.js';
@@ -95,11 +95,8 @@ export function fromVariant(value: Typed, type: DataType, site: Site, { lenient 
     return sameType(value.type, type) ? value : fromVariant(toVariant(value, site), type, site, { lenient });
   }
   if (isStoredAlike(value.type, type)) return retyped(value, type);
-  if (type.kind === 'text') {
-    const text = asPlainText(value, site);
-    if (type.length >= VARCHAR.length) return retyped(text, type);
-    return lenient ? tryCast(text, type, site) : cast(text, type, site);
-  }
+  // `cast` checks the length.
+  if (type.kind === 'text') return retyped(asPlainText(value, site), type);
   if (isConstant(value)) return converted(value, type, site, lenient);
   return once([value], ([stored]) => {
     const exact = converted(stored, type, site, lenient);

@@ -5,7 +5,7 @@ import { invalidPath } from '../../../errors/variant.js';
 import { VARIANT } from '../../../types/data-type.js';
 import type { Variant } from '../../../types/variant/index.js';
 import { once } from '../once.js';
-import { isConstant, type Site, type Typed, typed } from '../typed.js';
+import { isConstant, retyped, type Site, type Typed, typed } from '../typed.js';
 import { asText, fromElement } from './stored.js';
 import { computedOverTrees } from './trees.js';
 
@@ -55,6 +55,7 @@ const pathStep = (step: Step): string =>
 
 /** The VARIANT that the steps lead to. Evaluates the value once. */
 export function extract(value: Typed, steps: readonly Step[], site: Site): Typed {
+  if (steps.length === 0) return retyped(value, VARIANT);
   if (isConstant(value) || steps.some(isAwkward)) {
     return computedOverTrees(site, [value], VARIANT, (variant: Variant) => steps.reduce(memberAt, variant));
   }

@@ -1,0 +1,121 @@
+/** Documents from text and back: JSON and XML. */
+
+import { quote, type Sql, sql } from '../../../engine/sql.js';
+import { DocumentError, invalidOption } from '../../../errors/variant.js';
+import { BOOLEAN, OBJECT, VARCHAR, VARIANT } from '../../../types/data-type.js';
+import { jsonText, parseJson, type Variant } from '../../../types/variant/index.js';
+import { parseXml } from '../../../types/variant/parse-xml.js';
+import { MAX_DEPTH } from '../../../types/variant/tree.js';
+import { toXml } from '../../../types/variant/xml.js';
+import { constant, type Typed } from '../../values/typed.js';
+import { asText, mayHoldTags } from '../../values/variant/stored.js';
+import { type CallSite, type Entry, scalar } from '../entry.js';
+import { boolean, fixed, named, optional, text } from '../params.js';
+import { document, isStructured, overTrees } from './define.js';
+
+/**
+ * Matches the texts that DuckDB, if it accepts them, reads just as `parseJson` does: no hole or trailing comma, no
+ * string that could look like a tag, and no number that would be stored with one.
+ */
+const ORDINARY_JSON = (() => {
+  const string = String.raw`"(?:[^"\\\x7f]|\\[^u]|\\u(?:[^0]|0[^0]|00[^7]))*"`;
+  const number = String.raw`-?(?:\d{1,38}|\d{1,9}\.\d{0,5}[1-9]0{0,9}|\d{1,3}\.\d{0,5}[1-9]\d{0,6})`;
+  const value = String.raw`[\s\[{]*(?:${string}|${number}|true|false|null|\[\s*\]|\{\s*\})[\s\]}]*`;
+  return `${value}(?:[,:]${value})*`;
+})();
+
+/** DuckDB's parser keeps repeated keys. */
+function hasUniqueKeys(json: Typed): Sql {
+  const objects = sql`list_filter(list_append(json_extract(${json}, '$..*')::VARCHAR[], ${json}), lambda o: starts_with(ltrim(o), '{'))`;
+  return sql`len(list_filter(list_transform(${objects}, lambda o: json_keys(o)), lambda k: list_unique(k) < len(k))) = 0`;
+}
+
+function isOrdinary(json: Typed): Sql {
+  const containers = sql`strlen(${json}) - strlen(replace(replace(${json}, '[', ''), '{', ''))`;
+  const shallow = sql`(strlen(${json}) <= ${2 * MAX_DEPTH} OR ${containers} <= ${MAX_DEPTH})`;
+  return sql`CASE WHEN regexp_full_match(${json}, ${quote(ORDINARY_JSON)}) AND json_valid(${json}) AND ${shallow} THEN ${hasUniqueKeys(json)} END`;
+}
+
+/** The fault that `parse` finds, if any. */
+function faultOf(parse: () => unknown): string | undefined {
+  try {
+    parse();
+    return undefined;
+  } catch (error) {
+    if (error instanceof DocumentError) return error.fault;
+    throw error;
+  }
+}
+
+function allowsDuplicates(parameter: Typed | undefined, { span }: CallSite): boolean {
+  const letters = String(parameter?.constant ?? 's');
+  if (!/^[ds]+$/.test(letters)) throw invalidOption(letters, 'parameter', span);
+  return letters.endsWith('d');
+}
+
+function bindParseJson(json: Typed, parameter: Typed | undefined, site: CallSite): Typed {
+  const options = { allowDuplicates: allowsDuplicates(parameter, site) };
+  return overTrees(site, [json], {
+    returns: VARIANT,
+    exact(source: string) {
+      if (site.name === 'PARSE_JSON') return parseJson(source, options);
+      let parsed: Variant;
+      faultOf(() => {
+        parsed = parseJson(source, options);
+      });
+      return parsed;
+    },
+    lower: (exact) =>
+      sql`CASE WHEN ${isOrdinary(json)} THEN ${asText(sql`json_normalize(${json})`)} WHEN ${json} IS NOT NULL THEN ${exact()} END`,
+  });
+}
+
+const xmlParams = [named('STR', text), optional(named('DISABLE_AUTO_CONVERT', boolean))] as const;
+
+export const parsingFunctions: readonly Entry[] = [
+  scalar({
+    names: ['PARSE_JSON', 'TRY_PARSE_JSON'],
+    params: [text, optional(fixed(text))],
+    bind: ([json, parameter], site) => bindParseJson(json, parameter, site),
+  }),
+  scalar({
+    names: ['CHECK_JSON'],
+    params: [text],
+    bind: ([json], site) =>
+      overTrees(site, [json], { returns: VARCHAR, exact: (source: string) => faultOf(() => parseJson(source)) }),
+  }),
+  scalar({
+    names: ['TO_JSON'],
+    params: [document],
+    bind: ([value], site) =>
+      overTrees(site, [value], {
+        returns: VARCHAR,
+        exact: (variant: Variant) => jsonText(variant, site.env.parameters, value.type),
+        lower: (exact) =>
+          isStructured(value.type)
+            ? exact().sql
+            : sql`CASE WHEN ${mayHoldTags(value)} THEN ${exact()} ELSE ${value} END`,
+      }),
+  }),
+  scalar({
+    names: ['PARSE_XML'],
+    params: xmlParams,
+    bind: ([xml, verbatim = constant(false, BOOLEAN)], site) =>
+      overTrees(site, [xml, verbatim], {
+        returns: OBJECT,
+        exact: (source: string, keepText: boolean) => parseXml(source, !keepText),
+      }),
+  }),
+  scalar({
+    names: ['CHECK_XML'],
+    params: xmlParams,
+    bind: ([xml], site) =>
+      overTrees(site, [xml], { returns: VARCHAR, exact: (source: string) => faultOf(() => parseXml(source)) }),
+  }),
+  scalar({
+    names: ['TO_XML'],
+    params: [document],
+    bind: ([value], site) =>
+      overTrees(site, [value], { returns: VARCHAR, exact: (variant: Variant) => toXml(variant, site.env.parameters) }),
+  }),
+];

@@ -1,0 +1,69 @@
+/** Functions over VECTOR values. They compute in double precision. */
+
+import { type Sql, sql } from '../../../engine/sql.js';
+import { invalidArgumentTypes } from '../../../errors/binding.js';
+import { invalidOption } from '../../../errors/variant.js';
+import { type DataType, FLOAT, sameType, typeName } from '../../../types/data-type.js';
+import { cast } from '../../values/cast.js';
+import { once } from '../../values/once.js';
+import { type Typed, typed } from '../../values/typed.js';
+import { type CallSite, type Entry, scalar } from '../entry.js';
+import { fixed, integer, type Param } from '../params.js';
+
+type VectorType = Extract<DataType, { kind: 'vector' }>;
+
+/** An array or a bare NULL takes the type of the vector beside it. */
+const vector: Param = { label: 'VECTOR', exact: ['vector'], coerces: ['array'], convert: (arg) => arg };
+
+function sharedType(args: readonly Typed[], site: CallSite): VectorType {
+  const [type, ...others] = args.flatMap((arg) => (arg.type.kind === 'vector' ? [arg.type] : []));
+  if (type && others.every((other) => sameType(other, type))) return type;
+  throw invalidArgumentTypes(
+    site.name,
+    args.map((arg) => typeName(arg.type)),
+    site.span,
+  );
+}
+
+const doubles = (value: Typed): Sql => sql`CAST(${value} AS DOUBLE[])`;
+
+const norm = (a: Sql): Sql => sql`sqrt(list_inner_product(${a}, ${a}))`;
+
+/** The quotient is NaN for a zero vector, where DuckDB's own division would fail. */
+const quotient = (dividend: Sql, divisor: Sql): Sql =>
+  sql`CASE ${divisor} WHEN 0 THEN 'nan'::DOUBLE ELSE ${dividend} / ${divisor} END`;
+
+const cosine = (a: Sql, b: Sql): Sql => quotient(sql`list_inner_product(${a}, ${b})`, sql`(${norm(a)} * ${norm(b)})`);
+
+const measure = (name: string, lower: (a: Sql, b: Sql) => Sql): Entry =>
+  scalar({
+    names: [name],
+    params: [vector, vector],
+    bind([first, second], site) {
+      const type = sharedType([first, second], site);
+      return once([cast(first, type, site), cast(second, type, site)], ([a, b]) =>
+        typed(sql`(${lower(doubles(a), doubles(b))})`, FLOAT),
+      );
+    },
+  });
+
+export const vectorFunctions: readonly Entry[] = [
+  measure('VECTOR_INNER_PRODUCT', (a, b) => sql`list_inner_product(${a}, ${b})`),
+  measure('VECTOR_L2_DISTANCE', (a, b) => sql`list_distance(${a}, ${b})`),
+  measure(
+    'VECTOR_L1_DISTANCE',
+    (a, b) => sql`list_sum(list_transform(list_zip(${a}, ${b}), lambda e: abs(e[1] - e[2])))`,
+  ),
+  measure('VECTOR_COSINE_SIMILARITY', cosine),
+  measure('VECTOR_COSINE_DISTANCE', (a, b) => sql`1 - ${cosine(a, b)}`),
+  scalar({
+    names: ['VECTOR_TRUNCATE', 'VECTOR_TRUNC'],
+    params: [vector, fixed(integer)],
+    bind([value, size], site) {
+      const type = sharedType([value], site);
+      const dimension = Number(size.constant);
+      if (dimension < 1 || dimension > type.dimension) throw invalidOption(`${size.constant}`, 'dimension', site.span);
+      return typed(sql`list_slice(${value}, 1, ${dimension})`, { ...type, dimension });
+    },
+  }),
+];
