@@ -1,25 +1,26 @@
 /** Binds an expression: resolves its names, types it, and lowers it to DuckDB SQL. */
 
-import { joinSql, sql } from '../../engine/sql.js';
 import { invalidArgumentTypes, invalidPredicate, misplaced } from '../../errors/binding.js';
 import { at, unreachable } from '../../errors/sql-error.js';
 import type { Expr, ExprOf } from '../../sql/ast/expression.js';
 import { BOOLEAN, typeName } from '../../types/data-type.js';
 import { boolean } from '../functions/params.js';
 import { cast, tryCast } from '../values/cast.js';
+import { choose } from '../values/choice.js';
 import { unify } from '../values/common-type.js';
 import { compare } from '../values/compare.js';
 import { bindLiteral } from '../values/literals.js';
+import { connect, not } from '../values/logic.js';
 import { once } from '../values/once.js';
 import { addInterval } from '../values/temporal/index.js';
 import { resolveCastType } from '../values/type-names.js';
-import { constant, isConstant, NULL, type Typed, typed } from '../values/typed.js';
+import { constant, NULL, type Typed } from '../values/typed.js';
+import { castFields } from '../values/variant/index.js';
 import { bindEach, starPairs } from './arguments.js';
 import { bindCall, callBuiltin } from './calls.js';
 import { bindReference } from './columns.js';
 import { describeExpr } from './fingerprint.js';
 import { bindAncestor } from './hierarchy.js';
-import { connect, not } from './logic.js';
 import { suppliedValue } from './names.js';
 import { bindComparison, bindPredicate } from './predicates.js';
 import type { Scope } from './scope.js';
@@ -58,10 +59,8 @@ export function bindExpr(expr: Expr, scope: Scope): Typed {
       return bindSubquery(expr, scope);
     case 'case':
       return bindCase(expr, scope);
-    case 'cast': {
-      const convert = expr.lenient ? tryCast : cast;
-      return convert(bindExpr(expr.operand, scope), resolveCastType(expr.type, scope.env), scope.site(expr.span));
-    }
+    case 'cast':
+      return bindCast(expr, scope);
     case 'path':
       return callBuiltin('GET', bindEach([expr.operand, expr.key], scope), scope, expr.span);
     case 'array':
@@ -143,16 +142,10 @@ function bindBinary(expr: ExprOf<'binary'>, scope: Scope): Typed {
   }
 }
 
-/** `results` has one more item than `conditions`: the ELSE. */
-function choose(conditions: readonly Typed[], results: readonly Typed[]): Typed {
-  const certain = conditions.findIndex((condition) => condition.constant === true);
-  const otherwise = at(results, certain);
-  const branches = conditions
-    .slice(0, certain < 0 ? undefined : certain)
-    .flatMap((condition, i) => (isConstant(condition) ? [] : [sql`WHEN ${condition} THEN ${at(results, i)}`]));
-  if (branches.length === 0) return otherwise;
-  const nullable = results.some((result) => result.nullable);
-  return typed(sql`(CASE ${joinSql(branches, ' ')} ELSE ${otherwise} END)`, otherwise.type, nullable);
+function bindCast({ operand, type: name, lenient, fields, span }: ExprOf<'cast'>, scope: Scope): Typed {
+  const [value, type, site] = [bindExpr(operand, scope), resolveCastType(name, scope.env), scope.site(span)];
+  if (fields) return castFields(value, type, fields, site);
+  return (lenient ? tryCast : cast)(value, type, site);
 }
 
 function bindCase(expr: ExprOf<'case'>, scope: Scope): Typed {

@@ -2,7 +2,7 @@
 
 import { sql } from '../../engine/sql.js';
 import { unreachable } from '../../errors/sql-error.js';
-import type { TableExpr } from '../../sql/ast/query.js';
+import type { Select, TableExpr } from '../../sql/ast/query.js';
 import { derivedRelation } from './bound.js';
 import { bindJoin, crossJoin } from './joins.js';
 import { bindPivot, bindUnpivot } from './pivot.js';
@@ -10,8 +10,18 @@ import { bindQuery } from './query.js';
 import { aliased, type Column, ONE_ROW, type Relation } from './relation.js';
 import { bindSample } from './sample.js';
 import type { Scope } from './scope.js';
+import { findNode } from './syntax-search.js';
 import { bindTableFunction } from './table-functions.js';
 import { bindTable, storedRelation } from './tables.js';
+
+/** Whether a table function's SEQ column may be read, by its name or otherwise. */
+const mayReadSeq = (select: Select | undefined): boolean =>
+  !select ||
+  findNode(select, (node) => {
+    if (node.kind === 'column') return node.name.kind !== 'name' || node.name.parts.at(-1) === 'SEQ';
+    if (node.kind === 'join') return node.natural || node.using !== undefined;
+    return ['star', 'position', 'pivot', 'unpivot'].includes(node.kind);
+  });
 
 /** `left` holds the columns that a lateral item may read. */
 export function bindTableExpr(table: TableExpr, left: readonly Column[], scope: Scope): Relation {
@@ -23,8 +33,10 @@ export function bindTableExpr(table: TableExpr, left: readonly Column[], scope: 
       const relation = derivedRelation(query, scope.compilation);
       return aliased(table.lateral ? { ...relation, from: sql`LATERAL ${relation.from}` } : relation, table.alias);
     }
-    case 'tableFunction':
-      return aliased(bindTableFunction(table.call, scope.over({ columns: left })), table.alias);
+    case 'tableFunction': {
+      const numbersRows = !!table.alias?.columns.length || mayReadSeq(scope.fields.reader);
+      return aliased(bindTableFunction(table.call, scope.over({ columns: left }), numbersRows), table.alias);
+    }
     case 'piped':
       return aliased(storedRelation(scope.env.pipedResult(table.position, table.span), [], scope), table.alias);
     case 'join':

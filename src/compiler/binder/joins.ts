@@ -9,16 +9,19 @@ import { quoteIfNeeded } from '../../sql/identifiers.js';
 import { unify } from '../values/common-type.js';
 import { comparable, compare } from '../values/compare.js';
 import { orderKey } from '../values/keys.js';
+import { connect } from '../values/logic.js';
 import { type Site, type Typed, typed } from '../values/typed.js';
 import { bindCondition, bindExpr, operandsOf } from './expression.js';
 import { bindTableExpr } from './from.js';
-import { connect } from './logic.js';
 import { type Column, nullableColumns, type Relation, visibleColumns } from './relation.js';
 import type { Scope } from './scope.js';
 
 const KEYWORDS = { inner: 'INNER', cross: 'INNER', left: 'LEFT', right: 'RIGHT', full: 'FULL', asof: 'ASOF LEFT' };
 
 const operand = ({ from, joined }: Relation): Sql => (joined ? sql`(${from})` : from);
+
+const leftOperand = ({ from }: Relation, { leftRowNumber }: Relation): Sql =>
+  leftRowNumber ? sql`(SELECT *, row_number() OVER () - 1 AS ${leftRowNumber} FROM ${from})` : from;
 
 function checkAliases(left: Relation, right: Relation, span: Span): void {
   const taken = new Set(left.columns.map(({ qualifier }) => qualifier.join('.')));
@@ -28,7 +31,7 @@ function checkAliases(left: Relation, right: Relation, span: Span): void {
 
 export function crossJoin(left: Relation, right: Relation, span: Span): Relation {
   checkAliases(left, right, span);
-  const from = sql`${left.from} CROSS JOIN ${operand(right)}`;
+  const from = sql`${leftOperand(left, right)} CROSS JOIN ${operand(right)}`;
   return { from, columns: [...left.columns, ...right.columns], joined: true };
 }
 
@@ -36,7 +39,7 @@ export function joinOn(type: Join['type'], left: Relation, right: Relation, cond
   const leftColumns = type === 'right' || type === 'full' ? nullableColumns(left.columns) : left.columns;
   const keepsRight = type === 'inner' || type === 'cross' || type === 'right';
   return {
-    from: sql`${left.from} ${raw(KEYWORDS[type])} JOIN ${operand(right)} ON ${condition}`,
+    from: sql`${leftOperand(left, right)} ${raw(KEYWORDS[type])} JOIN ${operand(right)} ON ${condition}`,
     columns: [...leftColumns, ...(keepsRight ? right.columns : nullableColumns(right.columns))],
     joined: true,
   };

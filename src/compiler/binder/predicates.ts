@@ -5,14 +5,15 @@ import { invalidArgumentTypes } from '../../errors/binding.js';
 import { at, type Span } from '../../errors/sql-error.js';
 import type { ComparisonOperator, Expr, ExprOf } from '../../sql/ast/expression.js';
 import { BOOLEAN, typeName } from '../../types/data-type.js';
+import { isNull } from '../values/choice.js';
 import { comparable, compare, isDistinct } from '../values/compare.js';
 import { equalityKey } from '../values/keys.js';
+import { connect, negatedIf } from '../values/logic.js';
 import { once } from '../values/once.js';
-import { constant, isConstant, type Site, type Typed, typed } from '../values/typed.js';
+import { isConstant, type Site, type Typed, typed } from '../values/typed.js';
 import { bindEach } from './arguments.js';
 import { callBuiltin } from './calls.js';
 import { bindExpr } from './expression.js';
-import { connect, negatedIf } from './logic.js';
 import type { Scope } from './scope.js';
 
 /** The items of a tuple, or a lone value as a row of one. */
@@ -78,11 +79,8 @@ type Predicate = ExprOf<'isNull' | 'isDistinct' | 'between' | 'inList' | 'like'>
 function bindAffirmed(expr: Predicate, scope: Scope): Typed {
   const site = scope.site(expr.span);
   switch (expr.kind) {
-    case 'isNull': {
-      const value = bindExpr(expr.operand, scope);
-      if (isConstant(value)) return constant(value.constant === null, BOOLEAN);
-      return typed(sql`(${value} IS NULL)`, BOOLEAN, false);
-    }
+    case 'isNull':
+      return isNull(bindExpr(expr.operand, scope));
     case 'isDistinct':
       return isDistinct(bindExpr(expr.left, scope), bindExpr(expr.right, scope), site);
     case 'between': {

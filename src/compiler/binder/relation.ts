@@ -4,7 +4,7 @@ import { EMPTY, raw, type Sql, sql } from '../../engine/sql.js';
 import { columnListWidth } from '../../errors/binding.js';
 import type { Alias } from '../../sql/ast/query.js';
 import type { DataType } from '../../types/data-type.js';
-import { NULL, type Typed } from '../values/typed.js';
+import { NULL, type Typed, typed } from '../values/typed.js';
 import type { Compilation } from './compilation.js';
 
 export interface Column {
@@ -16,6 +16,8 @@ export interface Column {
   readonly hidden?: boolean;
   /** One side of a USING column, which only a qualified name reaches. */
   readonly merged?: boolean;
+  /** For a computed column: what is NULL when an outer join has found no row for it. */
+  readonly witness?: Sql;
 }
 
 export interface Relation {
@@ -25,6 +27,8 @@ export interface Relation {
   readonly joined?: boolean;
   /** A column that already counts the rows from 0. */
   readonly rowNumber?: Sql;
+  /** The name under which its columns expect the rows to its left to be counted. */
+  readonly leftRowNumber?: Sql | undefined;
 }
 
 export interface ColumnShape {
@@ -81,4 +85,9 @@ export const visibleColumns = (columns: readonly Column[], qualifier: readonly s
 
 /** The columns as the optional side of an outer join has them. */
 export const nullableColumns = (columns: readonly Column[]): Column[] =>
-  columns.map((column) => (column.value.nullable ? column : { ...column, value: { ...column.value, nullable: true } }));
+  columns.map(({ witness, ...column }) => {
+    const { value } = column;
+    if (witness)
+      return { ...column, value: typed(sql`(CASE WHEN ${witness} IS NOT NULL THEN ${value} END)`, value.type) };
+    return value.nullable ? column : { ...column, value: { ...value, nullable: true } };
+  });

@@ -5,7 +5,7 @@ import type { Sql } from '../../engine/sql.js';
 import { ambiguousColumn } from '../../errors/binding.js';
 import type { Span } from '../../errors/sql-error.js';
 import type { Call } from '../../sql/ast/expression.js';
-import type { SelectExpression } from '../../sql/ast/query.js';
+import type { Select, SelectExpression } from '../../sql/ast/query.js';
 import { formatName } from '../../sql/identifiers.js';
 import type { Environment } from '../environment.js';
 import type { Site, Typed } from '../values/typed.js';
@@ -40,6 +40,8 @@ export interface ScopeFields extends Inherited {
   readonly windows: Windows | undefined;
   /** The aggregate or window call whose arguments are being bound. */
   readonly enclosingCall: Call | undefined;
+  /** The SELECT whose FROM clause is being bound. */
+  readonly reader: Select | undefined;
   /** Under CONNECT BY, the list of rows from the root down to the current one. */
   readonly ancestry: Sql | undefined;
 }
@@ -75,6 +77,7 @@ export class Scope {
       aggregation: undefined,
       windows: undefined,
       enclosingCall: undefined,
+      reader: undefined,
       ancestry: undefined,
     });
   }

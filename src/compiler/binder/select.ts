@@ -22,8 +22,9 @@ import { Windows } from './windows.js';
 
 /** The rows that pass FROM and WHERE, and the scope that reads them. */
 function bindRows(select: Select, outer: Scope): { source: Source; scope: Scope } {
-  const marked = hasOuterMarks(select) ? bindMarkedJoins(select, outer) : undefined;
-  const joined = marked?.relation ?? bindFrom(select.from, outer);
+  const reading = outer.with({ reader: select });
+  const marked = hasOuterMarks(select) ? bindMarkedJoins(select, reading) : undefined;
+  const joined = marked?.relation ?? bindFrom(select.from, reading);
   const tree = select.hierarchy && bindHierarchy(select.hierarchy, joined, outer);
   const relation = tree ?? joined;
   const aliases = select.items.filter((item) => item.kind === 'item');

@@ -1,6 +1,6 @@
 /** Binds a function in FROM. The scope holds the columns to its left. */
 
-import { sql } from '../../engine/sql.js';
+import { type Sql, sql } from '../../engine/sql.js';
 import { argumentNotConstant, invalidIdentifier, notAWindowFunction } from '../../errors/binding.js';
 import { fail, unsupported } from '../../errors/sql-error.js';
 import type { Call } from '../../sql/ast/expression.js';
@@ -64,15 +64,27 @@ const SPECIAL_FORMS = new Map([
 /** Table functions that are no entry in the registry. */
 export const SPECIAL_TABLE_FUNCTIONS = [...SPECIAL_FORMS.keys()];
 
-export function bindTableFunction(call: Call, scope: Scope): Relation {
+/** Counting the rows to the left is costly, so it is done only when `numbersRows` says that the count may be read. */
+export function bindTableFunction(call: Call, scope: Scope, numbersRows: boolean): Relation {
   const name = builtinName(call, scope);
   const special = SPECIAL_FORMS.get(name);
   const entries = entriesOfKind(name, 'table');
   if (!special && entries.length === 0) return bindUserTableFunction(call, scope);
   if (call.over) throw notAWindowFunction(name, call.span);
   if (special) return special(call, scope);
-  const site = callSite(name, scope, call.span, call);
+  const { compilation } = scope;
+  let leftRowNumber: Sql | undefined;
+  const rowNumber = (): Sql => {
+    if (!numbersRows || scope.fields.columns.length === 0) return sql`0`;
+    leftRowNumber ??= compilation.column();
+    return leftRowNumber;
+  };
+  const site = { ...callSite(name, scope, call.span, call), rowNumber };
   const { signature: entry, args } = chooseOverload(entries, bindArguments(call, scope), site);
   const result = entry.bind(args, site);
-  return relationOver(sql`LATERAL (${result})`, result.columns, [], scope.compilation);
+  if ('sql' in result)
+    return { ...relationOver(sql`LATERAL (${result})`, result.columns, [], compilation), leftRowNumber };
+  const witness = compilation.column();
+  const columns = result.columns(witness).map((column) => ({ ...column, qualifier: [], witness }));
+  return { from: sql`LATERAL (SELECT unnest(${result.list}) AS ${witness})`, columns, leftRowNumber };
 }

@@ -132,13 +132,20 @@ export interface TableResult {
   readonly sql: Sql;
 }
 
+/** A row for each item of a list, which DuckDB runs far faster than a lateral query. No item may be NULL. */
+export interface Expansion {
+  readonly list: Sql;
+  /** `site.rowNumber()` counts the rows to the function's left. */
+  columns(item: Sql): readonly { readonly name: string; readonly value: Typed }[];
+}
+
 export interface TableEntry extends Signature {
   readonly kind: 'table';
-  bind(args: AnyArgs, site: CallSite): TableResult;
+  bind(args: AnyArgs, site: CallSite): TableResult | Expansion;
 }
 
 export const tableFunction = <const P extends readonly Param[]>(
-  entry: Signature<P> & { bind(args: Args<P>, site: CallSite): TableResult },
+  entry: Signature<P> & { bind(args: Args<P>, site: CallSite): TableResult | Expansion },
 ): TableEntry => ({ ...entry, kind: 'table' }) as TableEntry;
 
 export type Entry = ScalarEntry | AggregateEntry | HigherOrderEntry | TableEntry;

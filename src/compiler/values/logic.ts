@@ -2,7 +2,7 @@
 
 import { joinSql, sql } from '../../engine/sql.js';
 import { BOOLEAN } from '../../types/data-type.js';
-import { constant, isConstant, type Typed, typed } from '../values/typed.js';
+import { constant, isConstant, type Typed, typed } from './typed.js';
 
 export function not(value: Typed): Typed {
   if (!isConstant(value)) return typed(sql`(NOT ${value})`, BOOLEAN, value.nullable);
