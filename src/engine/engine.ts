@@ -24,7 +24,6 @@ const SETTINGS = {
 
 const lockDown = (dir: string): Sql => sql`
   ATTACH ':memory:' AS ${SCRATCH};
-  SET GLOBAL ieee_floating_point_ops = false;
   SET GLOBAL TimeZone = 'UTC';
   SET allowed_directories = [${quote(dir)}];
   SET enable_external_access = false;

@@ -1,8 +1,12 @@
 /** Turns DuckDB's failures into Snowflake's. No text of DuckDB's, and so no physical name, passes through. */
 
 import { debuglog } from 'node:util';
-import { internalError, resourceExhausted } from '../errors/engine.js';
+import { divisionByZero, numberNotRecognized, numberOutOfRange } from '../errors/conversion.js';
+import { internalError, resourceExhausted, subqueryHasManyRows } from '../errors/engine.js';
 import { SqlError } from '../errors/sql-error.js';
+import { invalidRegularExpression } from '../errors/string.js';
+import { tooComplex } from '../errors/syntax.js';
+import { temporalOutOfRange } from '../errors/temporal.js';
 import { ERROR_MARK } from './sql.js';
 
 /** Prints DuckDB's statements and failures when NODE_DEBUG names `quinzee`. */
@@ -10,38 +14,30 @@ export const debug = debuglog('quinzee');
 
 type Rule = readonly [pattern: RegExp, translate: (...groups: string[]) => SqlError];
 
-const failure = (code: string, sqlState: string, message: string): SqlError =>
+const unmarked = (code: string, sqlState: string, message: string): SqlError =>
   new SqlError({ code, sqlState, message });
 
 const NUMERIC = String.raw`(?:DECIMAL|U?INT\d*|(?:HUGE|BIG|SMALL|TINY)INT|DOUBLE|FLOAT)`;
 
 /** Each pattern is anchored, since a message may quote users' text further on. */
 const RULES: readonly Rule[] = [
-  [new RegExp(`^Invalid Input Error: ${ERROR_MARK}([-\\d]\\d{5})(\\w{5})(.*)$`, 's'), failure],
-  [/^[\w ]+ Error: (?:Division|Modulo) by zero/i, () => failure('100051', '22012', 'Division by zero')],
-  [
-    /^Invalid Input Error: More than one row returned by a subquery/,
-    () => failure('090150', '22000', 'Single-row subquery returns more than one row.'),
-  ],
+  [new RegExp(`^Invalid Input Error: ${ERROR_MARK}([-\\d]\\d{5})(\\w{5})(.*)$`, 's'), unmarked],
+  [/^[\w ]+ Error: (?:Division|Modulo) by zero/i, divisionByZero],
+  [/^Invalid Input Error: More than one row returned by a subquery/, subqueryHasManyRows],
   [
     /^Conversion Error: (?:Could not cast value|Casting value|Type \S+ with value) "?([^\s"]+)/,
-    (value) => failure('100039', '22003', `Numeric value '${value}' is out of range`),
+    (value) => numberOutOfRange(value),
   ],
-  [
-    new RegExp(`^Conversion Error: Could not convert string ["'](.*?)["'] to ${NUMERIC}`, 's'),
-    (value) => failure('100038', '22018', `Numeric value '${value}' is not recognized`),
-  ],
-  [
-    /^(?:Conversion|Out of Range|Invalid Input) Error: [^"']*\b(?:date|timestamp|interval)\b/i,
-    () => failure('100035', '22007', 'Date or timestamp is out of range'),
-  ],
+  [new RegExp(`^Conversion Error: Could not convert string ["'](.*?)["'] to ${NUMERIC}`, 's'), numberNotRecognized],
+  [/^(?:Conversion|Out of Range|Invalid Input) Error: [^"']*\b(?:date|timestamp|interval)\b/i, temporalOutOfRange],
+  [/^Out of Range Error: Overflow in \w+ of \S+ \(([-\d. +*]+)\)/, (operation) => numberOutOfRange(operation)],
   [
     /^Out of Range Error: |^(?:Conversion|Invalid Input) Error: [^"']*(?:overflow|out of range|Failed to cast decimal)/i,
-    () => failure('100046', '22003', 'Number out of representable range'),
+    () => numberOutOfRange('too large'),
   ],
   [
-    /^Invalid Input Error: ((?:missing [)\]]|unexpected \)|invalid (?:escape|character class|perl|named|repetition)|no argument for repetition|bad repetition|trailing \\|pattern too large).*)/,
-    (reason) => failure('100048', '2201B', `Invalid regular expression: ${reason}`),
+    /^Invalid Input Error: ((?:missing [)\]]|unexpected \)|invalid (?:escape|character class|perl|named|repetition)|no argument for repetition|bad repetition|trailing \\|pattern too large)[^:]*):? ?(.*)/s,
+    (reason, pattern) => invalidRegularExpression(pattern, reason),
   ],
   [/^Out of Memory Error: /, () => resourceExhausted('out of memory')],
   [
@@ -50,7 +46,7 @@ const RULES: readonly Rule[] = [
   ],
   [
     /^(?:Parser|Binder) Error: (?:Max expression depth|memory exhausted|Maximum recursion depth)/i,
-    () => resourceExhausted('it is nested too deeply'),
+    () => tooComplex('it is nested too deeply'),
   ],
 ];
 

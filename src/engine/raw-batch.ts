@@ -8,7 +8,7 @@ import type { DataType } from '../types/data-type.js';
 import type { Value } from '../types/value.js';
 import { duckdb } from './duckdb.js';
 import { layoutOf } from './layout.js';
-import { decodeColumn, encodeColumn, type RawColumn } from './raw-column.js';
+import { columnBytes, decodeColumn, encodeColumn, type RawColumn } from './raw-column.js';
 import { readVector } from './vector.js';
 
 /** Other sessions get a turn after this many chunks of a large result. */
@@ -33,6 +33,14 @@ export function rawColumn(batch: Batch, index: number, type: DataType): RawColum
   const isLaidOut = column && (column.width > 0 || column.offsets || column.children);
   return isLaidOut ? column : encodeColumn(batch.column(index), type);
 }
+
+const ASSUMED_VALUE_BYTES = 32;
+
+/** About how much memory a batch takes. */
+export const batchBytes = (batch: Batch, width: number): number =>
+  batch instanceof RawBatch
+    ? batch.columns.reduce((sum, column) => sum + columnBytes(column), 0)
+    : batch.length * width * ASSUMED_VALUE_BYTES;
 
 export async function readResult(result: Result, types: readonly DataType[], signal?: AbortSignal): Promise<Rows> {
   const width = duckdb.column_count(result);

@@ -232,3 +232,6 @@ export const encodeColumn = (values: readonly Value[], type: DataType): RawColum
   length: values.length,
   validity: validityOf(values),
 });
+
+export const columnBytes = ({ data, offsets, children = [] }: RawColumn): number =>
+  children.reduce((sum, child) => sum + columnBytes(child), data.byteLength + (offsets?.byteLength ?? 0));

@@ -19,7 +19,7 @@ export const internalError = (cause: unknown): SqlError =>
 export const asSqlError = (error: unknown): SqlError => (error instanceof SqlError ? error : internalError(error));
 
 export const resourceExhausted = (resource: string): SqlError =>
-  new SqlError({ code: '000709', sqlState: '53000', message: `Statement failed: ${resource}.` });
+  new SqlError({ code: '000708', sqlState: '53000', message: `Statement failed: ${resource}.` });
 
 export const folderInUse = (dir: string): Error =>
   new Error(`The warehouse in ${dir} is already open. Close it there first, or connect to its server.`);
@@ -28,3 +28,6 @@ export const folderUnreadable = (dir: string, cause: unknown): Error =>
   new Error(`The warehouse in ${dir} cannot be opened: its file is damaged, not writable or not a warehouse.`, {
     cause,
   });
+
+export const subqueryHasManyRows = (): SqlError =>
+  new SqlError({ code: '090150', sqlState: '22000', message: 'Single-row subquery returns more than one row.' });

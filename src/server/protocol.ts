@@ -1,0 +1,75 @@
+/** Snowflake's wire protocol: which request goes to which endpoint. It knows nothing of sockets. */
+
+import { asSqlError } from '../errors/engine.js';
+import { unsupported } from '../errors/sql-error.js';
+import type { Instance } from '../warehouse/instance.js';
+import { jsonReply, type Reply, type Request } from './http.js';
+import { QueryEndpoints } from './query-endpoints.js';
+import { failure, success } from './replies.js';
+import type { ResultFormat } from './results/chunks.js';
+import { Downloads } from './results/downloads.js';
+import { SessionEndpoints } from './session-endpoints.js';
+
+/** A pattern for the method and path, whose groups are passed to the endpoint. */
+type Route = readonly [pattern: RegExp, endpoint: (request: Request, ...groups: string[]) => Reply | Promise<Reply>];
+
+/** Drivers give up on a request after a minute. */
+const HOLD_MILLIS = 45_000;
+const SWEEP_MILLIS = 60_000;
+
+export class Protocol {
+  private readonly sessions: SessionEndpoints;
+  private readonly routes: readonly Route[];
+  private readonly sweeper: NodeJS.Timeout;
+
+  constructor(instance: Instance, holdMillis = HOLD_MILLIS) {
+    const history = instance.services.queries;
+    const sessions = new SessionEndpoints(instance);
+    const downloads = new Downloads((queryId) => history.get(queryId)?.result);
+    const queries = new QueryEndpoints(history, downloads, holdMillis);
+    const login = (request: Request) => sessions.loginOf(request);
+    const heartbeat = (request: Request): Reply => {
+      login(request);
+      return success();
+    };
+    this.routes = [
+      [/^POST \/queries\/v1\/query-request$/, (request) => queries.submit(request, login(request))],
+      [/^POST \/queries\/v1\/abort-request$/, (request) => queries.abortRequest(request, login(request))],
+      [/^POST \/queries\/([^/]+)\/abort-request$/, (request, id) => queries.abort(login(request), id)],
+      [/^GET \/queries\/([^/]+)\/result$/, (request, id) => queries.result(request, login(request), id)],
+      [/^GET \/monitoring\/queries\/([^/]+)$/, (request, id) => queries.monitor(login(request), id)],
+      [
+        /^GET \/results\/([^/]+)\/(arrow|json)\/(\d+)$/,
+        (request, id, format, index) => downloads.serve(request, id, format as ResultFormat, Number(index)),
+      ],
+      [/^POST \/session\/v1\/login-request$/, (request) => sessions.logIn(request)],
+      [/^POST \/session\/token-request$/, (request) => sessions.renew(request)],
+      [/^POST \/session\/heartbeat$/, heartbeat],
+      [/^POST \/session$/, (request) => sessions.logOut(request)],
+      [/^POST \/session\/authenticator-request$/, () => failure(unsupported('single sign-on'))],
+      [/^POST \/telemetry\/send$/, () => success()],
+      [/^(?:GET|HEAD) \/health$/, () => jsonReply({ status: 'ok' })],
+    ];
+    this.sessions = sessions;
+    this.sweeper = setInterval(() => sessions.logins.closeIdle(), SWEEP_MILLIS).unref();
+  }
+
+  async handle(request: Request): Promise<Reply> {
+    const line = `${request.method} ${request.path}`;
+    try {
+      for (const [pattern, endpoint] of this.routes) {
+        const match = pattern.exec(line);
+        if (match) return await endpoint(request, ...match.slice(1));
+      }
+      return { ...failure(unsupported(line)), status: 404 };
+    } catch (error) {
+      return failure(asSqlError(error));
+    }
+  }
+
+  /** Ends the sessions that were opened here. */
+  close(): Promise<void> {
+    clearInterval(this.sweeper);
+    return this.sessions.logins.closeAll();
+  }
+}

@@ -1,0 +1,102 @@
+/** The shapes of Snowflake's replies. A failed statement is an HTTP success, or drivers would send it again. */
+
+import type { Result, StatementType } from '../connection/connection.js';
+import type { SqlError } from '../errors/sql-error.js';
+import type { ParameterName, SessionParameters } from '../types/parameters.js';
+import { type Json, jsonReply, type Reply, type Request } from './http.js';
+import type { ResultFormat } from './results/chunks.js';
+import { rowType } from './results/row-type.js';
+import type { ScriptResult } from './script.js';
+
+const STATEMENT_TYPE_IDS: Record<StatementType, number> = {
+  select: 0x1000,
+  insert: 0x3100,
+  update: 0x3200,
+  delete: 0x3300,
+  merge: 0x3400,
+  multiInsert: 0x3500,
+  session: 0x4100,
+  use: 0x4300,
+  show: 0x4400,
+  describe: 0x4500,
+  transaction: 0x5000,
+  ddl: 0x6000,
+  call: 0x9000,
+};
+const SCRIPT_TYPE_ID = 0xa000;
+
+/** Those that drivers act on. Node reads them afresh from each result. */
+const CLIENT_PARAMETERS: readonly ParameterName[] = [
+  'AUTOCOMMIT',
+  'BINARY_OUTPUT_FORMAT',
+  'CLIENT_PREFETCH_THREADS',
+  'CLIENT_TELEMETRY_ENABLED',
+  'DATE_OUTPUT_FORMAT',
+  'JS_TREAT_INTEGER_AS_BIGINT',
+  'TIMESTAMP_LTZ_OUTPUT_FORMAT',
+  'TIMESTAMP_NTZ_OUTPUT_FORMAT',
+  'TIMESTAMP_OUTPUT_FORMAT',
+  'TIMESTAMP_TZ_OUTPUT_FORMAT',
+  'TIMEZONE',
+  'TIME_OUTPUT_FORMAT',
+];
+
+export const success = (data: Json | null = null): Reply =>
+  jsonReply({ success: true, code: null, message: null, data });
+
+export const failure = ({ code, message, sqlState, span }: SqlError, queryId?: string): Reply =>
+  jsonReply({
+    success: false,
+    code,
+    message,
+    data: { errorCode: code, sqlState, queryId, line: span?.line ?? -1, pos: span?.column ?? -1 },
+  });
+
+export const inProgress = (queryId: string, isAsync: boolean): Reply =>
+  jsonReply({
+    success: true,
+    code: isAsync ? '333334' : '333333',
+    message: `${isAsync ? 'Asynchronous' : 'Query'} execution in progress.`,
+    data: { queryId, getResultUrl: `/queries/${queryId}/result` },
+  });
+
+export const clientParameters = (parameters: SessionParameters): Json[] =>
+  CLIENT_PARAMETERS.map((name) => ({ name, value: parameters[name] }));
+
+/** Every driver reads JSON, and needs it for the counts of DML. Python needs Arrow for pandas. */
+export function resultFormat(request: Request, result: Result): ResultFormat {
+  const hasData = result.statementType === 'select' || (result.statementType === 'call' && !('children' in result));
+  const wantsArrow =
+    request.header('user-agent').includes('PythonConnector') &&
+    result.parameters.PYTHON_CONNECTOR_QUERY_RESULT_FORMAT === 'ARROW';
+  return hasData && wantsArrow ? 'arrow' : 'json';
+}
+
+const scriptFields = ({ children }: ScriptResult): Json => ({
+  statementTypeId: SCRIPT_TYPE_ID,
+  ...(children.length > 0 && {
+    resultIds: children.map((child) => child.queryId).join(','),
+    resultTypes: children.map((child) => STATEMENT_TYPE_IDS[child.statementType]).join(','),
+  }),
+});
+
+/** All of a result but its rows. */
+export function describeResult(result: Result | ScriptResult): Json {
+  const { queryId, columns, rows, changes, statementType, parameters } = result;
+  return {
+    queryId,
+    rowtype: rowType(columns),
+    total: rows.count,
+    returned: rows.count,
+    statementTypeId: STATEMENT_TYPE_IDS[statementType],
+    version: 1,
+    parameters: clientParameters(parameters),
+    stats: changes && {
+      numRowsInserted: changes.inserted,
+      numRowsUpdated: changes.updated,
+      numRowsDeleted: changes.deleted,
+      numDmlDuplicates: 0,
+    },
+    ...('children' in result && scriptFields(result)),
+  };
+}

@@ -1,0 +1,136 @@
+/** Writes rows as an Arrow stream in Snowflake's own encodings, which drivers tell apart by each field's metadata. */
+
+import * as arrow from '@uwdata/flechette';
+import type { Result } from '../../connection/connection.js';
+import type { Batch } from '../../connection/rows.js';
+import { rawColumn } from '../../engine/raw-batch.js';
+import { encodeColumn, isValid, NO_BYTES, type RawColumn, view } from '../../engine/raw-column.js';
+import { type DataType, isSemiStructured, MAX_PRECISION, type TimestampType } from '../../types/data-type.js';
+import { isStructTimestamp } from '../../types/storage.js';
+import {
+  dropDigits,
+  fieldOf,
+  joinData,
+  joinOffsets,
+  joinVectors,
+  narrow,
+  narrowestWidth,
+  packBits,
+  splitSeconds,
+  totalLength,
+} from './arrow-buffers.js';
+import { OFFSET_BIAS, wireTexts } from './json.js';
+import { wireType } from './row-type.js';
+
+interface Buffers {
+  readonly type: arrow.DataType;
+  readonly values?: ArrayBufferView;
+  readonly offsets?: Int32Array;
+  readonly children?: arrow.Batch<unknown>[];
+}
+
+const TIMESTAMP_STRUCT_BYTES = 16;
+
+const batchOf = (buffers: Buffers, length: number, validity = NO_BYTES as Uint8Array, nullCount = 0) =>
+  new arrow.Batch<unknown>({ ...buffers, values: buffers.values as Uint8Array, length, validity, nullCount });
+
+function timestampBuffers(parts: readonly RawColumn[], type: TimestampType): Buffers {
+  if (!isStructTimestamp(type)) return { type: arrow.int64(), values: dropDigits(parts, 6 - type.scale) };
+  const { epoch, fraction } = splitSeconds(parts);
+  const members: [string, Buffers][] = [
+    ['epoch', { type: arrow.int64(), values: epoch }],
+    ['fraction', { type: arrow.int32(), values: fraction }],
+  ];
+  if (type.kind === 'timestamp_tz') {
+    const zones = new Int32Array(view(Int16Array, joinData(fieldOf(parts, 2)))).map((offset) => offset + OFFSET_BIAS);
+    members.push(['timezone', { type: arrow.int32(), values: zones }]);
+  }
+  return {
+    type: arrow.struct(members.map(([name, member]) => arrow.field(name, member.type))),
+    children: members.map(([, member]) => batchOf(member, fraction.length)),
+  };
+}
+
+function buffersOf(parts: readonly RawColumn[], type: DataType, width: number): Buffers {
+  switch (type.kind) {
+    case 'number':
+      return {
+        type: width === 16 ? arrow.decimal128(MAX_PRECISION, type.scale) : arrow.int((width * 8) as arrow.IntBitWidth),
+        values: narrow(parts, width),
+      };
+    case 'float':
+      return { type: arrow.float64(), values: joinData(parts) };
+    case 'boolean':
+      return { type: arrow.bool(), values: packBits(parts, ({ data }, row) => data[row] !== 0).bits };
+    case 'date':
+      return { type: arrow.dateDay(), values: joinData(parts) };
+    case 'time':
+      return { type: arrow.int64(), values: dropDigits(parts, 9 - type.scale) };
+    case 'timestamp_ntz':
+    case 'timestamp_ltz':
+    case 'timestamp_tz':
+      return timestampBuffers(parts, type);
+    case 'vector': {
+      const values = joinVectors(parts, type.dimension);
+      const element = type.element === 'int' ? arrow.int32() : arrow.float32();
+      return {
+        type: arrow.fixedSizeList(arrow.field('item', element), type.dimension),
+        children: [batchOf({ type: element, values }, values.length)],
+      };
+    }
+    default:
+      return {
+        type: type.kind === 'binary' ? arrow.binary() : arrow.utf8(),
+        values: joinData(parts),
+        offsets: joinOffsets(parts),
+      };
+  }
+}
+
+function metadataOf(type: DataType): Map<string, string> {
+  const wire = wireType(type);
+  return new Map([
+    ['logicalType', wire.type.toUpperCase()],
+    ['precision', String(wire.precision ?? 0)],
+    ['scale', String(wire.scale ?? 0)],
+    ['charLength', String(wire.length ?? 0)],
+    ['byteLength', String(isStructTimestamp(type) ? TIMESTAMP_STRUCT_BYTES : (wire.byteLength ?? 0))],
+  ]);
+}
+
+function joinedBatch(parts: readonly RawColumn[], buffers: Buffers): arrow.Batch<unknown> {
+  if (parts.every((part) => part.validity === null)) return batchOf(buffers, totalLength(parts));
+  const { bits, clear } = packBits(parts, ({ validity }, row) => isValid(validity, row));
+  return batchOf(buffers, totalLength(parts), bits, clear);
+}
+
+/**
+ * The bytes for each NUMBER column. Like Snowflake, this picks the fewest that fit; it picks them for the whole
+ * result, since some clients join chunks without reconciling their types.
+ */
+export const numberWidths = ({ columns, rows }: Result): number[] =>
+  columns.map(({ type }, i) =>
+    type.kind === 'number'
+      ? rows.batches.reduce((width, batch) => Math.max(width, narrowestWidth(rawColumn(batch, i, type))), 1)
+      : 0,
+  );
+
+export function arrowChunk(result: Result, batches: readonly Batch[], widths: readonly number[]): Uint8Array {
+  const encoded = result.columns.map(({ name, type }, i) => {
+    const parts = batches.map((batch) =>
+      isSemiStructured(type)
+        ? encodeColumn(wireTexts(batch.column(i), type, result.parameters), type)
+        : rawColumn(batch, i, type),
+    );
+    const buffers = buffersOf(parts, type, widths[i] ?? 0);
+    return {
+      field: arrow.field(name, buffers.type, true, metadataOf(type)),
+      column: new arrow.Column([joinedBatch(parts, buffers)]),
+    };
+  });
+  const table = new arrow.Table(
+    { fields: encoded.map(({ field }) => field) },
+    encoded.map(({ column }) => column),
+  );
+  return arrow.tableToIPC(table, { format: 'stream' }) ?? NO_BYTES;
+}

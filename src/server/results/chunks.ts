@@ -1,0 +1,67 @@
+/** Divides a result into the rows that travel with the reply and the chunks that the driver downloads. */
+
+import type { Result } from '../../connection/connection.js';
+import type { Batch } from '../../connection/rows.js';
+import { batchBytes } from '../../engine/raw-batch.js';
+import { asBuffer } from '../../types/binary.js';
+import { type Json, MEBIBYTE, type Reply } from '../http.js';
+import { arrowChunk, numberWidths } from './arrow.js';
+import { jsonChunk, jsonRows } from './json.js';
+
+export type ResultFormat = 'arrow' | 'json';
+
+export interface Chunk {
+  readonly batches: Batch[];
+  rowCount: number;
+  /** In memory, which is near enough to the size on the wire for a driver to budget by. */
+  bytes: number;
+}
+
+/** Rows in the reply cost a pass through base64 and JSON, but save a request. */
+const INLINE_BYTES = MEBIBYTE / 2;
+
+/** Each is encoded in one turn of the event loop, and JSON takes far longer. */
+const CHUNK_BYTES = { arrow: 16 * MEBIBYTE, json: 2 * MEBIBYTE };
+
+function divide({ rows }: Result, format: ResultFormat): Chunk[] {
+  const chunks: Chunk[] = [];
+  for (const batch of rows.batches.filter(({ length }) => length > 0)) {
+    const last = chunks.at(-1);
+    const bytes = batchBytes(batch, rows.width);
+    if (last && last.bytes + bytes <= (chunks.length === 1 ? INLINE_BYTES : CHUNK_BYTES[format])) {
+      last.batches.push(batch);
+      last.rowCount += batch.length;
+      last.bytes += bytes;
+    } else chunks.push({ batches: [batch], rowCount: batch.length, bytes });
+  }
+  return chunks;
+}
+
+/** Chunks are encoded as they are asked for, so the driver decodes one while the server encodes the next. */
+export class ChunkedResult {
+  readonly downloads: readonly Chunk[];
+  private readonly first: readonly Batch[];
+  private readonly widths: readonly number[];
+
+  constructor(
+    private readonly result: Result,
+    readonly format: ResultFormat,
+  ) {
+    const [first, ...rest] = divide(result, format);
+    this.first = first?.batches ?? [];
+    this.downloads = rest;
+    this.widths = format === 'arrow' ? numberWidths(result) : [];
+  }
+
+  inline(): Json {
+    if (this.format === 'json') return { rowset: this.first.flatMap((batch) => jsonRows(this.result, batch)) };
+    const stream = this.first.length ? arrowChunk(this.result, this.first, this.widths) : new Uint8Array();
+    return { rowsetBase64: asBuffer(stream).toString('base64') };
+  }
+
+  download({ batches }: Chunk): Reply {
+    return this.format === 'json'
+      ? { type: 'application/json; charset=utf-8', body: jsonChunk(this.result, batches) }
+      : { type: 'application/vnd.apache.arrow.stream', body: arrowChunk(this.result, batches, this.widths) };
+  }
+}

@@ -1,0 +1,92 @@
+/** Logging in and out, and renewing a session's token. */
+
+import { unsupported } from '../errors/sql-error.js';
+import type { Instance } from '../warehouse/instance.js';
+import { Authenticator, type Credentials, isEnabled } from '../warehouse/login.js';
+import { field, type Json, type Reply, type Request } from './http.js';
+import { type Login, Logins, MASTER_TOKEN_SECONDS, SESSION_TOKEN_SECONDS } from './logins.js';
+import { clientParameters, success } from './replies.js';
+
+/** Bindings always travel in the request. Zero would mean that to Python, but "always stage them" to Node. */
+const NEVER_STAGE_BINDINGS = { name: 'CLIENT_STAGE_ARRAY_BINDING_THRESHOLD', value: 2 ** 31 - 1 };
+
+const tokenOf = (request: Request): string => /Token="(.*)"/.exec(request.header('authorization'))?.[1] ?? '';
+
+function credentialsOf(data: Json): Credentials {
+  const text = (name: string): string => field(data, name, 'string') ?? '';
+  const login = text('LOGIN_NAME');
+  const authenticator = text('AUTHENTICATOR').toUpperCase() || 'SNOWFLAKE';
+  switch (authenticator) {
+    case 'SNOWFLAKE':
+    case 'USERNAME_PASSWORD_MFA':
+      return { kind: 'password', login, secret: text('PASSWORD') };
+    case 'SNOWFLAKE_JWT':
+      return { kind: 'jwt', login, secret: text('TOKEN') };
+    default:
+      throw unsupported(`authenticator ${authenticator}`);
+  }
+}
+
+export class SessionEndpoints {
+  readonly logins: Logins;
+  private readonly authenticator: Authenticator;
+
+  constructor(private readonly instance: Instance) {
+    const { catalog, clock } = instance.services;
+    this.authenticator = new Authenticator(catalog, clock);
+    this.logins = new Logins(clock, (id) => {
+      const user = catalog.get(id, 'user');
+      return user !== undefined && isEnabled(user);
+    });
+  }
+
+  loginOf(request: Request): Login {
+    return this.logins.find(tokenOf(request));
+  }
+
+  async logIn(request: Request): Promise<Reply> {
+    const data = field(await request.json(), 'data', 'object') ?? {};
+    const { user } = await this.authenticator.authenticate(credentialsOf(data));
+    const requested = (name: string): string | undefined => request.query.get(name) ?? undefined;
+    const login = this.logins.open(user.id, () =>
+      this.instance.connect({
+        user: user.name,
+        role: requested('roleName'),
+        database: requested('databaseName'),
+        schema: requested('schemaName'),
+        warehouse: requested('warehouse'),
+        client: ['CLIENT_APP_ID', 'CLIENT_APP_VERSION'].map((name) => field(data, name, 'string')).join(' '),
+        parameters: field(data, 'SESSION_PARAMETERS', 'object'),
+      }),
+    );
+    const { session, masterToken } = login;
+    const { database, schema, warehouse, role } = session.names();
+    return success({
+      token: this.logins.issueToken(login),
+      validityInSeconds: SESSION_TOKEN_SECONDS,
+      masterToken,
+      masterValidityInSeconds: MASTER_TOKEN_SECONDS,
+      displayUserName: user.name,
+      sessionId: session.id,
+      sessionInfo: { databaseName: database, schemaName: schema, warehouseName: warehouse, roleName: role },
+      parameters: [...clientParameters(session.parameters), NEVER_STAGE_BINDINGS],
+    });
+  }
+
+  renew(request: Request): Reply {
+    const login = this.logins.findByMasterToken(tokenOf(request));
+    return success({
+      sessionToken: this.logins.issueToken(login),
+      validityInSecondsST: SESSION_TOKEN_SECONDS,
+      masterToken: login.masterToken,
+      validityInSecondsMT: MASTER_TOKEN_SECONDS,
+      masterValidityInSeconds: MASTER_TOKEN_SECONDS,
+      sessionId: login.session.id,
+    });
+  }
+
+  async logOut(request: Request): Promise<Reply> {
+    await this.logins.close(this.logins.owner(tokenOf(request)));
+    return success();
+  }
+}

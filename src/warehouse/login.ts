@@ -1,0 +1,97 @@
+/** Decides whether credentials are a user's: a password, a JWT signed with their key, or an access token. */
+
+import { createHash, createPublicKey, type KeyObject } from 'node:crypto';
+import type { Catalog } from '../catalog/catalog.js';
+import { textProperty, type User } from '../catalog/objects.js';
+import { verifyPassword } from '../catalog/passwords.js';
+import { invalidJwt, passwordExpired, userDisabled, userLocked, wrongPassword } from '../errors/login.js';
+import type { Clock } from './clock.js';
+
+export interface Credentials {
+  readonly kind: 'password' | 'jwt';
+  readonly login: string;
+  readonly secret: string;
+}
+
+export interface Identity {
+  readonly user: User;
+}
+
+const MAX_FAILURES = 5;
+const LOCK_MS = 15 * 60_000;
+const MAX_JWT_AGE = '1h';
+const JWT_CLOCK_TOLERANCE = '60s';
+const JWT_ALGORITHMS = ['RS256', 'ES256', 'ES384', 'ES512'];
+
+export const isEnabled = (user: User): boolean => user.properties.DISABLED !== true;
+
+function publicKey(text: string | null): { key: KeyObject; fingerprint: string } | undefined {
+  if (!text) return undefined;
+  const der = Buffer.from(text.replace(/-----[A-Z ]+-----/g, ''), 'base64');
+  const key = createPublicKey({ key: der, format: 'der', type: 'spki' });
+  return { key, fingerprint: `SHA256:${createHash('sha256').update(der).digest('base64')}` };
+}
+
+/** The subject is `ACCOUNT.LOGIN`, with any account; the issuer adds the fingerprint of the key that signed it. */
+async function isSignedBy(user: User, { login, secret }: Credentials, now: number): Promise<boolean> {
+  const { decodeJwt, jwtVerify } = await import('jose');
+  const { sub = '', iss } = decodeJwt(secret);
+  const signer = ['RSA_PUBLIC_KEY', 'RSA_PUBLIC_KEY_2']
+    .map((name) => publicKey(textProperty(user, name)))
+    .find((candidate) => candidate && iss === `${sub}.${candidate.fingerprint}`);
+  if (!signer || !sub.toUpperCase().endsWith(`.${login.toUpperCase()}`)) return false;
+  await jwtVerify(secret, signer.key, {
+    algorithms: JWT_ALGORITHMS,
+    requiredClaims: ['exp'],
+    maxTokenAge: MAX_JWT_AGE,
+    clockTolerance: JWT_CLOCK_TOLERANCE,
+    currentDate: new Date(now),
+  });
+  return true;
+}
+
+export class Authenticator {
+  /** Keyed by the user's record, so that ALTER USER, which replaces the record, lifts a lock. */
+  private readonly failures = new WeakMap<User, { count: number; lockedUntil: number }>();
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly clock: Clock,
+  ) {}
+
+  async authenticate(credentials: Credentials): Promise<Identity> {
+    const user = this.catalog.userByLogin(credentials.login);
+    const identity = await this.check(user, credentials);
+    if (!isEnabled(identity.user)) throw userDisabled();
+    return identity;
+  }
+
+  private async check(user: User | undefined, credentials: Credentials): Promise<Identity> {
+    switch (credentials.kind) {
+      case 'password':
+        return { user: await this.checkPassword(user, credentials.secret) };
+      case 'jwt':
+        if (user && (await isSignedBy(user, credentials, this.clock.now()).catch(() => false))) return { user };
+        throw invalidJwt();
+    }
+  }
+
+  private async checkPassword(user: User | undefined, password: string): Promise<User> {
+    const hash = user?.properties.TYPE === 'SERVICE' ? undefined : user?.passwordHash;
+    // Some hash is always checked, so that timing does not tell which users exist.
+    const decoy = this.catalog.get(this.catalog.administrator, 'user')?.passwordHash;
+    const matches = await verifyPassword(password, hash ?? decoy);
+    if (!user || hash === undefined) throw wrongPassword();
+    // The lock is read after hashing, so that guesses made in parallel cannot all get in ahead of it.
+    const { count, lockedUntil } = this.failures.get(user) ?? { count: 0, lockedUntil: 0 };
+    if (this.clock.now() < lockedUntil) throw userLocked();
+    if (!matches) {
+      const locks = count + 1 === MAX_FAILURES;
+      this.failures.set(user, { count: locks ? 0 : count + 1, lockedUntil: locks ? this.clock.now() + LOCK_MS : 0 });
+      throw wrongPassword();
+    }
+    this.failures.delete(user);
+    if (user.properties.MUST_CHANGE_PASSWORD === true) throw passwordExpired();
+    return user;
+  }
+}
