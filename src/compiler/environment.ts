@@ -1,6 +1,6 @@
 /** Everything that the compiler needs from outside the statement. The warehouse supplies one for each statement. */
 
-import type { Routine, Table, View } from '../catalog/objects.js';
+import type { Routine, Table } from '../catalog/objects.js';
 import type { Resolver } from '../catalog/resolver.js';
 import type { ResultColumn, RowChanges } from '../connection/connection.js';
 import type { Rows } from '../connection/rows.js';
@@ -85,8 +85,6 @@ export interface Environment {
   readonly parameters: SessionParameters;
   /** Finds objects from the current namespace, with the current rights. */
   readonly resolver: Resolver;
-  /** The environment for the SQL inside an object: its owner's resolver, and no binds or variables. */
-  inside(object: View | Routine | Table): Environment;
   /** The value of `?`, `:1` or `:name`. */
   bind(name: string): TypedValue | undefined;
   /** The value of a bare name that is no column: a variable, when the text is a Scripting expression. */

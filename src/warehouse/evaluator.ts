@@ -40,8 +40,6 @@ class Prefetch {
 /** A statement may be described before its values are bound. */
 const UNBOUND: TypedValue = { type: NULL_TYPE, value: null };
 
-const nothing = (): undefined => undefined;
-
 export class FrameEvaluator implements Evaluator {
   /** The tables that have been compiled into queries here. */
   readonly scanned: Table[] = [];
@@ -158,10 +156,7 @@ export class FrameEvaluator implements Evaluator {
         lookups?.bind ??
         request.lookups?.bind ??
         ((name) => request.binds?.[name] ?? (request.describeOnly ? UNBOUND : undefined)),
-      local: lookups?.local ?? request.lookups?.local ?? nothing,
-      inside(object) {
-        return { ...this, resolver: this.resolver.inside(object), bind: nothing, local: nothing };
-      },
+      local: lookups?.local ?? request.lookups?.local ?? (() => undefined),
       scan: (table) => {
         this.scanned.push(table);
         return frame.scope.current?.changesTo(table)?.scan() ?? tableName(table);

@@ -49,7 +49,10 @@ export function defaultValue(table: Table, column: TableColumn, scope: Scope, sp
     );
   }
   if (column.default === undefined) return NULL;
-  return bindExpr(parseExpression(column.default), Scope.root(scope.compilation, env.inside(table)));
+  return bindExpr(
+    parseExpression(column.default),
+    Scope.root(scope.compilation, { ...env, resolver: env.resolver.inside(table) }),
+  );
 }
 
 export const bindValue = (expr: Expr, table: Table, column: TableColumn, scope: Scope): Typed =>

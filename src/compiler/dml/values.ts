@@ -58,7 +58,7 @@ function bindColumns({ rows, span }: Values, width: number, scope: Scope, batch?
   return columns.map((cells) => unified(cells, scope.site(span)));
 }
 
-const allConstant = (columns: readonly Cells[]): columns is readonly (readonly Typed[])[] =>
+const allConstant = (columns: readonly Cells[]): boolean =>
   columns.every((cells) => cells.every((cell) => cell !== undefined && isConstant(cell)));
 
 export function bindValuesRows(
@@ -72,8 +72,8 @@ export function bindValuesRows(
   const cells = bindColumns(values, columns.length, scope, batch);
   const { length } = at(cells, 0);
   if (length * columns.length > MAX_LITERALS && length > 1 && allConstant(cells)) {
-    const shapes = cells.map((column) => ({ name: '', type: at(column, 0).type, nullable: true }));
-    const column = (index: number) => at(cells, index).map((cell) => cell.constant ?? null);
+    const shapes = cells.map((column) => ({ name: '', type: (column[0] as Typed).type, nullable: true }));
+    const column = (index: number) => at(cells, index).map((cell) => cell?.constant ?? null);
     const rows = { count: length, width: columns.length, batches: [{ length, column }] };
     return {
       from: scope.env.relation({ columns: shapes, rows }),
