@@ -92,3 +92,6 @@ export const lambdaArity = (name: string, expected: number, got: number, span: S
     `The lambda of ${name} takes ${expected} argument(s), but ${got} were declared`,
     span,
   );
+
+export const invalidInputType = (type: string, span: Span): SqlError =>
+  compilationError('001007', '22023', `invalid type [${type}] for parameter 'INPUT'`, span);

@@ -1,25 +1,28 @@
 /** FLATTEN: a row for each member of an array or an object. */
 
-import { quote, raw, type Sql, sql, stored } from '../../../engine/sql.js';
-import { invalidOption } from '../../../errors/variant.js';
-import { ARRAY, INTEGER, VARCHAR, VARIANT } from '../../../types/data-type.js';
+import { quote, type Sql, sql, stored } from '../../../engine/sql.js';
+import { fail } from '../../../errors/sql-error.js';
+import { invalidInputType, invalidOption } from '../../../errors/variant.js';
+import { ARRAY, INTEGER, isSemiStructured, typeName, VARCHAR, VARIANT } from '../../../types/data-type.js';
 import type { Variant } from '../../../types/variant/index.js';
 import { cast } from '../../values/cast.js';
 import { once } from '../../values/once.js';
 import { type Typed, typed } from '../../values/typed.js';
-import { extract, parsePath } from '../../values/variant/paths.js';
+import { extract, parsePath, type Step } from '../../values/variant/paths.js';
 import { asText, elementList, startsWith, UNDEFINED_SQL } from '../../values/variant/stored.js';
 import { computedOverTrees } from '../../values/variant/trees.js';
 import { type CallSite, type Entry, tableFunction } from '../entry.js';
-import { boolean, fixed, named, optional, text } from '../params.js';
+import { any, boolean, fixed, named, optional, type Param, text } from '../params.js';
 import { memberType, typeAt } from './access.js';
-import { declaredMember, document } from './define.js';
+import { declaredMember } from './define.js';
 
 interface Options {
   /** The PATH argument, with which every row's path starts. */
   readonly prefix: string;
   readonly arrays: boolean;
   readonly objects: boolean;
+  /** An empty container gives a row too. */
+  readonly outer: boolean;
 }
 
 /** A list with an item for each row, and the columns that an item stands for. */
@@ -67,18 +70,19 @@ function directMembers(target: Typed, options: Options): Members {
   };
 }
 
-function childPath(path: string, step: string | number): string {
-  if (typeof step === 'number') return `${path}[${step}]`;
+function childPath(path: string, step: Step | number): string {
+  if (typeof step !== 'string') return `${path}[${step}]`;
   return IS_BARE_KEY.test(step) ? `${path}${path && '.'}${step}` : `${path}['${step}']`;
 }
 
 /** Each member at any depth, as an object. It names its parent by a JSON pointer, since few queries read THIS. */
-function descendants(root: Variant, { prefix, arrays, objects }: Options): Variant[] {
+function descendants(root: Variant, { prefix, arrays, objects, outer }: Options): Variant[] {
   const rows: Variant[] = [];
   const visit = (parent: Variant, parentPath: string, pointer: string): void => {
     if (!((arrays && Array.isArray(parent)) || (objects && parent instanceof Map))) return;
-    for (const [step, value] of parent.entries()) {
-      if (value === undefined) continue;
+    const members = [...parent.entries()].filter(([, value]) => value !== undefined);
+    if (outer && members.length === 0) rows.push(new Map(Object.entries({ path: `.${parentPath}`, pointer })));
+    for (const [step, value] of members) {
       const path = childPath(parentPath, step);
       const place = typeof step === 'number' ? { index: BigInt(step) } : { key: `.${step}` };
       rows.push(new Map(Object.entries({ ...place, path: `.${path}`, pointer, value })));
@@ -108,32 +112,37 @@ function allMembers(target: Typed, options: Options, site: CallSite): Members {
   };
 }
 
-function optionsOf(path: Typed | undefined, mode: Typed | undefined, { span }: CallSite): Options {
+function modeOf(mode: Typed | undefined, { span }: CallSite): Pick<Options, 'arrays' | 'objects'> {
   const kinds = String(mode?.constant ?? 'BOTH').toUpperCase();
   if (!['ARRAY', 'OBJECT', 'BOTH'].includes(kinds)) throw invalidOption(String(mode?.constant), 'MODE', span);
-  return { prefix: String(path?.constant ?? ''), arrays: kinds !== 'OBJECT', objects: kinds !== 'ARRAY' };
+  return { arrays: kinds !== 'OBJECT', objects: kinds !== 'ARRAY' };
 }
 
-function expansion({ list, columns }: { list: Sql; columns(item: Sql): { name: string; value: Typed }[] }) {
-  const shown = columns(raw('item'));
-  return {
-    columns: shown.map(({ name, value }) => ({ name, type: value.type })),
-    sql: sql`SELECT ${shown.map(({ value }) => value)} FROM (SELECT unnest(${list}) AS item)`,
-  };
-}
+const inputParam: Param = {
+  ...any,
+  label: 'VARIANT',
+  convert(arg, site) {
+    if (isSemiStructured(arg.type)) return arg;
+    return arg.type.kind === 'null' ? cast(arg, VARIANT, site) : fail(invalidInputType(typeName(arg.type), site.span));
+  },
+};
 
 export const flatten: Entry = tableFunction({
   names: ['FLATTEN'],
   params: [
-    named('INPUT', document),
+    named('INPUT', inputParam),
     optional(named('PATH', fixed(text))),
     optional(named('OUTER', fixed(boolean))),
     optional(named('RECURSIVE', fixed(boolean))),
     optional(named('MODE', fixed(text))),
   ],
   bind([input, path, outer, recursive, mode], site) {
-    const options = optionsOf(path, mode, site);
-    const steps = parsePath(options.prefix);
+    const steps = parsePath(String(path?.constant ?? ''));
+    const options = {
+      ...modeOf(mode, site),
+      prefix: steps.reduce<string>(childPath, ''),
+      outer: outer?.constant === true,
+    };
     const target = extract(input, steps, site);
     const members = recursive?.constant ? allMembers(target, options, site) : directMembers(target, options);
     const type = recursive?.constant ? VARIANT : typeAt(input.type, steps, site);
@@ -141,8 +150,8 @@ export const flatten: Entry = tableFunction({
     const padded = once([typed(members.list, ARRAY)], ([list]) =>
       typed(sql`CASE WHEN len(${list}) > 0 THEN ${list} ELSE [${members.blank}] END`, ARRAY),
     );
-    return expansion({
-      list: outer?.constant ? padded.sql : members.list,
+    return {
+      list: options.outer ? padded.sql : members.list,
       columns(item) {
         const { key, path: fullPath, index, value, parent } = members.columns(item);
         const emptyPath = sql`CASE WHEN ${parent} IS NOT NULL THEN ${quote(options.prefix)} END`;
@@ -151,13 +160,13 @@ export const flatten: Entry = tableFunction({
           { name: 'KEY', value: cast(typed(key, VARCHAR), type?.kind === 'map' ? type.key : VARCHAR, site) },
           {
             name: 'PATH',
-            value: typed(outer?.constant ? sql`coalesce(${fullPath}, ${emptyPath})` : fullPath, VARCHAR),
+            value: typed(options.outer ? sql`coalesce(${fullPath}, ${emptyPath})` : fullPath, VARCHAR),
           },
           { name: 'INDEX', value: typed(stored(index, INTEGER), INTEGER) },
           { name: 'VALUE', value: declaredMember(typed(value, VARIANT), declared, site) },
           { name: 'THIS', value: typed(parent, VARIANT) },
         ];
       },
-    });
+    };
   },
 });

@@ -7,7 +7,8 @@ import { jsonText, parseJson, type Variant } from '../../../types/variant/index.
 import { parseXml } from '../../../types/variant/parse-xml.js';
 import { MAX_DEPTH } from '../../../types/variant/tree.js';
 import { toXml } from '../../../types/variant/xml.js';
-import { constant, type Typed } from '../../values/typed.js';
+import { once } from '../../values/once.js';
+import { constant, type Typed, typed } from '../../values/typed.js';
 import { asText, mayHoldTags } from '../../values/variant/stored.js';
 import { type CallSite, type Entry, scalar } from '../entry.js';
 import { boolean, fixed, named, optional, text } from '../params.js';
@@ -24,25 +25,29 @@ const ORDINARY_JSON = (() => {
   return `${value}(?:[,:]${value})*`;
 })();
 
-/** DuckDB's parser keeps repeated keys. */
-function hasUniqueKeys(json: Typed): Sql {
-  const objects = sql`list_filter(list_append(json_extract(${json}, '$..*')::VARCHAR[], ${json}), lambda o: starts_with(ltrim(o), '{'))`;
-  return sql`len(list_filter(list_transform(${objects}, lambda o: json_keys(o)), lambda k: list_unique(k) < len(k))) = 0`;
+/** DuckDB keeps a repeated key, which sorting has put next to its twin. Two objects may meet so too, harmlessly. */
+function mayRepeatKeys(sorted: Typed): Sql {
+  const keys = sql`flatten(list_filter(json_keys('[' || ${sorted} || ']', '$..*'), lambda k: len(k) > 1))`;
+  return sql`invoke(lambda keys: len(list_filter(keys, lambda k, i: k = keys[i + 1])) > 0, ${keys})`;
 }
 
-function isOrdinary(json: Typed): Sql {
+/** The stored text of an ordinary document, and NULL for any other text. */
+function parsedByEngine(json: Typed): Typed {
   const containers = sql`strlen(${json}) - strlen(replace(replace(${json}, '[', ''), '{', ''))`;
-  const shallow = sql`(strlen(${json}) <= ${2 * MAX_DEPTH} OR ${containers} <= ${MAX_DEPTH})`;
-  return sql`CASE WHEN regexp_full_match(${json}, ${quote(ORDINARY_JSON)}) AND json_valid(${json}) AND ${shallow} THEN ${hasUniqueKeys(json)} END`;
+  const shallow = sql`CASE WHEN strlen(${json}) > ${2 * MAX_DEPTH} THEN ${containers} <= ${MAX_DEPTH} ELSE true END`;
+  const ordinary = sql`regexp_full_match(${json}, ${quote(ORDINARY_JSON)}) AND json_valid(${json}) AND ${shallow}`;
+  const normalized = typed(sql`CASE WHEN ${ordinary} THEN ${asText(sql`json_normalize(${json})`)} END`, VARIANT);
+  return once([normalized], ([sorted]) =>
+    typed(sql`CASE WHEN NOT ${mayRepeatKeys(sorted)} THEN ${sorted} END`, VARIANT),
+  );
 }
 
-/** The fault that `parse` finds, if any. */
-function faultOf(parse: () => unknown): string | undefined {
+/** The document that `parse` reads, or the fault that it finds. */
+function attempt(parse: () => Variant): { document?: Variant; fault?: string } {
   try {
-    parse();
-    return undefined;
+    return { document: parse() };
   } catch (error) {
-    if (error instanceof DocumentError) return error.fault;
+    if (error instanceof DocumentError) return { fault: error.fault };
     throw error;
   }
 }
@@ -57,16 +62,9 @@ function bindParseJson(json: Typed, parameter: Typed | undefined, site: CallSite
   const options = { allowDuplicates: allowsDuplicates(parameter, site) };
   return overTrees(site, [json], {
     returns: VARIANT,
-    exact(source: string) {
-      if (site.name === 'PARSE_JSON') return parseJson(source, options);
-      let parsed: Variant;
-      faultOf(() => {
-        parsed = parseJson(source, options);
-      });
-      return parsed;
-    },
-    lower: (exact) =>
-      sql`CASE WHEN ${isOrdinary(json)} THEN ${asText(sql`json_normalize(${json})`)} WHEN ${json} IS NOT NULL THEN ${exact()} END`,
+    exact: (source: string) =>
+      site.name === 'PARSE_JSON' ? parseJson(source, options) : attempt(() => parseJson(source, options)).document,
+    lower: (exact) => sql`coalesce(${parsedByEngine(json)}, CASE WHEN ${json} IS NOT NULL THEN ${exact()} END)`,
   });
 }
 
@@ -82,7 +80,7 @@ export const parsingFunctions: readonly Entry[] = [
     names: ['CHECK_JSON'],
     params: [text],
     bind: ([json], site) =>
-      overTrees(site, [json], { returns: VARCHAR, exact: (source: string) => faultOf(() => parseJson(source)) }),
+      overTrees(site, [json], { returns: VARCHAR, exact: (source: string) => attempt(() => parseJson(source)).fault }),
   }),
   scalar({
     names: ['TO_JSON'],
@@ -110,7 +108,7 @@ export const parsingFunctions: readonly Entry[] = [
     names: ['CHECK_XML'],
     params: xmlParams,
     bind: ([xml], site) =>
-      overTrees(site, [xml], { returns: VARCHAR, exact: (source: string) => faultOf(() => parseXml(source)) }),
+      overTrees(site, [xml], { returns: VARCHAR, exact: (source: string) => attempt(() => parseXml(source)).fault }),
   }),
   scalar({
     names: ['TO_XML'],
