@@ -6,7 +6,7 @@ export const valueError = (code: string, sqlState: string, message: string): Sql
   new SqlError({ code, sqlState, message });
 
 export const numberNotRecognized = (text: string): SqlError =>
-  valueError('100038', '22018', `Numeric value '${text}' is not recognized`);
+  valueError('100038', '22018', `Numeric value '${text.trim()}' is not recognized`);
 
 /** Text that spells a number too large for the type. */
 export const numericTextOutOfRange = (text: string): SqlError =>
@@ -52,8 +52,11 @@ export const unknownBinaryFormat = (name: string): SqlError =>
 export const unparsableNumber = (text: string, format: string): SqlError =>
   valueError('100140', '22007', `Can't parse '${text}' as number with format '${format}'`);
 
-export const badNumberFormat = (format: string, reason: string): SqlError =>
-  valueError('100141', '22007', `Bad format model '${format}' for a number: ${reason}`);
+export const badNumberFormat = (use: 'input' | 'output', format: string, reason: string): SqlError =>
+  valueError('100141', '22007', `Bad ${use} format model '${format}' for FIXED: ${reason}`);
+
+export const formatNotText = (span: Span): SqlError =>
+  compilationError('001007', '22023', 'Format argument needs to be a string', span);
 
 export const invalidCast = (from: string, to: string, conversion: string, span: Span): SqlError =>
   compilationError('001007', '22023', `invalid type [CAST(${from} AS ${to})] for parameter '${conversion}'`, span);

@@ -26,7 +26,7 @@ export const invalidBuckets = (count: bigint, low: bigint | number, high: bigint
   valueError(
     '100150',
     '22000',
-    `Invalid argument for width bucket function, want ${count} (num_buckets) > 0 and ${low} (min_value) != ${high} (max_value).`,
+    `Invalid argument for width bucket function, want ${count} (num_buckets) > 0 and ${low} (min_value) != ${high} (max_value)`,
   );
 
 export const bitIndexOutOfRange = (index: bigint): SqlError =>

@@ -3,13 +3,13 @@
 import { joinSql, raw, type Sql, sql } from '../../engine/sql.js';
 import { at } from '../../errors/sql-error.js';
 import { BOOLEAN } from '../../types/data-type.js';
-import { connect, not } from '../binder/logic.js';
-import { zeroOf } from '../values/arithmetic.js';
+import { withTwoDigits, zeroOf } from '../values/arithmetic.js';
 import { cast } from '../values/cast.js';
 import { choose, firstPresent, isNull } from '../values/choice.js';
 import { unify } from '../values/common-type.js';
 import { compare, compareValues, foldsComparison, isDistinct } from '../values/compare.js';
 import { orderKey } from '../values/keys.js';
+import { connect, not } from '../values/logic.js';
 import { once } from '../values/once.js';
 import { constant, isConstant, NULL, type Site, type Typed, typed } from '../values/typed.js';
 import { type Entry, scalar } from './entry.js';
@@ -129,7 +129,11 @@ export const conditionalFunctions: readonly Entry[] = [
     params: [numberOrFloat],
     bind: ([value], site) => nullIf(value, zeroOf(value), site),
   }),
-  scalar({ names: ['ZEROIFNULL'], params: [numberOrFloat], bind: ([value]) => firstPresent([value, zeroOf(value)]) }),
+  scalar({
+    names: ['ZEROIFNULL'],
+    params: [numberOrFloat],
+    bind: ([value], site) => withTwoDigits(firstPresent([value, zeroOf(value)]), site),
+  }),
   scalar({ names: ['EQUAL_NULL'], params: [any, any], bind: ([a, b], site) => not(isDistinct(a, b, site)) }),
   ...extremes('greatest'),
   ...extremes('least'),

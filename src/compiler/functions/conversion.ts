@@ -1,6 +1,13 @@
 /** The TO_ and TRY_TO_ functions of numbers, text, BOOLEAN and BINARY, and SYSTEM$TYPEOF. */
 
-import { numericTextOutOfRange, storageBytes, unknownBinaryFormat, unparsableNumber } from '../../errors/conversion.js';
+import {
+  formatNotText,
+  invalidTryCast,
+  numericTextOutOfRange,
+  storageBytes,
+  unknownBinaryFormat,
+  unparsableNumber,
+} from '../../errors/conversion.js';
 import { fail, unsupported } from '../../errors/sql-error.js';
 import { type BinaryFormat, binaryFormat } from '../../types/binary.js';
 import {
@@ -11,6 +18,7 @@ import {
   MAX_PRECISION,
   MAX_TEXT_LENGTH,
   type NumberType,
+  sameType,
   textType,
   typeName,
   VARCHAR,
@@ -29,7 +37,11 @@ import { any, binary, fixed, integer, numeric, optional, type Param, text } from
 const TEXT = textType(MAX_TEXT_LENGTH);
 
 /** A format is told from a precision by its type alone. */
-const format: Param = { ...text, coerces: [] };
+const format: Param = {
+  ...text,
+  coerces: [],
+  convert: (arg, site) => (arg.type.kind === 'null' ? fail(formatNotText(site.span)) : arg),
+};
 const size = optional(fixed({ ...integer, coerces: [] }));
 
 const sizedType = (precision: Typed | undefined, scale: Typed | undefined, site: Site): NumberType =>
@@ -37,26 +49,32 @@ const sizedType = (precision: Typed | undefined, scale: Typed | undefined, site:
 
 const formatNamed = (name: string): BinaryFormat => binaryFormat(name) ?? fail(unknownBinaryFormat(name));
 
-/** Reads text by a format model. `fit` gives the value of the result's type, or undefined if it has none. */
+/** Reads text by a format model. `asValue` gives the value of the result's type, or undefined if it has none. */
 function parsed(
   args: readonly Typed[],
   type: DataType,
-  fit: (number: Decimal) => Value | undefined,
+  asValue: (number: Decimal) => Value | undefined,
   site: CastSite,
 ): Typed {
   return computed(site, args, type, (input: string, model: string) => {
     const number = parseNumber(input, model);
-    const value = number && fit(number);
+    const value = number && asValue(number);
     if (value !== undefined || site.lenient) return value ?? null;
     throw number ? numericTextOutOfRange(input) : unparsableNumber(input, model);
   });
 }
 
+/** Unlike TRY_CAST, these take neither a bare NULL nor a number of another precision. */
+const tryConvert = (value: Typed, type: DataType, site: Site): Typed =>
+  value.type.kind === 'text' || sameType(value.type, type)
+    ? tryCast(value, type, site)
+    : fail(invalidTryCast(typeName(value.type), typeName(type), site.span));
+
 /** The TO_ functions, or their TRY_TO_ forms. */
 function converters(lenient: boolean): Entry[] {
   const named = (...targets: readonly string[]): string[] =>
     targets.map((target) => `${lenient ? 'TRY_' : ''}TO_${target}`);
-  const convert = lenient ? tryCast : cast;
+  const convert = lenient ? tryConvert : cast;
   const withFormat = (site: Site, build: (site: CastSite) => Typed): Typed => {
     const result = build({ env: site.env, span: site.span, lenient });
     return lenient ? mayBeNull(result) : result;

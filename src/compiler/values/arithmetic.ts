@@ -31,8 +31,12 @@ const typeOf = (value: Typed): NumberType => value.type as NumberType;
 const isFloating = (left: Typed, right: Typed): boolean => left.type.kind === 'float' || right.type.kind === 'float';
 
 /** The type, widened if it has fewer digits than these before the point. */
-export const withLeadingDigits = (type: NumberType, digits: number): NumberType =>
+const withLeadingDigits = (type: NumberType, digits: number): NumberType =>
   numberType(Math.max(type.precision, type.scale + digits), type.scale);
+
+/** Many functions give a NUMBER at least two digits before the point. A FLOAT stays as it is. */
+export const withTwoDigits = (value: Typed, site: Site): Typed =>
+  value.type.kind === 'number' ? cast(value, withLeadingDigits(value.type, 2), site) : value;
 
 export const zeroOf = ({ type }: Typed): Typed => constant(type.kind === 'float' ? 0 : 0n, type);
 

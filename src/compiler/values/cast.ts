@@ -23,12 +23,13 @@ import {
   booleanToNumber,
   booleanToText,
   type CastSite,
+  floatToBoolean,
   floatToNumber,
   floatToText,
+  numberToBoolean,
   numberToFloat,
   numberToNumber,
   numberToText,
-  numericToBoolean,
   textToBinary,
   textToBoolean,
   textToFloat,
@@ -107,7 +108,8 @@ function convertScalar(value: Typed, type: DataType, site: CastSite): Typed {
     case 'float':
       return from === 'text' ? textToFloat(value, site) : numberToFloat(value, site);
     case 'boolean':
-      return from === 'text' ? textToBoolean(value, site) : numericToBoolean(value, site);
+      if (from === 'text') return textToBoolean(value, site);
+      return from === 'float' ? floatToBoolean(value, site) : numberToBoolean(value, site);
     case 'text':
       return textToText(scalarToText(value, site), type, site);
     case 'binary': {

@@ -139,11 +139,18 @@ export const textToFloat = (value: Typed, site: CastSite): Typed =>
       sql`CASE WHEN NOT (contains(${text}, '_') OR contains(${text}, '(')) THEN ${tryStored(text, FLOAT)} END`,
   });
 
-export const numericToBoolean = (value: Typed, site: Site): Typed =>
+export const numberToBoolean = (value: Typed, site: Site): Typed =>
   folded(site, [value], {
     returns: BOOLEAN,
-    exact: (number: bigint | number) => Number(number) !== 0,
-    lower: ([number]) => sql`(${number} <> ${constant(number.type.kind === 'float' ? 0 : 0n, number.type)})`,
+    exact: (unscaled: bigint) => unscaled !== 0n,
+    lower: ([number]) => sql`(${number} <> ${constant(0n, number.type)})`,
+  });
+
+export const floatToBoolean = (value: Typed, site: Site): Typed =>
+  accelerated(site, [value], {
+    returns: BOOLEAN,
+    exact: (float: number) => (Number.isFinite(float) ? float !== 0 : fail(booleanNotRecognized(formatFloat(float)))),
+    lower: ([float]) => sql`CASE WHEN isfinite(${float}) THEN ${float} <> 0 END`,
   });
 
 export const textToBoolean = (value: Typed, site: CastSite): Typed =>

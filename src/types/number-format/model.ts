@@ -1,9 +1,10 @@
 /** Splits a numeric format model into its elements. */
 
 import { badNumberFormat } from '../../errors/conversion.js';
+import { fail } from '../../errors/sql-error.js';
 
 export type ElementKind =
-  'literal' | 'digit' | 'group' | 'point' | 'exponent' | 'minimal' | '$' | '%' | 'B' | 'S' | 'MI' | '_';
+  'literal' | 'digit' | 'group' | 'point' | 'exponent' | 'minimal' | '$' | '%' | 'B' | 'S' | 'MI' | 'FM' | 'FX' | '_';
 
 export interface Element {
   readonly kind: ElementKind;
@@ -15,8 +16,6 @@ export interface Element {
 
 export interface Model {
   readonly elements: readonly Element[];
-  /** Has FX: it reads only what it would print. */
-  readonly exact: boolean;
   /** The first X, if the digits are hexadecimal. */
   readonly hex: Element | undefined;
   /** The digit elements before the point, and those after it. */
@@ -26,7 +25,7 @@ export interface Model {
 
 const TOKEN = /"(?:[^"]|"")*"|TM9\((?:\d+|ALL)(?:,\d+)?\)|TM[9E]?|FM|FX|MI|E{2,7}|[09X$%BSDG_.,;:=/() -]/iy;
 
-const REPEATABLE: readonly ElementKind[] = ['literal', 'digit', 'group', '_'];
+const REPEATABLE: readonly ElementKind[] = ['literal', 'digit', 'group', 'FM', 'FX', '_'];
 
 function kindOf(word: string, afterDigit: boolean): ElementKind {
   if (/^[09X]$/.test(word)) return 'digit';
@@ -34,43 +33,57 @@ function kindOf(word: string, afterDigit: boolean): ElementKind {
   if (word === 'G' || (word === ',' && afterDigit)) return 'group';
   if (word.startsWith('EE')) return 'exponent';
   if (word.startsWith('TM')) return 'minimal';
-  return /^([$%BS_]|MI)$/.test(word) ? (word as ElementKind) : 'literal';
+  return /^([$%BS_]|MI|FM|FX)$/.test(word) ? (word as ElementKind) : 'literal';
 }
 
 export const find = (model: Pick<Model, 'elements'>, kind: ElementKind): Element | undefined =>
   model.elements.find((element) => element.kind === kind);
 
-function readModel(format: string): Model {
+export const hasSign = (model: Pick<Model, 'elements'>): boolean => Boolean(find(model, 'S') ?? find(model, 'MI'));
+
+/** Whether the element shows part of the number itself. */
+export const isNumberElement = ({ kind }: Element): boolean =>
+  kind === 'digit' || kind === 'group' || kind === 'point' || kind === 'minimal';
+
+function readElements(format: string, refuse: (reason: string, part: string) => never): Element[] {
   const elements: Element[] = [];
-  let [compact, exact] = [false, false];
+  let compact = false;
   for (let position = 0; position < format.length; position = TOKEN.lastIndex) {
     TOKEN.lastIndex = position;
     const token = TOKEN.exec(format)?.[0];
-    if (token === undefined)
-      throw badNumberFormat(format, `invalid numeric format keyword: '${format.slice(position)}'`);
+    if (token === undefined) {
+      const keyword = /^[a-z]+/i.exec(format.slice(position))?.[0];
+      if (keyword) refuse('invalid numeric format keyword', keyword);
+      return refuse('invalid character in the format string', format.charAt(position));
+    }
     const word = token.toUpperCase();
     if (word === 'FM') compact = !compact;
-    else if (word === 'FX') exact = true;
-    else {
-      const kind = kindOf(word, elements.at(-1)?.kind === 'digit');
-      if (!REPEATABLE.includes(kind) && find({ elements }, kind)) {
-        throw badNumberFormat(format, `format element occurs more than once: '${token}'`);
-      }
-      elements.push({ kind, compact, text: token.startsWith('"') ? token.slice(1, -1).replaceAll('""', '"') : token });
+    const kind = kindOf(word, elements.at(-1)?.kind === 'digit');
+    if (!REPEATABLE.includes(kind) && find({ elements }, kind)) refuse('format element occurs more than once', token);
+    if ((kind === 'S' || kind === 'MI') && hasSign({ elements })) {
+      refuse('format element conflicts with preceding element(s)', token);
     }
+    elements.push({ kind, compact, text: token.startsWith('"') ? token.slice(1, -1).replaceAll('""', '"') : token });
   }
+  return elements;
+}
+
+export function readModel(format: string, use: 'input' | 'output'): Model {
+  const refuse = (reason: string, part = format): never => fail(badNumberFormat(use, format, `${reason}: '${part}'`));
+  const elements = readElements(format, refuse);
   const point = elements.findIndex(({ kind }) => kind === 'point');
-  const digits = (part: readonly Element[]): Element[] => part.filter(({ kind }) => kind === 'digit');
-  const whole = digits(point < 0 ? elements : elements.slice(0, point));
-  const fraction = point < 0 ? [] : digits(elements.slice(point));
-  const hex = digits(elements).find(({ text }) => /x/i.test(text));
-  const model = { elements, exact, hex, whole, fraction };
-  if (hex && point >= 0) throw badNumberFormat(format, 'hexadecimal fractions are not supported');
-  if (find(model, 'S') && find(model, 'MI')) throw badNumberFormat(format, 'more than one sign element');
-  if (find(model, 'minimal') && (point >= 0 || whole.length > 0)) {
-    throw badNumberFormat(format, 'cannot mix TM and digit-based numeric format elements');
+  const digitsOf = (part: readonly Element[]): Element[] => part.filter(({ kind }) => kind === 'digit');
+  const digits = digitsOf(elements);
+  const hex = digits.find(({ text }) => /x/i.test(text));
+  if (hex && digits.some(({ text }) => text === '9')) refuse('cannot mix hexadecimal and decimal format elements');
+  if (hex && point >= 0) refuse('hexadecimal fractions are not supported');
+  if (find({ elements }, 'minimal')) {
+    if (point >= 0 || digits.length > 0) refuse('cannot mix TM and digit-based numeric format elements');
+  } else if (digits.length === 0 && elements.some(({ kind }) => kind !== 'literal')) {
+    refuse('no digit format elements in a numeric format');
   }
-  return model;
+  const fraction = point < 0 ? [] : digitsOf(elements.slice(point));
+  return { elements, hex, whole: digits.slice(0, digits.length - fraction.length), fraction };
 }
 
 const MAX_REMEMBERED = 256;
@@ -86,5 +99,3 @@ export function remembering<T>(build: (format: string) => T): (format: string) =
     return known.get(format) as T;
   };
 }
-
-export const modelOf = remembering(readModel);

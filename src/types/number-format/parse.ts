@@ -1,8 +1,8 @@
 /** Reads a number by a format model, which is first turned into a regular expression. */
 
 import { type Decimal, parseDecimal } from '../decimal.js';
-import { type Element, find, type Model, modelOf, remembering } from './model.js';
-import { isNumberElement, printByModel } from './print.js';
+import { type Element, find, hasSign, isNumberElement, type Model, readModel, remembering } from './model.js';
+import { printByModel } from './print.js';
 
 const literalPattern = (text: string): string => text.replace(/[^\w ]/g, '\\$&').replace(/ +/g, ' +');
 
@@ -52,7 +52,7 @@ function patternOf(model: Model): RegExp {
   const { elements } = model;
   const [first, last] = [elements.findIndex(isNumberElement), elements.findLastIndex(isNumberElement)];
   const affixes = (part: readonly Element[]): string => part.map(affixPattern).join('');
-  const sign = (find(model, 'S') ?? find(model, 'MI')) ? '' : ' *(?<sign>[+-])?';
+  const sign = hasSign(model) ? '' : ' *(?<sign>[+-])?';
   const dollar = find(model, '$') ? ' *\\$' : '';
   const number = numberPattern(elements.slice(first, last + 1), model);
   return new RegExp(
@@ -65,7 +65,7 @@ type Reader = (text: string) => Decimal | undefined;
 
 function readerOf(format: string): Reader {
   if (format.trim().toUpperCase() === 'AUTO') return parseDecimal;
-  const model = modelOf(format);
+  const model = readModel(format, 'input');
   const pattern = patternOf(model);
   return (text) => {
     const { sign = '', digits = '', exponent = '' } = pattern.exec(text.trim())?.groups ?? {};
@@ -73,7 +73,8 @@ function readerOf(format: string): Reader {
     if (bare === '') return undefined;
     const read = parseDecimal(`${sign}${model.hex ? BigInt(`0x${bare}`) : bare}${exponent}`);
     const number = read && find(model, '%') ? { ...read, scale: read.scale + 2 } : read;
-    return number && model.exact && printByModel(number, model).toLowerCase() !== text.toLowerCase()
+    // With FX, a model reads only what it would print.
+    return number && find(model, 'FX') && printByModel(number, model).toLowerCase() !== text.toLowerCase()
       ? undefined
       : number;
   };

@@ -1,8 +1,17 @@
 /** Prints a number by a format model. */
 
 import { type Decimal, digitCount, formatDecimal, magnitude, rescale, trimDecimal } from '../decimal.js';
-import { decimalExponent, floatToDecimal, formatFloat, shownDecimal } from '../float.js';
-import { type Element, find, type Model, modelOf } from './model.js';
+import { decimalExponent, floatToDecimal, formatFloat, MAX_FLOAT_DIGITS, shownDecimal } from '../float.js';
+import {
+  type Element,
+  type ElementKind,
+  find,
+  hasSign,
+  isNumberElement,
+  type Model,
+  readModel,
+  remembering,
+} from './model.js';
 
 /** What a fixed-position model shows in each digit's place; a space where the digit is left out. */
 interface Digits {
@@ -62,10 +71,8 @@ function exponentText({ text }: Element, exponent: number): string {
   return `${text[0]}${exponent < 0 ? '-' : '+'}${digits.length > width ? OVERFLOW.repeat(width) : digits}`;
 }
 
-const hasSign = (model: Model): boolean => Boolean(find(model, 'S') ?? find(model, 'MI'));
-
-/** TM9, TME, or whichever of them is shorter. */
-function minimalText(number: Decimal, { text, compact }: Element): string {
+/** A FLOAT too large for its digits to show is scientific even under TM9, and under TM a tiny one is too. */
+function minimalText(number: Decimal, { text, compact }: Element, floating: boolean): string {
   const absolute = { ...number, unscaled: magnitude(number.unscaled) };
   const plain = ({ unscaled, scale }: Decimal): string =>
     formatDecimal(rescale(unscaled, scale, Math.max(scale, 0)), Math.max(scale, 0));
@@ -73,9 +80,9 @@ function minimalText(number: Decimal, { text, compact }: Element): string {
   const mantissa = plain(trimDecimal({ ...absolute, scale: absolute.scale + exponent }));
   const scientific = `${mantissa}${text.startsWith('T') ? 'E' : 'e'}${exponent}`;
   const word = text.toUpperCase();
-  if (word === 'TME') return scientific;
+  const extreme = exponent >= MAX_FLOAT_DIGITS || (word === 'TM' && exponent < -4);
+  if (word === 'TME' || (floating && extreme)) return scientific;
   const positional = plain(compact ? trimDecimal(absolute) : absolute);
-  if (word === 'TM') return scientific.length < positional.length ? scientific : positional;
   const [, decimals, groupSize] = /\((\w+),?(\d*)\)/.exec(word) ?? [];
   if (decimals === undefined) return positional;
   const scale = decimals === 'ALL' ? absolute.scale : Math.min(Number(decimals), absolute.scale);
@@ -84,45 +91,29 @@ function minimalText(number: Decimal, { text, compact }: Element): string {
   return limited.replace(/^\d+/, (whole) => whole.replace(new RegExp(`\\B(?=(\\d{${groupSize}})+$)`, 'g'), ','));
 }
 
-export const isNumberElement = ({ kind }: Element): boolean =>
-  kind === 'digit' || kind === 'group' || kind === 'point' || kind === 'minimal';
-
 /** `body` gives the text of each element that shows part of the number itself. */
 function assemble(model: Model, negative: boolean, body: (element: Element) => string): string {
   const { elements } = model;
-  const start = elements.findIndex(isNumberElement);
+  const [first, last] = [elements.findIndex(isNumberElement), elements.findLastIndex(isNumberElement)];
   const sign = negative ? '-' : '+';
-  const leadingSign = elements.findIndex(({ kind }, i) => kind === 'S' && i < start);
-  const reserved = find(model, 'minimal') || elements[start]?.compact ? '' : ' ';
+  const reserved = find(model, 'minimal') || elements[first]?.compact ? '' : ' ';
+  // An S or a dollar before the digits, like the sign that no element places, moves up to the first digit shown.
+  const floats = (kind: ElementKind): boolean => elements.slice(0, first).some((element) => element.kind === kind);
   const implied = hasSign(model) || model.hex ? '' : negative ? '-' : reserved;
-  // The sign and the dollar move up to the first digit that is shown.
-  let prefix = `${leadingSign >= 0 ? sign : implied}${find(model, '$') ? '$' : ''}`;
-  const cell = (element: Element, i: number): string => {
-    switch (element.kind) {
-      case 'literal':
-      case '%':
-        return element.text;
-      case 'S':
-        return i === leadingSign ? '' : sign;
-      case 'MI':
-        return negative ? '-' : ' ';
-      case '$':
-      case 'B':
-      case '_':
-        return '';
-      default:
-        return body(element);
-    }
+  let prefix = `${floats('S') ? sign : implied}${floats('$') ? '$' : ''}`;
+  const cell = (element: Element): string => {
+    const { kind, text } = element;
+    if (isNumberElement(element) || kind === 'exponent') return body(element);
+    if (kind === 'MI') return negative ? '-' : ' ';
+    if (kind === 'S') return floats(kind) ? '' : sign;
+    return kind === 'literal' || kind === '%' || (kind === '$' && !floats(kind)) ? text : '';
   };
-  const last = elements.findLastIndex(isNumberElement);
   let output = '';
   for (const [i, element] of elements.entries()) {
-    const text = cell(element, i);
-    if (isNumberElement(element) && (text !== ' ' || i === last)) {
-      output += prefix;
-      prefix = '';
-    }
+    const text = cell(element);
+    if (isNumberElement(element) && text !== ' ') [output, prefix] = [output + prefix, ''];
     output += element.compact && element.kind !== 'literal' ? text.trim() : text;
+    if (i === last) output += prefix;
   }
   return output;
 }
@@ -146,10 +137,12 @@ export function printByModel(value: Decimal | number, model: Model): string {
   const exact = typeof value !== 'number' ? value : minimal ? trimDecimal(shownDecimal(value)) : floatToDecimal(value);
   const number = find(model, '%') ? { ...exact, scale: exact.scale - 2 } : exact;
   const negative = number.unscaled < 0n;
-  if (minimal) return assemble(model, negative, () => minimalText(number, minimal));
+  if (minimal) return assemble(model, negative, () => minimalText(number, minimal, typeof value === 'number'));
   const digits = model.hex ? hexDigits(number, model, model.hex) : decimalDigits(number, model);
   return assemble(model, negative, fixedBody(digits));
 }
+
+const modelOf = remembering((format) => readModel(format, 'output'));
 
 /** Prints a NUMBER, given as a Decimal, or a FLOAT. */
 export const printNumber = (value: Decimal | number, format: string): string => printByModel(value, modelOf(format));

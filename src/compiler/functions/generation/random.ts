@@ -13,6 +13,7 @@ import {
   VARCHAR,
 } from '../../../types/data-type.js';
 import { digitCount, formatDecimal } from '../../../types/decimal.js';
+import { withTwoDigits } from '../../values/arithmetic.js';
 import { unify } from '../../values/common-type.js';
 import { doubleLiteral } from '../../values/folding.js';
 import { computed, constant, type Site, type Typed, typed } from '../../values/typed.js';
@@ -44,7 +45,7 @@ const uniformOffset = (count: bigint, generator: Typed): Sql =>
     : sql`floor(${fraction(generator)} * ${doubleLiteral(Number(count))})`;
 
 function uniform(bounds: readonly Typed[], generator: Typed, site: Site): Typed {
-  const [low, high] = unify(bounds, site) as [Typed, Typed];
+  const [low, high] = unify(bounds, site).map((bound) => withTwoDigits(bound, site)) as [Typed, Typed];
   const [min, max] = [required(low, 'minimum'), required(high, 'maximum')];
   const { type } = low;
   if (min > max) {

@@ -4,8 +4,7 @@ import { sql, stored } from '../../../engine/sql.js';
 import { factorialOutOfRange, invalidBuckets } from '../../../errors/numeric.js';
 import { FLOAT, INTEGER, type NumberType, numberType } from '../../../types/data-type.js';
 import { digitCount, divideRounded, magnitude } from '../../../types/decimal.js';
-import { subtract, withLeadingDigits } from '../../values/arithmetic.js';
-import { cast } from '../../values/cast.js';
+import { subtract, withTwoDigits } from '../../values/arithmetic.js';
 import { unify } from '../../values/common-type.js';
 import { accelerated, folded } from '../../values/folding.js';
 import { computed, type Site, type Typed } from '../../values/typed.js';
@@ -21,9 +20,9 @@ function factorial(n: bigint): bigint {
 }
 
 function abs(value: Typed, site: Site): Typed {
-  const returns = value.type.kind === 'number' ? withLeadingDigits(value.type, 2) : FLOAT;
-  return folded(site, [cast(value, returns, site)], {
-    returns,
+  const widened = withTwoDigits(value, site);
+  return folded(site, [widened], {
+    returns: widened.type,
     exact: (number: bigint | number) => (typeof number === 'bigint' ? magnitude(number) : Math.abs(number)),
     lower: ([number]) => sql`abs(${number})`,
   });

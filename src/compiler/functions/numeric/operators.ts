@@ -8,10 +8,9 @@ import {
   negate,
   type Operator,
   subtract,
-  withLeadingDigits,
+  withTwoDigits,
   zeroOf,
 } from '../../values/arithmetic.js';
-import { cast } from '../../values/cast.js';
 import { choose, firstPresent, isNull } from '../../values/choice.js';
 import { compare } from '../../values/compare.js';
 import { once } from '../../values/once.js';
@@ -51,10 +50,5 @@ export const operatorFunctions: readonly Entry[] = [
   binary(['DIV0'], guardedDivision(isZero)),
   binary(['DIV0NULL'], guardedDivision(isZeroOrNull)),
   scalar({ names: ['NEGATE'], params: [numberOrFloat], bind: ([value], site) => negate(value, site) }),
-  scalar({
-    names: ['UNARY PLUS'],
-    params: [numberOrFloat],
-    bind: ([value], site) =>
-      value.type.kind === 'number' ? cast(value, withLeadingDigits(value.type, 2), site) : value,
-  }),
+  scalar({ names: ['UNARY PLUS'], params: [numberOrFloat], bind: ([value], site) => withTwoDigits(value, site) }),
 ];
