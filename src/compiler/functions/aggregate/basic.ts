@@ -73,7 +73,7 @@ function windowAverage(total: Typed, rows: Typed, input: NumberType, site: Aggre
 function isCumulativeRange({ ordered, frame }: NonNullable<AggregateSite['window']>): boolean {
   if (!frame) return ordered;
   const bounds = [frame.start.kind, frame.end.kind];
-  return frame.unit === 'range' && bounds.includes('current') && bounds.some((kind) => kind.startsWith('unbounded'));
+  return frame.unit === 'range' && bounds.includes('currentRow') && bounds.some((kind) => kind.startsWith('unbounded'));
 }
 
 const average = aggregate({

@@ -3,7 +3,7 @@
 import { joinSql, type Sql, sql, stored } from '../../../engine/sql.js';
 import { argumentOutOfRange, distinctWithFrame, invalidIntermediateType } from '../../../errors/aggregate.js';
 import { invalidWindowFrame } from '../../../errors/binding.js';
-import { FLOAT, INTEGER, MAX_PRECISION, type NumberType, numberType } from '../../../types/data-type.js';
+import { FLOAT, INTEGER, isNumeric, MAX_PRECISION, type NumberType, numberType } from '../../../types/data-type.js';
 import { cast } from '../../values/cast.js';
 import { equalityKey } from '../../values/keys.js';
 import { type Typed, typed } from '../../values/typed.js';
@@ -16,7 +16,7 @@ export const COUNT = numberType(18);
 export const summable: Param = {
   ...numeric,
   convert(arg, site) {
-    if (numeric.exact.includes(arg.type.kind as never)) return arg;
+    if (isNumeric(arg.type)) return arg;
     return cast(arg, arg.type.kind === 'null' ? INTEGER : FLOAT, site);
   },
 };

@@ -14,7 +14,10 @@ export const COUNT = numberType(18);
 export const UNBOUNDED_TEXT = textType(MAX_TEXT_LENGTH);
 
 /** Text, which any scalar converts to. Nothing bounds the length of a converted value. */
-export const string = param(text.label, text.exact, text.coerces, UNBOUNDED_TEXT);
+export const string = param(text.label, ['text'], text.coerces, UNBOUNDED_TEXT);
+
+/** BINARY as it is, or else text, for functions that work on the bytes of either. */
+export const textOrBytes = param(text.label, ['text', 'binary'], text.coerces, UNBOUNDED_TEXT);
 
 export const lengthOf = ({ type }: Typed): number => ('length' in type ? type.length : MAX_TEXT_LENGTH);
 

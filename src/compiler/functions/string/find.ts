@@ -1,7 +1,7 @@
 /** Functions that look for one text in another, and those that cut or replace at each place where it is found. */
 
 import { raw, sql } from '../../../engine/sql.js';
-import { invalidParameterValue } from '../../../errors/string.js';
+import { invalidArgumentValue } from '../../../errors/string.js';
 import { BOOLEAN, MAX_TEXT_LENGTH } from '../../../types/data-type.js';
 import { integerConstant, textConstant } from '../../values/typed.js';
 import { type Entry, scalar } from '../entry.js';
@@ -120,7 +120,7 @@ const token = define({
   returns: firstType,
   nullable: true,
   compute(subject: string, delimiters = ' ', part = 1n) {
-    if (part < 1n) throw invalidParameterValue(part, 'The token number must be positive');
+    if (part < 1n) throw invalidArgumentValue(part, 'The token number must be positive');
     return tokens(subject, delimiters)[Number(part) - 1] ?? null;
   },
   lower: ([subject, delimiters = textConstant(' '), part = integerConstant(1)], exact) =>

@@ -1,7 +1,7 @@
 /** LIKE and ILIKE. As in DuckDB, no character escapes another unless ESCAPE names one. */
 
 import { raw, sql } from '../../../engine/sql.js';
-import { invalidLikeEscape } from '../../../errors/string.js';
+import { invalidOption } from '../../../errors/variant.js';
 import { BOOLEAN } from '../../../types/data-type.js';
 import { textConstant } from '../../values/typed.js';
 import { type Entry, scalar } from '../entry.js';
@@ -61,7 +61,7 @@ function like(name: 'LIKE' | 'ILIKE'): Entry {
     params: PARAMS,
     bind([subject, pattern, given], site) {
       const escaper = String(given?.constant ?? '');
-      if (characterCount(escaper) > 1) throw invalidLikeEscape(escaper);
+      if (characterCount(escaper) > 1) throw invalidOption(escaper, 'escape', site.span);
       const [text, sought] = searchable([subject, pattern] as const, site, { trims: true });
       return bindDefinition(definition, [text, sought, escaper ? textConstant(escaper) : undefined], site);
     },

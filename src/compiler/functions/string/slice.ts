@@ -4,7 +4,7 @@ import { raw, type Sql, sql } from '../../../engine/sql.js';
 import { numberType } from '../../../types/data-type.js';
 import { type Typed, textConstant } from '../../values/typed.js';
 import type { Entry } from '../entry.js';
-import { binary, integer, optional } from '../params.js';
+import { integer, optional } from '../params.js';
 import {
   COUNT,
   characterCount,
@@ -15,41 +15,37 @@ import {
   smallConstant,
   string,
   textAndBinary,
+  textOrBytes,
 } from './define.js';
 
 const BIT_COUNT = numberType(19);
 
+const byteCount = (subject: Typed): Sql =>
+  subject.type.kind === 'binary' ? sql`octet_length(${subject})` : sql`strlen(${subject})`;
+
 const lengths = [
   define({
     names: ['LENGTH', 'LEN', 'CHAR_LENGTH', 'CHARACTER_LENGTH'],
-    params: [string],
+    params: [textOrBytes],
     returns: COUNT,
-    compute: (subject: string) => BigInt(characterCount(subject)),
-    lower: ([subject]) => sql`length(${subject})`,
+    compute: (subject: string | Uint8Array) =>
+      BigInt(typeof subject === 'string' ? characterCount(subject) : subject.length),
+    lower: ([subject]) => (subject.type.kind === 'binary' ? byteCount(subject) : sql`length(${subject})`),
   }),
   define({
     names: ['OCTET_LENGTH'],
-    params: [string],
+    params: [textOrBytes],
     returns: COUNT,
-    compute: (subject: string) => BigInt(Buffer.byteLength(subject)),
-    lower: ([subject]) => sql`strlen(${subject})`,
+    compute: (subject: string | Uint8Array) => BigInt(Buffer.byteLength(subject)),
+    lower: ([subject]) => byteCount(subject),
   }),
   define({
-    names: ['LENGTH', 'LEN', 'OCTET_LENGTH'],
-    params: [binary],
-    returns: COUNT,
-    compute: (subject: Uint8Array) => BigInt(subject.length),
-    lower: ([subject]) => sql`octet_length(${subject})`,
+    names: ['BIT_LENGTH'],
+    params: [textOrBytes],
+    returns: BIT_COUNT,
+    compute: (subject: string | Uint8Array) => BigInt(8 * Buffer.byteLength(subject)),
+    lower: ([subject]) => sql`8 * ${byteCount(subject)}`,
   }),
-  ...[string, binary].map((kind) =>
-    define({
-      names: ['BIT_LENGTH'],
-      params: [kind],
-      returns: BIT_COUNT,
-      compute: (subject: string | Uint8Array) => BigInt(8 * Buffer.byteLength(subject)),
-      lower: ([subject]) => (kind === binary ? sql`8 * octet_length(${subject})` : sql`bit_length(${subject})`),
-    }),
-  ),
   define({
     names: ['RTRIMMED_LENGTH'],
     params: [string],

@@ -1,0 +1,103 @@
+/** How alike two texts look or sound. */
+
+import { sql } from '../../../engine/sql.js';
+import { numberType, textType } from '../../../types/data-type.js';
+import type { Entry } from '../entry.js';
+import { integer, optional } from '../params.js';
+import { clamped, define, isAscii, POSITION, string } from './define.js';
+
+function levenshtein(first: readonly string[], second: readonly string[]): number {
+  const distances = Array.from({ length: second.length + 1 }, (_, i) => i);
+  let distance = second.length;
+  for (const [row, character] of first.entries()) {
+    let diagonal = row;
+    distance = row + 1;
+    for (let column = 1; column <= second.length; column++) {
+      const above = distances[column] as number;
+      distance = Math.min(above + 1, distance + 1, diagonal + (character === second[column - 1] ? 0 : 1));
+      distances[column] = distance;
+      diagonal = above;
+    }
+  }
+  return distance;
+}
+
+const editDistance = define({
+  names: ['EDITDISTANCE'],
+  params: [string, string, optional(integer)],
+  returns: POSITION,
+  compute: (first: string, second: string, most?: bigint) =>
+    BigInt(Math.min(levenshtein([...first], [...second]), Math.max(Number(most ?? Number.POSITIVE_INFINITY), 0))),
+  // DuckDB counts bytes.
+  lower([first, second, most], exact) {
+    const distance = sql`levenshtein(${first}, ${second})`;
+    const capped = most
+      ? sql`CASE WHEN ${most} IS NOT NULL THEN least(${distance}, ${clamped(most, 0)}) END`
+      : distance;
+    return sql`CASE WHEN ${isAscii(first)} AND ${isAscii(second)} THEN ${capped} ELSE ${exact()} END`;
+  },
+});
+
+function jaro(first: readonly string[], second: readonly string[]): number {
+  const reach = Math.max((Math.max(first.length, second.length) >> 1) - 1, 0);
+  const taken = second.map(() => false);
+  const shared = first.filter((character, i) => {
+    for (let j = Math.max(i - reach, 0); j <= Math.min(i + reach, second.length - 1); j++) {
+      if (taken[j] || second[j] !== character) continue;
+      taken[j] = true;
+      return true;
+    }
+    return false;
+  });
+  if (shared.length === 0) return 0;
+  const misplaced = second.filter((_, j) => taken[j]).filter((character, i) => character !== shared[i]).length;
+  const count = shared.length;
+  return (count / first.length + count / second.length + (count - (misplaced >> 1)) / count) / 3;
+}
+
+/** Winkler's bonus: texts that are already alike gain a tenth of what is left for each shared first letter. */
+const WINKLER = { threshold: 0.7, weight: 0.1, longestPrefix: 4 };
+
+const jaroWinkler = define({
+  names: ['JAROWINKLER_SIMILARITY'],
+  params: [string, string],
+  returns: numberType(4),
+  compute(a: string, b: string) {
+    const [first, second] = [[...a.toLowerCase()], [...b.toLowerCase()]];
+    const similarity = jaro(first, second);
+    let prefix = 0;
+    while (prefix < WINKLER.longestPrefix && prefix < first.length && first[prefix] === second[prefix]) prefix++;
+    const bonus = similarity > WINKLER.threshold ? prefix * WINKLER.weight * (1 - similarity) : 0;
+    return BigInt(Math.floor(100 * (similarity + bonus)));
+  },
+  lower: ([a, b], exact) =>
+    sql`CASE WHEN ${isAscii(a)} AND ${isAscii(b)} AND ${a} <> ''
+      THEN floor(100 * jaro_winkler_similarity(lower(${a}), lower(${b}))) ELSE ${exact()} END`,
+});
+
+/** The letters of each digit. Those of 0 are not written, but they part two letters that share a digit. */
+const SOUNDS = ['AEIOUY', 'BFPV', 'CGJKQSXZ', 'DT', 'L', 'MN', 'R'];
+
+const soundOf = (character: string): number => SOUNDS.findIndex((letters) => letters.includes(character.toUpperCase()));
+
+/** In the P123 variant, the second letter is written even if it has the digit of the first. */
+const soundex = (name: string, mergesWithFirst: boolean): Entry =>
+  define({
+    names: [name],
+    params: [string],
+    returns: textType(7),
+    compute(subject: string) {
+      const [first = '0', ...rest] = subject;
+      const sounds = rest.map(soundOf).filter((sound) => sound >= 0);
+      const before = [mergesWithFirst ? soundOf(first) : 0, ...sounds];
+      const digits = sounds.filter((sound, i) => sound > 0 && sound !== before[i]);
+      return first + digits.slice(0, 3).join('').padEnd(3, '0');
+    },
+  });
+
+export const similarityFunctions: readonly Entry[] = [
+  editDistance,
+  jaroWinkler,
+  soundex('SOUNDEX', true),
+  soundex('SOUNDEX_P123', false),
+];
