@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { type Sql, sql, stored } from '../../../engine/sql.js';
-import { invalidParameterValue } from '../../../errors/string.js';
+import { invalidArgumentValue } from '../../../errors/string.js';
 import {
   FLOAT,
   INTEGER,
@@ -34,7 +34,7 @@ const fraction = (generator: Typed, stream?: number): Sql =>
 const unlessNull = (generator: Typed, result: Sql): Sql => sql`CASE WHEN ${generator} IS NOT NULL THEN ${result} END`;
 
 function required<T extends bigint | number>({ constant: value }: Typed, name: string): T {
-  if (value === null) throw invalidParameterValue('NULL', `${name} must not be NULL`);
+  if (value === null) throw invalidArgumentValue('NULL', `${name} must not be NULL`);
   return value as T;
 }
 
@@ -50,7 +50,7 @@ function uniform(bounds: readonly Typed[], generator: Typed, site: Site): Typed 
   const { type } = low;
   if (min > max) {
     const shown = type.kind === 'number' ? formatDecimal(min as bigint, type.scale) : min;
-    throw invalidParameterValue(shown, 'minimum must not be greater than maximum');
+    throw invalidArgumentValue(shown, 'minimum must not be greater than maximum');
   }
   const result =
     type.kind === 'number'
@@ -65,9 +65,9 @@ const stepsOf = (count: Sql, type: NumberType): Sql =>
 const MAX_ZIPF_RANKS = 16_777_215n;
 
 function zipf(exponent: number, ranks: bigint, generator: Typed, site: Site): Typed {
-  if (exponent < 0) throw invalidParameterValue(exponent, 'alpha must be >= 0.0');
-  if (ranks < 1n) throw invalidParameterValue(ranks, 'n must be >= 1');
-  if (ranks > MAX_ZIPF_RANKS) throw invalidParameterValue(ranks, `n must be <= ${MAX_ZIPF_RANKS}`);
+  if (exponent < 0) throw invalidArgumentValue(exponent, 'alpha must be >= 0.0');
+  if (ranks < 1n) throw invalidArgumentValue(ranks, 'n must be >= 1');
+  if (ranks > MAX_ZIPF_RANKS) throw invalidArgumentValue(ranks, `n must be <= ${MAX_ZIPF_RANKS}`);
   let total = 0;
   const cumulative = Float64Array.from({ length: Number(ranks) }, (_, i) => {
     total += (i + 1) ** -exponent;
@@ -89,7 +89,7 @@ const ALPHANUMERIC = Buffer.from('0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJ
 
 function randomText(length: bigint, generator: bigint): string {
   if (length < 0n || length > MAX_TEXT_LENGTH)
-    throw invalidParameterValue(length, 'length must be between 0 and 134217728');
+    throw invalidArgumentValue(length, 'length must be between 0 and 134217728');
   const letters = Buffer.allocUnsafe(Number(length));
   const noise = createHash('shake128', { outputLength: 2 * letters.length })
     .update(String(generator))
@@ -104,7 +104,7 @@ const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** A version 5 UUID. */
 function namedUuid(namespace: string, name: string): string {
-  if (!UUID.test(namespace)) throw invalidParameterValue(namespace, 'not a valid UUID');
+  if (!UUID.test(namespace)) throw invalidArgumentValue(namespace, 'not a valid UUID');
   const bytes = createHash('sha1').update(namespace.replaceAll('-', ''), 'hex').update(name).digest();
   bytes.writeUInt8((bytes.readUInt8(6) & 0x0f) | 0x50, 6);
   bytes.writeUInt8((bytes.readUInt8(8) & 0x3f) | 0x80, 8);
@@ -136,7 +136,7 @@ export const randomFunctions: readonly Entry[] = [
     lower([mean, deviation, generator]) {
       required(mean, 'mean');
       const spread = required(deviation, 'stddev');
-      if (spread < 0) throw invalidParameterValue(spread, 'stddev must not be negative');
+      if (spread < 0) throw invalidArgumentValue(spread, 'stddev must not be negative');
       const standard = sql`sqrt(-2 * ln(1 - ${fraction(generator)})) * cos(2 * pi() * ${fraction(generator, 2)})`;
       return unlessNull(generator, sql`${mean} + ${deviation} * ${standard}`);
     },

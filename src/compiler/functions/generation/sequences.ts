@@ -1,7 +1,7 @@
 /** SEQ1 to SEQ8: row numbers that wrap around at the size of an integer. */
 
 import { sql } from '../../../engine/sql.js';
-import { invalidParameterValue } from '../../../errors/string.js';
+import { invalidArgumentValue } from '../../../errors/string.js';
 import { numberType } from '../../../types/data-type.js';
 import { digitCount } from '../../../types/decimal.js';
 import { type Entry, scalar } from '../entry.js';
@@ -16,7 +16,7 @@ function sequence(bytes: number): Entry {
     nullable: false,
     lower([sign], site) {
       const signed = sign ? sign.constant : 0n;
-      if (signed !== 0n && signed !== 1n) throw invalidParameterValue(String(signed), 'sign must be 0 or 1');
+      if (signed !== 0n && signed !== 1n) throw invalidArgumentValue(String(signed), 'sign must be 0 or 1');
       const row = site.rowNumber();
       if (bytes === 8) return row;
       return signed ? sql`((${row} + ${limit}) & ${2n * limit - 1n}) - ${limit}` : sql`${row} & ${limit - 1n}`;

@@ -3,7 +3,7 @@
 import { type Sql, sql, stored } from '../../../engine/sql.js';
 import { bitIndexOutOfRange, lengthsDiffer } from '../../../errors/numeric.js';
 import { fail } from '../../../errors/sql-error.js';
-import { invalidParameterValue } from '../../../errors/string.js';
+import { invalidArgumentValue } from '../../../errors/string.js';
 import { INTEGER } from '../../../types/data-type.js';
 import { checked } from '../../values/arithmetic.js';
 import { commonType } from '../../values/common-type.js';
@@ -36,7 +36,7 @@ function combineBytes(combine: Combine, a: Uint8Array, b: Uint8Array, padding: s
   const side = padding?.toUpperCase();
   if (side === undefined && a.length !== b.length) throw lengthsDiffer(a.length, b.length);
   if (padding !== undefined && side !== 'LEFT' && side !== 'RIGHT') {
-    throw invalidParameterValue(padding, 'Only [left | right] is allowed.');
+    throw invalidArgumentValue(padding, 'Only [left | right] is allowed.');
   }
   const length = Math.max(a.length, b.length);
   const padded = (bytes: Uint8Array): bigint =>
@@ -70,7 +70,7 @@ const combining = (names: readonly string[], combine: Combine, lower: (a: Sql, b
 
 /** Beyond `width` places, every shift gives the same result. */
 function places(count: bigint, width: number): bigint {
-  if (count < 0n) throw invalidParameterValue(count, 'shift parameter must be greater or equal to zero');
+  if (count < 0n) throw invalidArgumentValue(count, 'shift parameter must be greater or equal to zero');
   return count < width ? count : BigInt(width);
 }
 

@@ -2,7 +2,7 @@
 
 import { raw, type Sql, sql, stored } from '../../../engine/sql.js';
 import { fail } from '../../../errors/sql-error.js';
-import { invalidParameterValue } from '../../../errors/string.js';
+import { invalidArgumentValue } from '../../../errors/string.js';
 import { FLOAT, MAX_PRECISION, type NumberType, numberType } from '../../../types/data-type.js';
 import { leadingDigits, type Rounding, rescale } from '../../../types/decimal.js';
 import { checked, zeroOf } from '../../values/arithmetic.js';
@@ -77,7 +77,7 @@ function roundNumber(value: Typed, scale: Typed, rounding: Rounding, site: Site)
   const type = value.type as NumberType;
   const checkedScale = (digits: bigint): number =>
     BigInt(type.scale) - digits > MAX_PRECISION
-      ? fail(invalidParameterValue(digits, 'Scale too large'))
+      ? fail(invalidArgumentValue(digits, 'Scale too large'))
       : Math.min(Number(digits), type.scale);
   const exactAs =
     (returns: NumberType) =>
@@ -133,7 +133,7 @@ export const roundingFunctions: readonly Entry[] = [
     ],
     bind([value, scale, { constant: mode }], site) {
       if (typeof mode !== 'string') return constant(null, value.type);
-      const rounding = MODES[mode.toUpperCase()] ?? fail(invalidParameterValue(mode, 'Unknown rounding mode'));
+      const rounding = MODES[mode.toUpperCase()] ?? fail(invalidArgumentValue(mode, 'Unknown rounding mode'));
       return roundNumber(value, scale, rounding, site);
     },
   }),
