@@ -65,9 +65,11 @@ const ofDate = (digits: number, of: (days: Int, parameters: SessionParameters) =
   of: (moment, parameters) => of(dateOf(moment), parameters),
 });
 
+const CLOCK_KINDS: readonly TypeKind[] = ['time', ...TIMESTAMP_KINDS];
+
 const ofClock = (unit: bigint, within: bigint): Extraction => ({
   digits: 2,
-  kinds: TEMPORAL_KINDS,
+  kinds: CLOCK_KINDS,
   of: (moment) => truncated(remainder(wallClockOf(moment), within), unit),
 });
 
@@ -104,7 +106,7 @@ const EXTRACTIONS: Readonly<Partial<Record<Part, Extraction>>> = {
   hour: ofClock(HOUR, DAY),
   minute: ofClock(MINUTE, HOUR),
   second: ofClock(SECOND, MINUTE),
-  nanosecond: { digits: 9, kinds: TEMPORAL_KINDS, of: nanosOfSecond },
+  nanosecond: { digits: 9, kinds: CLOCK_KINDS, of: nanosOfSecond },
   epoch_second: sinceEpoch(18, SECOND),
   epoch_millisecond: sinceEpoch(38, 1000n),
   epoch_microsecond: sinceEpoch(38, 1n),
