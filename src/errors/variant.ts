@@ -1,6 +1,6 @@
 /** Errors of semi-structured, structured and vector values. */
 
-import { compilationError, type Span, SqlError } from './sql-error.js';
+import { compilationError, compilationErrorAt, type Span, SqlError } from './sql-error.js';
 
 const dataError = (code: string, message: string, sqlState = '22000'): SqlError =>
   new SqlError({ code, sqlState, message });
@@ -33,8 +33,8 @@ export const notAnArray = (detail: string): SqlError => dataError('100107', `Not
 export const invalidIndex = (index: bigint): SqlError =>
   dataError('100072', `Invalid extraction path '${index}': expecting a non-negative array index`);
 
-export const invalidPath = (path: string, position: number): SqlError =>
-  dataError('100073', `Invalid extraction path '${path}': invalid token at position ${position}.`);
+export const invalidPath = (path: string, name: string): SqlError =>
+  dataError('100073', `Bad compound object's field path name '${path}' in ${name}`);
 
 export const arrayTooLarge = (name: string): SqlError =>
   dataError('100082', `Max LOB size (134217728) exceeded by the result of ${name}`);
@@ -53,10 +53,10 @@ export const notAVector = (): SqlError =>
   dataError('100330', 'Array-like value being cast to a vector has incorrect dimension or element type');
 
 export const unpairedArguments = (name: string, count: number, span: Span): SqlError =>
-  compilationError(
-    '000938',
+  compilationErrorAt(
+    '000937',
     '22023',
-    `not enough arguments for function [${name}], expected ${count + 1}, got ${count}`,
+    `invalid number of arguments for [${name}], expected ${count + 1}, got ${count}`,
     span,
   );
 

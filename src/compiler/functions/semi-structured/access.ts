@@ -67,16 +67,16 @@ function get(container: Typed, given: Typed, site: CallSite): Typed {
 }
 
 function getPath(container: Typed, path: Typed, site: CallSite): Typed {
-  if (typeof path.constant === 'string') return followPath(container, parsePath(path.constant), site);
+  if (typeof path.constant === 'string') return followPath(container, parsePath(path.constant, site.name), site);
   if (isStructured(container.type) && !isConstant(path)) throw argumentNotConstant(2, site.name, site.span);
   return computedOverTrees(site, [container, path], VARIANT, (variant: Variant, steps: string) =>
-    parsePath(steps).reduce(memberAt, variant),
+    parsePath(steps, site.name).reduce(memberAt, variant),
   );
 }
 
 /** An exact match wins over one that differs in case. */
 const matchingKey = (keys: readonly string[], wanted: string): string =>
-  keys.includes(wanted) ? wanted : (keys.findLast((key) => key.toUpperCase() === wanted.toUpperCase()) ?? wanted);
+  keys.includes(wanted) ? wanted : (keys.find((key) => key.toUpperCase() === wanted.toUpperCase()) ?? wanted);
 
 function getIgnoreCase(container: Typed, key: Typed, site: CallSite): Typed {
   const { type } = container;

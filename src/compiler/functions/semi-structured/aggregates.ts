@@ -6,6 +6,7 @@ import type { Variant, VariantObject } from '../../../types/variant/index.js';
 import { equalityText } from '../../../types/variant/keys.js';
 import { type Typed, typed } from '../../values/typed.js';
 import { toVariant } from '../../values/variant/index.js';
+import { unframed } from '../aggregate/shared.js';
 import { type AggregateOptions, type AggregateSite, aggregate, type Entry } from '../entry.js';
 import { array, text, variant } from '../params.js';
 import { distinct } from './array-contents.js';
@@ -57,18 +58,18 @@ export const documentAggregates: readonly Entry[] = [
     modifiers: ['distinct', 'withinGroup'],
     bind: ([value], site) => arrayAgg(value, site.distinct, site),
   }),
-  aggregate({
+  unframed({
     names: ['ARRAY_UNIQUE_AGG'],
     params: [member],
     modifiers: ['distinct'],
     bind: ([value], site) => arrayAgg(value, true, site),
   }),
-  aggregate({
+  unframed({
     names: ['ARRAY_UNION_AGG'],
     params: [array],
     bind: ([list], site) => reduced(collect(list, site), list.type, site, union),
   }),
-  aggregate({
+  unframed({
     names: ['OBJECT_AGG', 'OBJECTAGG'],
     params: [text, variant],
     modifiers: ['distinct'],

@@ -12,7 +12,8 @@ import { textListToArray, toVariant } from '../../values/variant/index.js';
 import { asElement, elementList, listToArray, UNDEFINED_SQL } from '../../values/variant/stored.js';
 import { type CallSite, type Entry, scalar } from '../entry.js';
 import { array, integer, optional, text } from '../params.js';
-import { tokenList, tokens } from '../string/tokens.js';
+import { searchRules } from '../string/collate.js';
+import { pieceList, pieces, tokenList, tokens } from '../string/tokens.js';
 import { arrayPair, elementType, looseMember, member, notNull, overTrees, storedMember } from './define.js';
 
 /** A longer array of numbers would not fit in a value. */
@@ -94,16 +95,14 @@ const splitFunctions: readonly Entry[] = [
   scalar({
     names: ['SPLIT'],
     params: [text, text],
-    bind: ([subject, separator], site) =>
-      overTrees(site, [subject, separator], {
+    bind([subject, separator], site) {
+      const { fold } = searchRules([subject, separator], site);
+      return overTrees(site, [subject, separator], {
         returns: ARRAY,
-        exact: (whole: string, by: string) => (by ? whole.split(by) : [whole]),
-        lower() {
-          const pieces = sql`CASE WHEN ${separator} <> '' THEN string_split(${subject}, ${separator})
-            WHEN ${separator} = '' AND ${subject} IS NOT NULL THEN [${subject}] END`;
-          return textListToArray(pieces);
-        },
-      }),
+        exact: (whole: string, by: string) => pieces(whole, by, fold),
+        lower: (exact) => (fold ? exact().sql : textListToArray(pieceList(subject, separator))),
+      });
+    },
   }),
   scalar({
     names: ['STRTOK_TO_ARRAY'],

@@ -90,6 +90,17 @@ export function distinct(items: Variant[]): Variant[] {
   return items.filter((item) => seen.size < seen.add(equalityText(item)).size);
 }
 
+const holesLast = (items: Variant[]): Variant[] => [
+  ...items.filter((item) => item !== undefined),
+  ...items.filter((item) => item === undefined),
+];
+
+/** An array without repeats stays as it is. */
+function withoutRepeats(items: Variant[]): Variant[] {
+  const unique = distinct(items);
+  return unique.length < items.length ? holesLast(unique) : items;
+}
+
 function ascending(items: readonly Variant[]): Variant[] {
   const keyed = items.filter((item) => item !== undefined).map((item) => ({ item, key: orderText(item) }));
   return keyed.sort((a, b) => compareText(a.key, b.key)).map(({ item }) => item);
@@ -124,7 +135,7 @@ const setOperation = (name: string, keepPaired: boolean): Entry =>
         returns: keepPaired ? lists[0].type : a.type,
         exact(items: Variant[], others: Variant[]) {
           const pairs = pairing(others);
-          return items.filter((item) => pairs(item) === keepPaired);
+          return keepPaired ? holesLast(items.filter(pairs)) : items.filter((item) => !pairs(item));
         },
       });
     },
@@ -192,7 +203,7 @@ export const arrayContentFunctions: readonly Entry[] = [
   scalar({
     names: ['ARRAY_DISTINCT'],
     params: [array],
-    bind: ([list], site) => overTrees(site, [list], { returns: list.type, exact: distinct }),
+    bind: ([list], site) => overTrees(site, [list], { returns: list.type, exact: withoutRepeats }),
   }),
   scalar({
     names: ['ARRAY_SORT'],

@@ -7,8 +7,8 @@ import { ARRAY, INTEGER, isSemiStructured, typeName, VARCHAR, VARIANT } from '..
 import type { Variant } from '../../../types/variant/index.js';
 import { cast } from '../../values/cast.js';
 import { once } from '../../values/once.js';
-import { type Typed, typed } from '../../values/typed.js';
-import { extract, parsePath, type Step } from '../../values/variant/paths.js';
+import { computed, type Typed, typed } from '../../values/typed.js';
+import { childPath, extract, PLAIN_KEY, parsePath } from '../../values/variant/paths.js';
 import { asText, elementList, startsWith, UNDEFINED_SQL } from '../../values/variant/stored.js';
 import { computedOverTrees } from '../../values/variant/trees.js';
 import { type CallSite, type Entry, tableFunction } from '../entry.js';
@@ -33,14 +33,10 @@ interface Members {
   columns(item: Sql): Record<'key' | 'path' | 'index' | 'value' | 'parent', Sql>;
 }
 
-/** Other keys come in brackets in a path. */
-const BARE_KEY = '[A-Za-z_][A-Za-z0-9_]*';
-const IS_BARE_KEY = new RegExp(`^${BARE_KEY}$`);
-
 const expandable = (value: Typed, { arrays, objects }: Options): Sql =>
   sql`ascii(${value}) IN (${[...(arrays ? '[' : ''), ...(objects ? '{' : '')].map((opener) => opener.charCodeAt(0))})`;
 
-function directMembers(target: Typed, options: Options): Members {
+function directMembers(target: Typed, options: Options, site: CallSite): Members {
   const list = once([target], ([value]) => {
     const elements = sql`list_transform(${elementList(value)}, lambda v, i: {k: NULL::VARCHAR, i: i - 1, v: v})`;
     const pairs = sql`list_zip(json_keys(${value}), json_extract(${value}, '$.*')::VARCHAR[])`;
@@ -63,16 +59,11 @@ function directMembers(target: Typed, options: Options): Members {
       index: sql`${item}.i`,
       value: sql`${item}.v`,
       path: sql`CASE WHEN ${item}.i IS NOT NULL THEN ${prefix} || '[' || ${item}.i || ']'
-        WHEN regexp_full_match(${item}.k, ${quote(BARE_KEY)}) THEN ${quote(options.prefix && `${options.prefix}.`)} || ${item}.k
-        ELSE ${prefix} || '[''' || ${item}.k || ''']' END`,
+        WHEN regexp_full_match(${item}.k, ${quote(PLAIN_KEY)}) THEN ${quote(options.prefix && `${options.prefix}.`)} || ${item}.k
+        ELSE ${computed(site, [typed(sql`${item}.k`, VARCHAR)], VARCHAR, (key: string) => childPath(options.prefix, key))} END`,
       parent: parent.sql,
     }),
   };
-}
-
-function childPath(path: string, step: Step | number): string {
-  if (typeof step !== 'string') return `${path}[${step}]`;
-  return IS_BARE_KEY.test(step) ? `${path}${path && '.'}${step}` : `${path}['${step}']`;
 }
 
 /** Each member at any depth, as an object. It names its parent by a JSON pointer, since few queries read THIS. */
@@ -137,14 +128,14 @@ export const flatten: Entry = tableFunction({
     optional(named('MODE', fixed(text))),
   ],
   bind([input, path, outer, recursive, mode], site) {
-    const steps = parsePath(String(path?.constant ?? ''));
+    const steps = parsePath(String(path?.constant ?? ''), site.name);
     const options = {
       ...modeOf(mode, site),
       prefix: steps.reduce<string>(childPath, ''),
       outer: outer?.constant === true,
     };
     const target = extract(input, steps, site);
-    const members = recursive?.constant ? allMembers(target, options, site) : directMembers(target, options);
+    const members = recursive?.constant ? allMembers(target, options, site) : directMembers(target, options, site);
     const type = recursive?.constant ? VARIANT : typeAt(input.type, steps, site);
     const declared = type?.kind === 'object' ? undefined : type && memberType(type, undefined, site);
     const padded = once([typed(members.list, ARRAY)], ([list]) =>

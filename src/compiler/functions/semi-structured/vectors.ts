@@ -1,12 +1,13 @@
 /** Functions over VECTOR values. They compute in double precision. */
 
-import { type Sql, sql } from '../../../engine/sql.js';
+import { quote, type Sql, sql, stored } from '../../../engine/sql.js';
 import { invalidArgumentTypes } from '../../../errors/binding.js';
 import { invalidOption } from '../../../errors/variant.js';
 import { type DataType, FLOAT, sameType, typeName } from '../../../types/data-type.js';
 import { cast } from '../../values/cast.js';
 import { once } from '../../values/once.js';
-import { type Typed, typed } from '../../values/typed.js';
+import { computed, type Typed, typed } from '../../values/typed.js';
+import { unframed } from '../aggregate/shared.js';
 import { type CallSite, type Entry, scalar } from '../entry.js';
 import { fixed, integer, type Param } from '../params.js';
 
@@ -47,7 +48,38 @@ const measure = (name: string, lower: (a: Sql, b: Sql) => Sql): Entry =>
     },
   });
 
+const asFloats = (type: VectorType): VectorType => ({ ...type, element: 'float' });
+
+function normalized(elements: readonly number[]): number[] {
+  const length = Math.hypot(...elements);
+  return elements.map((element) => Math.fround(element / length));
+}
+
+/** Applies one of DuckDB's list aggregates at each position of the vectors that are not NULL. */
+const elementWise = (name: string, reducer: 'sum' | 'min' | 'max' | 'avg'): Entry =>
+  unframed({
+    names: [name],
+    params: [vector],
+    bind([value], site) {
+      const type = sharedType([value], site);
+      const returns = reducer === 'avg' ? asFloats(type) : type;
+      const all = site.run('list', [value], { filter: sql`${value} IS NOT NULL` });
+      const atPosition = sql`list_aggregate(list_transform(${all}, lambda v: v[i]), ${quote(reducer)})`;
+      const elements = sql`list_transform(generate_series(1, ${type.dimension}), lambda i: ${atPosition})`;
+      return typed(sql`CASE WHEN len(${all}) > 0 THEN ${stored(elements, returns)} END`, returns);
+    },
+  });
+
 export const vectorFunctions: readonly Entry[] = [
+  elementWise('VECTOR_SUM', 'sum'),
+  elementWise('VECTOR_MIN', 'min'),
+  elementWise('VECTOR_MAX', 'max'),
+  elementWise('VECTOR_AVG', 'avg'),
+  scalar({
+    names: ['VECTOR_NORMALIZE'],
+    params: [vector],
+    bind: ([value], site) => computed(site, [value], asFloats(sharedType([value], site)), normalized),
+  }),
   measure('VECTOR_INNER_PRODUCT', (a, b) => sql`list_inner_product(${a}, ${b})`),
   measure('VECTOR_L2_DISTANCE', (a, b) => sql`list_distance(${a}, ${b})`),
   measure(
@@ -55,7 +87,8 @@ export const vectorFunctions: readonly Entry[] = [
     (a, b) => sql`list_sum(list_transform(list_zip(${a}, ${b}), lambda e: abs(e[1] - e[2])))`,
   ),
   measure('VECTOR_COSINE_SIMILARITY', cosine),
-  measure('VECTOR_COSINE_DISTANCE', (a, b) => sql`1 - ${cosine(a, b)}`),
+  // Despite its name, this is the similarity too.
+  measure('VECTOR_COSINE_DISTANCE', cosine),
   scalar({
     names: ['VECTOR_TRUNCATE', 'VECTOR_TRUNC'],
     params: [vector, fixed(integer)],

@@ -49,10 +49,9 @@ function converts(held: DataType, target: DataType): boolean {
   return held.kind === 'date' && isTimestamp(target);
 }
 
-/** A number counts from 1970 in a unit that suits its size, and is read in the session's zone even for NTZ. */
-function timestampOfNumber(number: TypedValue, type: DataType, site: Site): Value | undefined {
-  const source = number.type === INTEGER ? { type: VARCHAR, value: String(number.value) } : number;
-  const instant = folded(source, TIMESTAMP_LTZ, site);
+/** A number is seconds since 1970, read in the session's zone even for NTZ. */
+function timestampOfNumber(seconds: TypedValue, type: DataType, site: Site): Value | undefined {
+  const instant = folded(seconds, TIMESTAMP_LTZ, site);
   return instant && folded({ type: TIMESTAMP_LTZ, value: instant }, type, site);
 }
 

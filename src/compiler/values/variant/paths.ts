@@ -1,6 +1,7 @@
 /** Takes members out of documents. A chain of constant steps parses its document only once. */
 
 import { quote, type Sql, sql } from '../../../engine/sql.js';
+import { fail } from '../../../errors/sql-error.js';
 import { invalidPath } from '../../../errors/variant.js';
 import { VARIANT } from '../../../types/data-type.js';
 import type { Variant } from '../../../types/variant/index.js';
@@ -12,19 +13,46 @@ import { computedOverTrees } from './trees.js';
 /** A key or an index. */
 export type Step = string | bigint;
 
-const STEP = /(?:^|[.:])(?:([^\s.:[\]"']+)|"((?:[^"]|"")*)")|\[\s*(?:(\d+)|'([^']*)'|"([^"]*)")\s*\]/y;
+const NAME = String.raw`[A-Za-z_$@\x80-\uffff][\w$@\x80-\uffff]*`;
+const QUOTED = String.raw`"(?:[^"\\]|\\.|"")*"`;
+const BRACKETED = String.raw`\[[ \t]*(\d+|${QUOTED}|${QUOTED.replaceAll('"', "'")})[ \t]*\]`;
+const STEP = new RegExp(
+  String.raw`(?:(?:^|[.:][ \t]?)(${NAME})|(?:[.:][ \t]?)?(?:(${QUOTED})|${BRACKETED}))[ \t]*`,
+  'sy',
+);
+
+function stepOf(token: string): Step {
+  const [first = ''] = token;
+  if (first === '"' || first === "'")
+    return token.slice(1, -1).replace(new RegExp(String.raw`[\\${first}](.)`, 'gs'), '$1');
+  return /\d/.test(first) ? BigInt(token) : token;
+}
 
 /** The steps of a path such as `a."b c"[0]['d']`. */
-export function parsePath(path: string): Step[] {
+export function parsePath(path: string, functionName: string): Step[] {
   const steps: Step[] = [];
   for (let at = 0; at < path.length; at = STEP.lastIndex) {
     STEP.lastIndex = at;
-    const match = STEP.exec(path);
-    if (!match) throw invalidPath(path, at);
-    const [, word, quoted, index, singleQuoted, doubleQuoted] = match;
-    steps.push(index ? BigInt(index) : (word ?? singleQuoted ?? doubleQuoted ?? (quoted ?? '').replaceAll('""', '"')));
+    const [, name, quoted, bracketed] = STEP.exec(path) ?? [];
+    steps.push(stepOf(name ?? quoted ?? bracketed ?? fail(invalidPath(path, functionName))));
   }
   return steps;
+}
+
+/** Other keys come in brackets when a path is written. */
+export const PLAIN_KEY = '[A-Za-z_][A-Za-z0-9_]*';
+
+const IS_PLAIN_KEY = new RegExp(`^${PLAIN_KEY}$`);
+
+/** A path, as FLATTEN writes it, with one more step. Any character past ASCII counts as a letter. */
+export function childPath(path: string, step: Step | number): string {
+  if (typeof step !== 'string') return `${path}[${step}]`;
+  if (IS_PLAIN_KEY.test(step.replace(/\P{ASCII}/gu, '_'))) return path ? `${path}.${step}` : step;
+  const escaped = step.replace(/['\\]|(?=\p{ASCII})\p{Cc}/gu, (char) => {
+    const sequence = char === "'" ? "\\'" : JSON.stringify(char).slice(1, -1);
+    return sequence.length === 2 ? sequence : `\\${char.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  });
+  return `${path}['${escaped}']`;
 }
 
 export function memberAt(variant: Variant, step: Step): Variant {
