@@ -6,7 +6,7 @@ import { BOOLEAN, MAX_TEXT_LENGTH } from '../../../types/data-type.js';
 import { integerConstant, textConstant } from '../../values/typed.js';
 import { type Entry, scalar } from '../entry.js';
 import { integer, optional, type Param } from '../params.js';
-import { type Fold, searchable, searchRules } from './collate.js';
+import { searchable, searchRules } from './collate.js';
 import {
   bindDefinition,
   characterCount,
@@ -22,7 +22,7 @@ import {
   smallConstant,
   string,
 } from './define.js';
-import { tokenList, tokens } from './tokens.js';
+import { pieces, tokenList, tokens } from './tokens.js';
 
 /** The function on text, under its collation, and on BINARY. */
 const searching = <const P extends readonly Param[]>(entry: Definition<P>): Entry[] => [
@@ -61,18 +61,6 @@ const position = searching({
   },
 });
 
-/** The pieces between separators. An empty separator splits nothing. */
-export function splitAt(subject: string, separator: string, fold?: Fold): string[] {
-  if (separator === '') return [subject];
-  if (!fold) return subject.split(separator);
-  let next = 0;
-  return splitAt(fold(subject), fold(separator)).map((piece) => {
-    const from = next;
-    next += piece.length + separator.length;
-    return subject.slice(from, from + piece.length);
-  });
-}
-
 const REPLACE = { names: ['REPLACE'], params: [string, string, optional(string)] } as const;
 
 const replace = scalar({
@@ -83,7 +71,7 @@ const replace = scalar({
     const definition: Definition<typeof REPLACE.params> = {
       ...REPLACE,
       returns: resized(MAX_TEXT_LENGTH, [subject, sought, replacement], site),
-      compute: (text: string, separator: string, joiner = '') => splitAt(text, separator, fold).join(joiner),
+      compute: (text: string, separator: string, joiner = '') => pieces(text, separator, fold).join(joiner),
       lower: () => (fold ? undefined : sql`replace(${subject}, ${sought}, ${replacement})`),
     };
     return bindDefinition(definition, args, site);
@@ -101,7 +89,7 @@ const splitPart = scalar({
       ...SPLIT_PART,
       returns: firstType,
       compute: (text: string, by: string, index: bigint) =>
-        splitAt(text, by, fold).at(Number(index > 0n ? index - 1n : index)) ?? '',
+        pieces(text, by, fold).at(Number(index > 0n ? index - 1n : index)) ?? '',
       lower(_, exact) {
         if (fold) return undefined;
         const known = smallConstant(part);

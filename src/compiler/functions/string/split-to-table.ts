@@ -2,33 +2,25 @@
 
 import { type Sql, sql, stored } from '../../../engine/sql.js';
 import { INTEGER, VARCHAR } from '../../../types/data-type.js';
-import { textConstant } from '../../values/typed.js';
-import { type CallSite, type Entry, type TableResult, tableFunction } from '../entry.js';
+import { textConstant, typed } from '../../values/typed.js';
+import { type CallSite, type Entry, type Expansion, tableFunction } from '../entry.js';
 import { optional } from '../params.js';
 import { string } from './define.js';
-import { tokenList } from './tokens.js';
+import { pieceList, tokenList } from './tokens.js';
 
-const COLUMNS = [
-  { name: 'SEQ', type: INTEGER },
-  { name: 'INDEX', type: INTEGER },
-  { name: 'VALUE', type: VARCHAR },
-];
-
-function rowsOf(pieces: Sql, site: CallSite): TableResult {
-  const sequence = stored(sql`${site.rowNumber()} + 1`, INTEGER);
-  const index = stored(sql`unnest(range(1, len(${pieces}) + 1))`, INTEGER);
-  return { columns: COLUMNS, sql: sql`SELECT ${sequence}, ${index}, unnest(${pieces})` };
-}
+const rowsOf = (pieces: Sql, site: CallSite): Expansion => ({
+  list: sql`list_transform(${pieces}, lambda piece, i: {piece: piece, i: i})`,
+  columns: (item) => [
+    { name: 'SEQ', value: typed(stored(sql`${site.rowNumber()} + 1`, INTEGER), INTEGER) },
+    { name: 'INDEX', value: typed(stored(sql`${item}.i`, INTEGER), INTEGER) },
+    { name: 'VALUE', value: typed(sql`${item}.piece`, VARCHAR) },
+  ],
+});
 
 const splitToTable = tableFunction({
   names: ['SPLIT_TO_TABLE'],
   params: [string, string],
-  bind: ([subject, separator], site) =>
-    rowsOf(
-      sql`CASE WHEN ${separator} <> '' THEN string_split(${subject}, ${separator})
-      WHEN ${separator} || ${subject} IS NOT NULL THEN [${subject}] END`,
-      site,
-    ),
+  bind: ([subject, separator], site) => rowsOf(pieceList(subject, separator), site),
 });
 
 const tokensToTable = tableFunction({
