@@ -55,8 +55,8 @@ export const statementInOwnersRights = (type: string): SqlError =>
 
 export const callsTooDeep = (limit: number): SqlError =>
   new SqlError({
-    code: '090233',
-    sqlState: '54001',
+    code: '090235',
+    sqlState: '42601',
     message: `Stored procedure execution error: maximum depth of ${limit} nested calls exceeded.`,
   });
 
@@ -86,9 +86,6 @@ export const statementTimedOut = (seconds: number): SqlError =>
     sqlState: '57014',
     message: `Statement reached its statement or warehouse timeout of ${seconds} second(s) and was canceled.`,
   });
-
-export const singleRowExpected = (): SqlError =>
-  new SqlError({ code: '090150', sqlState: '22000', message: 'Single-row subquery returns more than one row.' });
 
 export const invalidArgument = (name: string, value: string, span: Span): SqlError =>
   compilationError('001008', '22023', `invalid value [${value}] for an argument of function '${name}'`, span);

@@ -43,7 +43,7 @@ const lockMessage = ({ table, transactionId, holdingQueryId, waitingQueryId }: L
 
 export const lockTimedOut = (conflict: LockConflict, seconds: number): SqlError =>
   new SqlError({
-    code: '000625',
+    code: seconds === 0 ? '000626' : '000627',
     sqlState: '57014',
     message: lockMessage(
       conflict,

@@ -126,6 +126,7 @@ const CHOICES: Partial<Record<ParameterName, readonly string[]>> = {
 const FIXED: ReadonlySet<ParameterName> = new Set([
   'ACTIVE_PYTHON_PROFILER',
   'QUOTED_IDENTIFIERS_IGNORE_CASE',
+  'ROWS_PER_RESULTSET',
   'SEARCH_PATH',
   'SIMULATED_DATA_SHARING_CONSUMER',
   'UNSUPPORTED_DDL_ACTION',

@@ -4,8 +4,9 @@ import type { Table, TableColumn } from '../../catalog/objects.js';
 import type { Callback } from '../../engine/engine.js';
 import { ERROR_MARK, quote, raise, raw, type Sql, sql } from '../../engine/sql.js';
 import { invalidIdentifier } from '../../errors/binding.js';
-import { duplicateColumn, missingSequence, notATable, nullInNotNull, storingFailed } from '../../errors/dml.js';
-import { fail, type Span, SqlError } from '../../errors/sql-error.js';
+import { duplicateColumn } from '../../errors/ddl.js';
+import { missingSequence, notATable, nullInNotNull, storingFailed } from '../../errors/dml.js';
+import { at, fail, type Span, SqlError } from '../../errors/sql-error.js';
 import type { Expr, Identifier, ObjectName } from '../../sql/ast/expression.js';
 import { quoteIfNeeded } from '../../sql/identifiers.js';
 import { parseExpression } from '../../sql/parse.js';
@@ -20,13 +21,15 @@ import { isConstant, NULL, type Site, type Typed, typed } from '../values/typed.
 
 export type Privilege = 'INSERT' | 'UPDATE' | 'DELETE' | 'TRUNCATE';
 
+/** The table that a statement, named by its keyword, changes. */
 export function targetTable(
   name: ObjectName,
-  privileges: readonly [Privilege, ...Privilege[]],
+  keyword: string,
+  privileges: readonly Privilege[],
   env: Environment,
 ): Table {
-  const target = env.resolver.relation(nameParts(name, env), name.span, privileges[0]);
-  if (target.kind !== 'table') throw notATable(privileges[0], target.name, name.span);
+  const target = env.resolver.relation(nameParts(name, env), name.span, at(privileges, 0));
+  if (target.kind !== 'table') throw notATable(keyword, name.span);
   for (const privilege of privileges) env.resolver.rights.require(target, privilege, name.span);
   return target;
 }
@@ -62,7 +65,13 @@ export const bindValue = (expr: Expr, table: Table, column: TableColumn, scope: 
 const RAISED = new RegExp(String.raw`error\(concat\('${ERROR_MARK}\w{11}`, 'g');
 
 /** Makes the errors that are raised by a conversion name the column, whether SQL raises them or a callback. */
-function naming(prefix: string, { env, span }: Site, convert: (site: Site) => Typed): Typed {
+export function namingColumn(
+  table: Table,
+  column: TableColumn,
+  { env, span }: Site,
+  convert: (site: Site) => Typed,
+): Typed {
+  const prefix = (): string => storingFailed(quoteIfNeeded(table.name), quoteIfNeeded(column.name));
   const callback = (call: Callback): Sql =>
     env.callback({
       ...call,
@@ -70,20 +79,19 @@ function naming(prefix: string, { env, span }: Site, convert: (site: Site) => Ty
         try {
           return call.run(values);
         } catch (error) {
-          throw error instanceof SqlError ? new SqlError({ ...error, message: prefix + error.message }) : error;
+          throw error instanceof SqlError ? new SqlError({ ...error, message: prefix() + error.message }) : error;
         }
       },
     });
   const converted = convert({ env: { ...env, callback }, span });
   if (isConstant(converted)) return converted;
-  return typed(raw(converted.sql.replace(RAISED, (start) => `${start}', ${quote(prefix)}, '`)), converted.type);
+  return typed(raw(converted.sql.replace(RAISED, (start) => `${start}', ${quote(prefix())}, '`)), converted.type);
 }
 
 /** The value as the column stores it. One that the column cannot take fails the statement. */
 export function storable(value: Typed, table: Table, column: TableColumn, site: Site): Typed {
-  const prefix = storingFailed(quoteIfNeeded(table.name), quoteIfNeeded(column.name));
   return once([value], ([given]) =>
-    naming(prefix, site, (inner) => {
+    namingColumn(table, column, site, (inner) => {
       const converted = assign(given, column.type, inner, quoteIfNeeded(column.name));
       if (column.nullable || (isConstant(converted) && converted.constant !== null)) return converted;
       return typed(sql`coalesce(${converted}, ${raise(nullInNotNull())})`, column.type);

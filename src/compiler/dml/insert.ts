@@ -51,7 +51,7 @@ function bindSource(query: Query, table: Table, columns: readonly TableColumn[],
 /** With a `batch`, the source must be plain VALUES; its rows are repeated for each set of binds. */
 export function compileInsert(statement: Insert, scope: Scope, batch?: readonly Binds[]): Dml {
   const { overwrite, source, span } = statement;
-  const table = targetTable(statement.table, overwrite ? ['INSERT', 'DELETE'] : ['INSERT'], scope.env);
+  const table = targetTable(statement.table, 'INSERT', overwrite ? ['INSERT', 'DELETE'] : ['INSERT'], scope.env);
   const columns = namedColumns(table, statement.columns);
   const values = plainValues(source);
   const bound = values

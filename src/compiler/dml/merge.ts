@@ -3,7 +3,7 @@
 import type { TableColumn } from '../../catalog/objects.js';
 import { columnName, ROW_ID } from '../../catalog/physical.js';
 import { EMPTY, joinSql, type Sql, sql } from '../../engine/sql.js';
-import { insertWidthMismatch, mergeColumnsDiffer, unreachableMergeCase } from '../../errors/dml.js';
+import { insertWidthMismatch, mergeColumnMissing, mergeWidthMismatch, unreachableMergeCase } from '../../errors/dml.js';
 import { at, fail, type Span } from '../../errors/sql-error.js';
 import type { Merge, MergeAction, MergeClause } from '../../sql/ast/dml.js';
 import { bindCondition } from '../binder/expression.js';
@@ -32,9 +32,9 @@ interface Case {
 
 function valuesByName({ table }: Target, source: Relation, scope: Scope, span: Span): Typed[] {
   const offered = visibleColumns(source.columns);
-  if (offered.length !== table.columns.length) throw mergeColumnsDiffer(span);
+  if (offered.length !== table.columns.length) throw mergeWidthMismatch(offered.length, table.columns.length, span);
   const values = table.columns.map(
-    ({ name }) => offered.find((column) => column.name === name)?.value ?? fail(mergeColumnsDiffer(span)),
+    ({ name }) => offered.find((column) => column.name === name)?.value ?? fail(mergeColumnMissing(name, span)),
   );
   return storableValues(values, table, table.columns, scope, span);
 }
@@ -106,7 +106,7 @@ function effectsOf({ table }: Target, updated: readonly TableColumn[], cases: re
 
 export function compileMerge(statement: Merge, root: Scope): Dml {
   const effects = statement.clauses.map(({ action }) => EFFECTS[action.kind]);
-  const target = bindTarget(statement.table, [at(effects, 0), ...effects], root);
+  const target = bindTarget(statement.table, 'MERGE', effects, root);
   const { table } = target;
   const source = bindFrom([statement.source], root);
   const both = root.over({ columns: [...target.columns, ...source.columns] });

@@ -21,7 +21,12 @@ interface Route {
 
 function bindRoute(target: InsertTarget, condition: Sql, overwrite: boolean, source: Relation, scope: Scope): Route {
   const { span } = target;
-  const table = targetTable(target.table, overwrite ? ['INSERT', 'DELETE'] : ['INSERT'], scope.env);
+  const table = targetTable(
+    target.table,
+    'INSERT (MULTI-TABLE)',
+    overwrite ? ['INSERT', 'DELETE'] : ['INSERT'],
+    scope.env,
+  );
   const columns = namedColumns(table, target.columns);
   if (target.values && target.values.length !== columns.length) {
     throw insertWidthMismatch(columns.length, target.values.length, span);

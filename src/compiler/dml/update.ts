@@ -25,11 +25,12 @@ export interface Target extends Relation {
 
 export function bindTarget(
   reference: TableReference,
-  privileges: readonly [Privilege, ...Privilege[]],
+  keyword: string,
+  privileges: readonly Privilege[],
   scope: Scope,
 ): Target {
   if (reference.at) throw unsupported('changing a table at an earlier time', reference.at.span);
-  const table = targetTable(reference.name, privileges, scope.env);
+  const table = targetTable(reference.name, keyword, privileges, scope.env);
   return { ...tableRelation(table, reference.alias, scope), table };
 }
 
@@ -63,7 +64,7 @@ function bindMatches(target: Target, others: readonly TableExpr[], where: Expr |
 }
 
 export function compileUpdate({ table, assignments, from, where }: Update, root: Scope): Dml {
-  const target = bindTarget(table, ['UPDATE'], root);
+  const target = bindTarget(table, 'UPDATE', ['UPDATE'], root);
   const { scope, clauses } = bindMatches(target, from, where, root);
   const values = bindAssignments(assignments, target, scope);
   const columns = [...values.keys()];
@@ -86,7 +87,7 @@ export function compileUpdate({ table, assignments, from, where }: Update, root:
 }
 
 export function compileDelete({ table, using, where }: Delete, root: Scope): Dml {
-  const target = bindTarget(table, ['DELETE'], root);
+  const target = bindTarget(table, 'DELETE', ['DELETE'], root);
   const { clauses } = bindMatches(target, using, where, root);
   const isJoined = using.length > 0;
   return {
@@ -99,6 +100,6 @@ export function compileDelete({ table, using, where }: Delete, root: Scope): Dml
 
 export const compileTruncate = ({ table }: Truncate, { env }: Scope): Dml => ({
   statementType: 'delete',
-  changes: [{ table: targetTable(table, ['TRUNCATE'], env), deletes: 'all' }],
+  changes: [{ table: targetTable(table, 'TRUNCATE', ['TRUNCATE'], env), deletes: 'all' }],
   counts: [],
 });

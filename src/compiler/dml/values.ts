@@ -3,7 +3,7 @@
 import type { Table, TableColumn } from '../../catalog/objects.js';
 import type { Binds } from '../../connection/connection.js';
 import { raw, sql } from '../../engine/sql.js';
-import { insertWidthMismatch, invalidValuesExpression } from '../../errors/dml.js';
+import { insertWidthMismatch, invalidValuesExpression, tooManyValuesRows } from '../../errors/dml.js';
 import { at } from '../../errors/sql-error.js';
 import type { Expr } from '../../sql/ast/expression.js';
 import type { Values } from '../../sql/ast/query.js';
@@ -12,10 +12,13 @@ import { isSemiStructured } from '../../types/data-type.js';
 import { bindExpr } from '../binder/expression.js';
 import { columnValue } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
-import { unify } from '../values/common-type.js';
+import { cast } from '../values/cast.js';
+import { commonType } from '../values/common-type.js';
 import { isConstant, type Site, type Typed } from '../values/typed.js';
 import type { Source } from './change.js';
-import { defaultValue, storable } from './columns.js';
+import { defaultValue, namingColumn, storable } from './columns.js';
+
+const MAX_ROWS = 200_000;
 
 /** Past this many cells, DuckDB takes longer to parse literals than to scan them from memory. */
 const MAX_LITERALS = 40;
@@ -34,14 +37,17 @@ function bindCell(expr: Expr, scope: Scope): Typed | undefined {
 }
 
 /** As on Snowflake, the rows first agree on a type among themselves, and only then meet the column's. */
-function unified(cells: Cells, site: Site): Cells {
+function unified(cells: Cells, table: Table, column: TableColumn, site: Site): Cells {
   const given = cells.filter((cell) => cell !== undefined);
-  if (given.length < 2) return cells;
-  const converted = unify(given, site).values();
-  return cells.map((cell) => cell && converted.next().value);
+  const type = commonType(given, site);
+  return cells.map((cell) => {
+    if (!cell || cell.type.kind === type.kind || cell.constant === null) return cell && cast(cell, type, site);
+    return namingColumn(table, column, site, (inner) => cast(cell, type, inner));
+  });
 }
 
 function bindColumns({ rows, span }: Values, width: number, scope: Scope, batch?: readonly Binds[]): Cells[] {
+  if (rows.length > MAX_ROWS) throw tooManyValuesRows(MAX_ROWS, rows.length, span);
   const columns = Array.from({ length: width }, (): (Typed | undefined)[] => []);
   const bindRows = (inner: Scope): void => {
     for (const row of rows) {
@@ -55,7 +61,7 @@ function bindColumns({ rows, span }: Values, width: number, scope: Scope, batch?
     const rebound = clause.with({ env: { ...scope.env, bind: (name) => current[name] } });
     for (current of batch) bindRows(rebound);
   } else bindRows(clause);
-  return columns.map((cells) => unified(cells, scope.site(span)));
+  return columns;
 }
 
 const allConstant = (columns: readonly Cells[]): boolean =>
@@ -69,7 +75,9 @@ export function bindValuesRows(
   batch?: readonly Binds[],
 ): Source {
   const site = scope.site(values.span);
-  const cells = bindColumns(values, columns.length, scope, batch);
+  const cells = bindColumns(values, columns.length, scope, batch).map((column, i) =>
+    unified(column, table, at(columns, i), site),
+  );
   const { length } = at(cells, 0);
   if (length * columns.length > MAX_LITERALS && length > 1 && allConstant(cells)) {
     const shapes = cells.map((column) => ({ name: '', type: (column[0] as Typed).type, nullable: true }));

@@ -1,7 +1,8 @@
 /** SET: session variables. */
 
 import { eachRow } from '../../connection/rows.js';
-import { singleRowExpected, variableCountMismatch, variableTooLarge } from '../../errors/session.js';
+import { subqueryHasManyRows } from '../../errors/engine.js';
+import { variableCountMismatch, variableTooLarge } from '../../errors/session.js';
 import { at, unsupported } from '../../errors/sql-error.js';
 import type { SetVariables } from '../../sql/ast/statement.js';
 import { isSemiStructured, typeName } from '../../types/data-type.js';
@@ -15,7 +16,7 @@ async function valuesOf({ names, values }: SetVariables, run: Run): Promise<Type
   const first = at(values, 0);
   if (names.length === 1 || values.length > 1 || first.kind !== 'subquery') return run.evaluate(values);
   const { columns, rows } = await run.select(first.query);
-  if (rows.count > 1) throw singleRowExpected();
+  if (rows.count > 1) throw subqueryHasManyRows();
   const [row] = eachRow(rows);
   return columns.map(({ type }, i) => ({ type, value: row?.[i] ?? null }));
 }
