@@ -3,11 +3,11 @@
 import type { Expr, Form, Identifier, Node, TypeName } from './expression.js';
 import type { SourcedStatement } from './statement.js';
 
-/** What a RESULTSET is given: `(statement)` or `ASYNC (statement)`. */
+/** A statement whose result is assigned: `(statement)` or `ASYNC (statement)`. */
 export type ResultSource = Form<'resultSource', SourcedStatement & { async: boolean }>;
 
 export type Declaration =
-  | Form<'declareVariable', { name: Identifier; type?: TypeName; value?: Expr }>
+  | Form<'declareVariable', { name: Identifier; type?: TypeName; value?: ResultSource | Expr }>
   | Form<'declareResultSet', { name: Identifier; value?: ResultSource | Expr }>
   /** A cursor reads a query, or the RESULTSET of that name. */
   | Form<'declareCursor', { name: Identifier; source: SourcedStatement | Identifier }>
@@ -42,8 +42,7 @@ export type Step =
   /** LET. */
   | Declaration
   | Form<'sql', SourcedStatement>
-  /** `source` is present when the value can be read as a parenthesised statement, as a RESULTSET would read it. */
-  | Form<'assign', { name: Identifier; value?: Expr; source?: ResultSource }>
+  | Form<'assign', { name: Identifier; value: ResultSource | Expr }>
   /** IF and both forms of CASE. */
   | Form<
       'branch',

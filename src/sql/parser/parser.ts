@@ -155,17 +155,24 @@ export class Parser {
     return { node: rule(this), text: this.textFrom(start) };
   }
 
-  /** Reads a statement inside a block as if it stood alone: its positions and its `?`s count from its own start. */
+  /** Reads a statement inside a block as if it stood alone, so that positions count from its own start. */
   standalone<T>(rule: Rule<T>): Sourced<T> {
-    const { origin, placeholders } = this;
+    const { origin } = this;
     this.origin = this.token;
-    this.placeholders = 0;
     try {
       return this.sourced(rule);
     } finally {
       this.origin = origin;
-      this.placeholders = placeholders;
     }
+  }
+
+  /** Numbers the rule's `?`s from 1, as a cursor's are. */
+  withOwnPlaceholders<T>(rule: Rule<T>): T {
+    const { placeholders } = this;
+    this.placeholders = 0;
+    const result = rule(this);
+    this.placeholders = placeholders;
+    return result;
   }
 
   nextPlaceholder(): number {

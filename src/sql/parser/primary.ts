@@ -44,7 +44,7 @@ export function primary(p: Parser): Expr {
 
 function parenthesized(p: Parser): Expr {
   const start = p.token;
-  const items = p.tuple(expressionOrQuery);
+  const items = p.tuple(() => star(p) ?? expressionOrQuery(p));
   return items.length === 1 ? at(items, 0) : { kind: 'tuple', items, span: p.span(start) };
 }
 

@@ -95,17 +95,20 @@ function resultSource(p: Parser): ResultSource | undefined {
   });
 }
 
+const assignedValue = (p: Parser): ResultSource | Expr => resultSource(p) ?? expression(p);
+
 function declaration(p: Parser): Declaration {
   const start = p.token;
   const name = identifier(p);
   const initializes = () => p.acceptAny('DEFAULT', ':=') !== undefined;
+  if (p.is('PROCEDURE', '(')) p.refuse('nested stored procedures');
   if (p.accept('CURSOR')) {
     p.expect('FOR');
-    const source = isName(p.token) && p.peek().key === ';' ? identifier(p) : sqlStatement(p);
+    const source = isName(p.token) && p.peek().key === ';' ? identifier(p) : p.withOwnPlaceholders(sqlStatement);
     return { kind: 'declareCursor', name, source, span: p.span(start) };
   }
   if (p.accept('RESULTSET')) {
-    const value = initializes() ? (resultSource(p) ?? expression(p)) : undefined;
+    const value = initializes() ? assignedValue(p) : undefined;
     return { kind: 'declareResultSet', name, value, span: p.span(start) };
   }
   if (p.accept('EXCEPTION')) {
@@ -113,7 +116,7 @@ function declaration(p: Parser): Declaration {
     return { kind: 'declareException', name, ...details, span: p.span(start) };
   }
   const type = p.is('DEFAULT') || p.is(':=') || p.is(';') ? undefined : typeName(p);
-  const value = initializes() ? expression(p) : undefined;
+  const value = initializes() ? assignedValue(p) : undefined;
   return { kind: 'declareVariable', name, type, value, span: p.span(start) };
 }
 
@@ -127,13 +130,7 @@ function assignment(p: Parser): Step {
   const start = p.token;
   const name = identifier(p);
   p.expect(':=');
-  const source = resultSource(p);
-  const value: Expr | undefined = source
-    ? source.statement.kind === 'query' && !source.async
-      ? { kind: 'subquery', query: source.statement, span: source.span }
-      : undefined
-    : expression(p);
-  return { kind: 'assign', name, value, source, span: p.span(start) };
+  return { kind: 'assign', name, value: assignedValue(p), span: p.span(start) };
 }
 
 function step(p: Parser): Step {
