@@ -14,7 +14,7 @@ import {
 } from '../../types/decimal.js';
 import { cast } from './cast.js';
 import { widerNumber } from './common-type.js';
-import { accelerated, doubleLiteral, folded, NARROW_PRECISION, roundedIfCertain } from './folding.js';
+import { accelerated, doubleLiteral, folded, NARROW_PRECISION, narrowOrNull, roundedIfCertain } from './folding.js';
 import { computed, constant, isConstant, type Site, type Typed } from './typed.js';
 
 /** Both operands are NUMBER or FLOAT. If either is a FLOAT, so is the result. */
@@ -170,7 +170,13 @@ export const modulo: Operator = (left, right, site) => {
   return folded(site, [cast(left, returns, site), cast(right, returns, site)], {
     returns,
     exact: (a: bigint, b: bigint) => (b === 0n ? fail(divisionByZero()) : a % b),
-    lower: ([a, b]) => guardDivisor(stored(sql`${a} % ${b}`, returns), a, b),
+    lower([a, b]) {
+      const remainder = stored(sql`${a} % ${b}`, returns);
+      if (returns.precision <= NARROW_PRECISION || returns.scale >= NARROW_PRECISION)
+        return guardDivisor(remainder, a, b);
+      const narrow = stored(sql`${narrowOrNull(a)} % ${narrowOrNull(b)}`, returns);
+      return guardDivisor(sql`coalesce(${narrow}, ${remainder})`, a, b);
+    },
   });
 };
 

@@ -3,8 +3,15 @@
 import { raw, sql } from '../../engine/sql.js';
 import { at } from '../../errors/sql-error.js';
 import type { ComparisonOperator } from '../../sql/ast/expression.js';
-import { BOOLEAN, type DataType, isSemiStructured, isTimestamp, sameType } from '../../types/data-type.js';
-import { fitsPrecision, rescale } from '../../types/decimal.js';
+import {
+  BOOLEAN,
+  type DataType,
+  isSemiStructured,
+  isTimestamp,
+  type NumberType,
+  sameType,
+} from '../../types/data-type.js';
+import { type Decimal, fitsPrecision, powerOfTen, rescale } from '../../types/decimal.js';
 import type { Timestamp, Value } from '../../types/value.js';
 import { cast } from './cast.js';
 import { commonType } from './common-type.js';
@@ -80,7 +87,28 @@ function operands(left: Typed, right: Typed, site: Site): readonly [Typed, Typed
   return [at(both, 0), at(both, 1)];
 }
 
+const MIRRORED = { '=': '=', '<>': '<>', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
+
+/** Compares a NUMBER with any constant in its own type: over whole numbers, `x > 1.5` is `x > 1`. */
+function compareWithNumber(operator: ComparisonOperator, value: Typed, { unscaled, scale }: Decimal): Typed {
+  const type = value.type as NumberType;
+  const test = (symbol: ComparisonOperator, bound: bigint): Typed =>
+    typed(sql`(${value} ${raw(symbol)} ${constant(bound, type)})`, BOOLEAN, value.nullable);
+  const [below, above] = [rescale(unscaled, scale, type.scale, 'floor'), rescale(unscaled, scale, type.scale, 'ceil')];
+  const bound = operator === '<' || operator === '>=' ? above : below;
+  const neverEqual = below !== above && (operator === '=' || operator === '<>');
+  if (!neverEqual && fitsPrecision(bound, type.precision)) return test(operator, bound);
+  // Every row has the same answer, unless it is NULL.
+  return test(HOLDS[operator](unscaled > 0n ? -1 : 1) ? '<=' : '>', powerOfTen(type.precision) - 1n);
+}
+
 export function compare(operator: ComparisonOperator, left: Typed, right: Typed, site: Site): Typed {
+  if (left.type.kind === 'number' && right.type.kind === 'number' && isConstant(left) !== isConstant(right)) {
+    if (isConstant(left)) return compare(MIRRORED[operator], right, left, site);
+    if (typeof right.constant === 'bigint') {
+      return compareWithNumber(operator, left, { unscaled: right.constant, scale: right.type.scale });
+    }
+  }
   const [a, b] = operands(left, right, site);
   if (isConstant(a) && isConstant(b)) {
     if (a.constant === null || b.constant === null) return constant(null, BOOLEAN);

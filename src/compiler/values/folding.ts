@@ -50,6 +50,10 @@ export const doubleLiteral = (value: number): Sql => raw(`(${value.toExponential
 /** The digits that DuckDB keeps in 64 bits; it never widens a product of two such numbers by itself. */
 export const NARROW_PRECISION = 18;
 
+/** A NUMBER in 64 bits, on which DuckDB divides and converts many times faster, or NULL if it does not fit. */
+export const narrowOrNull = (value: Typed): Sql =>
+  sql`TRY_CAST(${value} AS DECIMAL(${NARROW_PRECISION},${(value.type as NumberType).scale}))`;
+
 /**
  * A DOUBLE that is within a few roundings of some exact number, as that number rounded to the type. It is NULL
  * where those roundings could matter: next to a tie, and for values that are huge or not finite.

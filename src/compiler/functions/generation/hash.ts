@@ -38,7 +38,8 @@ export const hashFunctions: readonly Entry[] = [
     nullable: false,
     lower(args, site) {
       const parts = args.map((arg) => sql`coalesce(${canonicalText(arg, site)}, chr(1))`);
-      return sql`CAST(md5_number_lower(concat_ws(chr(0), ${parts})) AS HUGEINT) - ${1n << 63n}`;
+      const digest = sql`md5_number(concat_ws(chr(0), ${parts}))`;
+      return sql`CAST(CAST(${digest} >> 64 AS HUGEINT) - ${1n << 63n} AS BIGINT)`;
     },
   }),
 ];

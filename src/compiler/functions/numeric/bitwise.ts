@@ -7,7 +7,7 @@ import { invalidArgumentValue } from '../../../errors/string.js';
 import { INTEGER } from '../../../types/data-type.js';
 import { checked } from '../../values/arithmetic.js';
 import { commonType } from '../../values/common-type.js';
-import { accelerated, folded } from '../../values/folding.js';
+import { accelerated, folded, narrowOrNull } from '../../values/folding.js';
 import { computed, type Typed } from '../../values/typed.js';
 import { type Entry, scalar } from '../entry.js';
 import { binary, integer, optional, text } from '../params.js';
@@ -15,6 +15,13 @@ import { binary, integer, optional, text } from '../params.js';
 const WIDTH = 128;
 
 const bits = (value: Typed): Sql => sql`CAST(${value} AS HUGEINT)`;
+
+/** NULL for a number of more than 18 digits. */
+const narrowBits = (value: Typed): Sql => sql`CAST(${narrowOrNull(value)} AS BIGINT)`;
+
+/** An operation on bits, done in 64 of them for the rows where that is enough. */
+const atEitherWidth = (lower: (asBits: (value: Typed) => Sql) => Sql): Sql =>
+  sql`coalesce(${stored(lower(narrowBits), INTEGER)}, ${stored(lower(bits), INTEGER)})`;
 
 const wrapped = (value: bigint): bigint => checked(BigInt.asIntN(WIDTH, value), INTEGER);
 
@@ -52,7 +59,7 @@ const combining = (names: readonly string[], combine: Combine, lower: (a: Sql, b
       folded(site, [left, right], {
         returns: INTEGER,
         exact: (a: bigint, b: bigint) => wrapped(combine(a, b)),
-        lower: ([a, b]) => stored(lower(bits(a), bits(b)), INTEGER),
+        lower: ([a, b]) => atEitherWidth((asBits) => lower(asBits(a), asBits(b))),
       }),
   }),
   scalar({
@@ -82,8 +89,7 @@ const shifting = (names: readonly string[], shift: Combine, lower: (value: Typed
       accelerated(site, [number, amount], {
         returns: INTEGER,
         exact: (value: bigint, count: bigint) => wrapped(shift(value, places(count, WIDTH))),
-        lower: ([value, count]) =>
-          sql`CASE WHEN ${count} BETWEEN 0 AND 63 THEN ${stored(lower(value, count), INTEGER)} END`,
+        lower: ([value, count]) => sql`CASE WHEN ${count} BETWEEN 0 AND 63 THEN ${lower(value, count)} END`,
       }),
   }),
   scalar({
@@ -116,12 +122,12 @@ export const bitwiseFunctions: readonly Entry[] = [
     ['BITSHIFTLEFT', 'BIT_SHIFTLEFT'],
     (value, count) => value << count,
     // DuckDB refuses to shift a negative number left.
-    (value, count) => sql`TRY_CAST(${value} AS BIGINT) * (CAST(1 AS HUGEINT) << ${bits(count)})`,
+    (value, count) => stored(sql`${narrowBits(value)} * (CAST(1 AS HUGEINT) << ${narrowBits(count)})`, INTEGER),
   ),
   ...shifting(
     ['BITSHIFTRIGHT', 'BIT_SHIFTRIGHT'],
     (value, count) => value >> count,
-    (value, count) => sql`${bits(value)} >> ${bits(count)}`,
+    (value, count) => atEitherWidth((asBits) => sql`${asBits(value)} >> ${asBits(count)}`),
   ),
   scalar({
     names: ['BITNOT', 'BIT_NOT'],
@@ -130,7 +136,7 @@ export const bitwiseFunctions: readonly Entry[] = [
       folded(site, [number], {
         returns: INTEGER,
         exact: (value: bigint) => wrapped(~value),
-        lower: ([value]) => stored(sql`~ ${bits(value)}`, INTEGER),
+        lower: ([value]) => atEitherWidth((asBits) => sql`~ ${asBits(value)}`),
       }),
   }),
   scalar({
@@ -147,7 +153,7 @@ export const bitwiseFunctions: readonly Entry[] = [
         exact: (value: bigint, index: bigint) =>
           index >= 0n && index < WIDTH ? (value >> index) & 1n : fail(bitIndexOutOfRange(index)),
         lower: ([value, index]) =>
-          sql`CASE WHEN ${index} BETWEEN 0 AND 63 THEN ${stored(sql`(${bits(value)} >> ${bits(index)}) & 1`, INTEGER)} END`,
+          sql`CASE WHEN ${index} BETWEEN 0 AND 63 THEN ${atEitherWidth((asBits) => sql`(${asBits(value)} >> ${asBits(index)}) & 1`)} END`,
       }),
   }),
 ];
