@@ -14,6 +14,11 @@ export interface Variable extends TypedValue {
   readonly updatedAt: number;
 }
 
+/** A programmatic access token, which may restrict its sessions to one role. */
+export interface Token {
+  readonly role?: number | undefined;
+}
+
 interface Layers {
   readonly account: Properties;
   readonly user: Properties | undefined;
@@ -37,6 +42,8 @@ export class SessionState {
     readonly userId: number,
     readonly client: string,
     context: Context,
+    /** What the user logged in with, if that was a token. */
+    readonly token?: Token,
   ) {
     this.id = services.nextId();
     this.frame = {
@@ -53,6 +60,10 @@ export class SessionState {
 
   get userName(): string {
     return this.services.catalog.record(this.userId)?.name ?? '';
+  }
+
+  mayUseRole(role: number): boolean {
+    return this.services.catalog.rolesOf(this.userId).has(role) && (this.token?.role ?? role) === role;
   }
 
   /** The defaults, overridden by the account's, the user's and then the session's own. */

@@ -12,7 +12,7 @@ import { parametersAmong, type SessionParameters } from '../types/parameters.js'
 import { execute } from './execute.js';
 import { type Context, type ContextNames, contextNames, resolverOf } from './frame.js';
 import type { Services } from './services.js';
-import { SessionState } from './session-state.js';
+import { SessionState, type Token } from './session-state.js';
 
 type Settings = Readonly<Record<string, unknown>>;
 
@@ -24,6 +24,7 @@ export interface SessionOptions {
   readonly database?: string | undefined;
   readonly schema?: string | undefined;
   readonly warehouse?: string | undefined;
+  readonly token?: Token | undefined;
   /** What CURRENT_CLIENT reports. */
   readonly client?: string | undefined;
   /** Session parameters. Clients send settings of their own among them, which are passed over. */
@@ -48,11 +49,13 @@ function readName(text: string | null | undefined): string[] {
   }
 }
 
-function startingRole(catalog: Catalog, user: User, requested: string | undefined): number {
-  const [name = ''] = readName(requested || textProperty(user, 'DEFAULT_ROLE'));
+function startingRole(catalog: Catalog, user: User, { role: requested, token }: SessionOptions): number {
+  const only = token?.role;
+  const [written = ''] = readName(requested || textProperty(user, 'DEFAULT_ROLE'));
+  const name = only === undefined || requested ? written : (catalog.get(only, 'role')?.name ?? '');
   const role = catalog.find(ACCOUNT, 'role', name);
-  if (role && catalog.rolesOf(user.id).has(role.id)) return role.id;
-  return requested ? fail(loginRoleNotGranted(name)) : SYSTEM_ROLES.PUBLIC;
+  if (role && catalog.rolesOf(user.id).has(role.id) && (only ?? role.id) === role.id) return role.id;
+  return requested || only !== undefined ? fail(loginRoleNotGranted(name)) : SYSTEM_ROLES.PUBLIC;
 }
 
 /** A database, schema or warehouse that does not exist is no error: the session starts without one. */
@@ -64,9 +67,10 @@ function startingContext(catalog: Catalog, user: User, options: SessionOptions):
   const schema = database && catalog.find(database.id, 'schema', readName(options.schema).at(-1) ?? defaultSchema);
   const [warehouseName = ''] = readName(options.warehouse || textProperty(user, 'DEFAULT_WAREHOUSE'));
   const secondary = user.properties.DEFAULT_SECONDARY_ROLES;
+  const hasOneRole = options.token?.role !== undefined || (Array.isArray(secondary) && secondary.length === 0);
   return {
-    role: startingRole(catalog, user, options.role),
-    secondaryRoles: Array.isArray(secondary) && secondary.length === 0 ? [] : 'all',
+    role: startingRole(catalog, user, options),
+    secondaryRoles: hasOneRole ? [] : 'all',
     database: database?.id ?? null,
     schema: schema?.id ?? null,
     warehouse: catalog.find(ACCOUNT, 'warehouse', warehouseName)?.id ?? null,
@@ -89,6 +93,7 @@ export class Session implements Connection {
       user.id,
       options.client ?? 'Quinzee',
       startingContext(catalog, user, options),
+      options.token,
     );
     this.state.ownParameters = parameters;
   }

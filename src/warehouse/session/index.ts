@@ -1,7 +1,7 @@
 /** The handlers of the statements that change the session or begin and end its transactions. */
 
 import type { StatementType } from '../../connection/connection.js';
-import { statementInOwnersRights } from '../../errors/session.js';
+import { roleNotAssigned, statementInOwnersRights } from '../../errors/session.js';
 import type { Statement } from '../../sql/ast/statement.js';
 import { queryType } from '../history/query-type.js';
 import { EXECUTED, type Handler, type Handlers, type Run, status } from '../run.js';
@@ -22,6 +22,7 @@ const action =
 export const sessionHandlers: Handlers = {
   use: action('use', (statement, run) => Object.assign(run.frame.context, contextAfter(statement, run))),
   useSecondaryRoles: action('use', ({ roles }, run) => {
+    if (roles === 'all' && run.frame.session.token?.role !== undefined) throw roleNotAssigned('ALL');
     run.frame.context.secondaryRoles = roles === 'all' ? roles : roles.map((name) => grantedRole(name, run));
   }),
   setVariables: action('session', setVariables),

@@ -28,7 +28,7 @@ function usable<Kind extends 'database' | 'schema' | 'warehouse'>(
 export function grantedRole(name: ObjectName, { catalog, frame, env }: Run): number {
   const [only = '', ...rest] = nameParts(name, env);
   const role = (rest.length === 0 && catalog.find(ACCOUNT, 'role', only)) || fail(cannotBePerformed());
-  return catalog.rolesOf(frame.session.userId).has(role.id) ? role.id : fail(roleNotAssigned(role.name));
+  return frame.session.mayUseRole(role.id) ? role.id : fail(roleNotAssigned(role.name));
 }
 
 export function contextAfter({ target, name }: Use, run: Run): Partial<Context> {
