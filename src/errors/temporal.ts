@@ -47,6 +47,9 @@ export const invalidDatePart = (part: string, functionName: string, span: Span, 
 export const invalidTemporalArgument = (value: string, parameter: string, span: Span): SqlError =>
   compilationError('001008', '22023', `invalid value [${value}] for parameter '${parameter}'`, span);
 
+export const invalidConversionCall = (call: string, conversion: string, span: Span): SqlError =>
+  compilationError('001007', '22023', `invalid type [${call}] for parameter '${conversion}'`, span);
+
 export const unsupportedTemporalType = (functionName: string, type: string, span: Span): SqlError =>
   compilationError('002016', '22000', `Function ${functionName} does not support ${type} argument type`, span);
 

@@ -26,10 +26,11 @@ const TO_31 = upTo('[0-2]\\d|3[01]');
 const TO_59 = upTo('[0-5]\\d');
 const MONTH_NAME = names(MONTH_NAMES);
 const DAY_NAME = names(DAY_NAMES);
-const OFFSET_HOUR = `(?:[+-]|(?<!\\d))(?:${ANY_TWO})`;
+/** Each offset element reads every form, and needs a sign only straight after a digit. */
+const ANY_OFFSET = `Z|(?:[+-]|(?<!\\d))(?:${ANY_TWO})(?::?\\d\\d|:\\d)?`;
 
 const PATTERNS: Readonly<Record<Element, string>> = {
-  YYYY: '\\d{4}|\\d{1,3}(?!\\d)',
+  YYYY: '\\d{4}|\\d{1,5}(?!\\d)',
   UUUU: '[+-]?\\d{1,5}(?!\\d)',
   YY: ANY_TWO,
   Y: ANY_TWO,
@@ -50,9 +51,9 @@ const PATTERNS: Readonly<Record<Element, string>> = {
   S: TO_59,
   AM: '[AP]M',
   P: '[AP]',
-  'TZH:TZM': `Z|${OFFSET_HOUR}:(?:${ANY_TWO})`,
-  TZHTZM: `Z|${OFFSET_HOUR}(?:${ANY_TWO})`,
-  TZH: `Z|${OFFSET_HOUR}`,
+  'TZH:TZM': ANY_OFFSET,
+  TZHTZM: ANY_OFFSET,
+  TZH: ANY_OFFSET,
 };
 
 /** A space in a model may be left out of the text, unless that would join two runs of digits. */
@@ -65,7 +66,7 @@ const modelReader = perModel((format): ((text: string) => Captures | undefined) 
   const patternOf = (token: Token): string => {
     if (token.kind === 'literal') return escapePattern(token.text);
     fields.push(token.kind === 'fraction' ? 'fraction' : FIELDS[token.element]);
-    return `\\s*(${token.kind === 'fraction' ? '\\d+(?!\\d)' : PATTERNS[token.element]})`;
+    return `\\s*(${token.kind === 'fraction' ? '\\d*(?!\\d)' : PATTERNS[token.element]})`;
   };
   const pattern = new RegExp(`^${tokenize(format).map(patternOf).join('').replace(/\s+/g, GAP)}$`, 'i');
   return (text) => {

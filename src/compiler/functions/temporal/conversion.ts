@@ -1,12 +1,24 @@
 /** TO_DATE, TO_TIME, the TO_TIMESTAMP family, their TRY_ forms, and TO_CHAR with a date format. */
 
-import { DATE, type DataType, INTEGER, TIME, timestampType, VARCHAR } from '../../../types/data-type.js';
-import { cast, tryCast } from '../../values/cast.js';
+import { argumentNotConstant } from '../../../errors/binding.js';
+import { invalidConversionCall } from '../../../errors/temporal.js';
+import {
+  baseTypeName,
+  DATE,
+  type DataType,
+  INTEGER,
+  isNumeric,
+  TIME,
+  timestampType,
+  typeName,
+  VARCHAR,
+} from '../../../types/data-type.js';
+import { canCast, cast, tryCast } from '../../values/cast.js';
 import { castTemporal, epochToTimestamp } from '../../values/temporal/index.js';
 import { scaleOf } from '../../values/temporal/moment.js';
-import type { Typed } from '../../values/typed.js';
+import { constant, isConstant, type Typed } from '../../values/typed.js';
 import { type CallSite, scalar } from '../entry.js';
-import { any, fixed, integer, param, text } from '../params.js';
+import { any, optional, text } from '../params.js';
 import { digitsOfSecond, temporal, timestampNamed } from './arguments.js';
 
 const TIMESTAMP_NAMES = ['TO_TIMESTAMP', 'TO_TIMESTAMP_NTZ', 'TO_TIMESTAMP_LTZ', 'TO_TIMESTAMP_TZ'];
@@ -26,30 +38,33 @@ function fromEpoch(count: Typed, digits: number, site: CallSite): Typed {
   return epochToTimestamp(count, digits, type, site);
 }
 
-const withoutFormat = scalar({
-  names: [...STRICT_NAMES, ...LENIENT_NAMES],
-  params: [any],
-  bind([value], site) {
-    if (isLenient(site)) return tryCast(value, targetOf(site), site);
-    if (value.type.kind === 'number') {
-      if (TIMESTAMP_NAMES.includes(site.name)) return fromEpoch(value, 0, site);
-      // DATE alone takes a number, which it reads as it does the same digits in text.
-      if (site.name === 'DATE') return cast(cast(value, VARCHAR, site), DATE, site);
-    }
-    return cast(value, targetOf(site), site);
-  },
-});
+function convert(value: Typed, site: CallSite): Typed {
+  const target = targetOf(site);
+  if (value.type.kind === 'number' && TIMESTAMP_NAMES.includes(site.name)) return fromEpoch(value, 0, site);
+  // DATE alone takes a number, which it reads as it does the same digits in text.
+  if (site.name === 'DATE' && isNumeric(value.type)) return cast(cast(value, VARCHAR, site), DATE, site);
+  return (isLenient(site) && canCast(value.type, target) ? tryCast : cast)(value, target, site);
+}
 
-const withFormat = scalar({
-  names: [...STRICT_NAMES, ...LENIENT_NAMES],
-  params: [param('VARCHAR', ['text'], [], VARCHAR), param('VARCHAR', ['text'], [], VARCHAR)],
-  bind: ([value, format], site) => castTemporal(value, targetOf(site), site, { lenient: isLenient(site), format }),
-});
+/** The second argument is a format for text, and a scale for a number. */
+function convertWith(value: Typed, option: Typed, site: CallSite): Typed {
+  const target = targetOf(site);
+  if (value.type.kind === 'null') return constant(null, target);
+  if (value.type.kind === 'text') {
+    return castTemporal(value, target, site, { lenient: isLenient(site), format: cast(option, VARCHAR, site) });
+  }
+  if (value.type.kind === 'number' && TIMESTAMP_NAMES.includes(site.name)) {
+    if (!isConstant(option)) throw argumentNotConstant(2, site.name, site.span);
+    return fromEpoch(value, digitsOfSecond(cast(option, INTEGER, site), site), site);
+  }
+  const call = `${site.name}(${typeName(value.type)}, ${typeName(option.type)})`;
+  throw invalidConversionCall(call, `TO_${baseTypeName(target)}`, site.span);
+}
 
-const withScale = scalar({
-  names: TIMESTAMP_NAMES,
-  params: [param('NUMBER', ['number'], [], INTEGER), fixed(integer)],
-  bind: ([count, digits], site) => fromEpoch(count, digitsOfSecond(digits, site), site),
+const toTemporal = scalar({
+  names: [...STRICT_NAMES, ...LENIENT_NAMES],
+  params: [any, optional(any)],
+  bind: ([value, option], site) => (option ? convertWith(value, option, site) : convert(value, site)),
 });
 
 const toChar = scalar({
@@ -58,4 +73,4 @@ const toChar = scalar({
   bind: ([value, format], site) => castTemporal(value, VARCHAR, site, { format }),
 });
 
-export const conversionFunctions = [withoutFormat, withFormat, withScale, toChar];
+export const conversionFunctions = [toTemporal, toChar];

@@ -69,10 +69,14 @@ export function parseInterval(text: string, site: Site): IntervalStep[] {
   });
 }
 
-/** `value + INTERVAL 'text'`, or with a `sign` of -1 the same subtracted. */
-export function addInterval(value: Typed, text: string, sign: number, site: Site): Typed {
+/**
+ * `value + INTERVAL 'text'`, or with a `sign` of -1 the same subtracted. A `qualified` interval had its unit outside
+ * the quotes, and makes a timestamp of a DATE unless it counts months.
+ */
+export function addInterval(value: Typed, text: string, sign: number, site: Site, qualified = false): Typed {
   const steps = parseInterval(text, site);
-  const start = isTemporal(value.type) ? value : cast(value, TIMESTAMP_NTZ, site);
+  const widens = qualified && value.type.kind === 'date' && !steps.some(({ unit }) => isPeriod(unit));
+  const start = isTemporal(value.type) && !widens ? value : cast(value, TIMESTAMP_NTZ, site);
   return steps.reduce((sum, { count, unit }, i) => {
     if (sum.type.kind === 'time' && !isClockUnit(unit)) {
       const operator = sign < 0 ? '-' : '+';
