@@ -26,6 +26,7 @@ import { type Frame, resolverOf } from './frame.js';
 import { FrameActivity, storedResult } from './history/activity.js';
 import type { QueryRecord } from './history/query-log.js';
 import { parametersFor, type Request } from './request.js';
+import { functionCall } from './routines/runners.js';
 import type { Evaluator, Lookups, Outcome } from './run.js';
 import { scanAt } from './transactions/time-travel.js';
 
@@ -172,7 +173,7 @@ export class FrameEvaluator implements Evaluator {
         (position > 0 ? request.piped?.at(-position) : undefined) ?? fail(invalidPipeReference(position, span)),
       prefetch: prefetch ?? (() => fail(unsupported('a query here whose compilation depends on data'))),
       callback: (call) => this.attached().callback(call),
-      callHandler: (routine) => fail(unsupported(`${routine.language} function`)),
+      callHandler: (routine, args) => functionCall(routine, args, env, this.signal),
     };
     return env;
   }

@@ -145,7 +145,8 @@ export type Expr =
   | Form<'cast', { operand: Expr; type: TypeName; lenient: boolean; fields?: 'rename' | 'add' }>
   /** One step of a path: `v:key` and `.key` (a case-preserved string literal) or `v[index]`. */
   | Form<'path', { operand: Expr; key: Expr }>
-  | Form<'interval', { text: string }>
+  /** A `qualified` one has its unit after the quotes, as in `INTERVAL '3' DAY`; its text is then `3 DAY`. */
+  | Form<'interval', { text: string; qualified?: boolean }>
   | Form<'array', { items: readonly Expr[] }>
   | Form<'object', { entries: readonly ({ readonly key: Expr; readonly value: Expr } | Star)[] }>
   /** `(a, b)`, with two or more items. */

@@ -61,6 +61,7 @@ export interface Select extends Node {
   readonly hierarchy?: { readonly startWith?: Expr; readonly connectBy: Expr };
   readonly groupBy?: readonly GroupingElement[] | 'all';
   readonly having?: Expr;
+  /** Its span starts at the keyword, where Snowflake reports a fault of the whole clause. */
   readonly qualify?: Expr;
 }
 

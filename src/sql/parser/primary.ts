@@ -12,7 +12,7 @@ import { query } from './query.js';
 import { typeName } from './type-name.js';
 
 const TYPED_LITERALS = wordSet('DATE TIME TIMESTAMP DATETIME TIMESTAMP_NTZ TIMESTAMP_LTZ TIMESTAMP_TZ');
-const INTERVAL_UNITS = ['YEAR', 'MONTH', 'DAY', 'HOUR', 'MINUTE', 'SECOND'];
+const INTERVAL_UNITS = ['YEAR', 'MONTH', 'DAY', 'HOUR', 'MINUTE', 'SECOND'].flatMap((unit) => [unit, `${unit}S`]);
 
 function literal(p: Parser, value: Literal): Expr {
   return { kind: 'literal', literal: value, span: p.span(p.advance()) };
@@ -100,7 +100,12 @@ function interval(p: Parser): Expr {
   const amount = p.string();
   const unit = p.acceptAny(...INTERVAL_UNITS);
   if (unit && (p.is('TO') || p.is('('))) p.refuse('INTERVAL data type', start);
-  return { kind: 'interval', text: unit ? `${amount} ${unit}` : amount, span: p.span(start) };
+  return {
+    kind: 'interval',
+    text: unit ? `${amount} ${unit}` : amount,
+    qualified: unit !== undefined,
+    span: p.span(start),
+  };
 }
 
 function caseExpression(p: Parser): Expr {

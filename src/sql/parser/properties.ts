@@ -61,6 +61,11 @@ export function clusterBy(p: Parser): Property | undefined {
 /** The property that comes next, if any. */
 export function property(p: Parser): Property | undefined {
   const start = p.token;
+  if (isString(start) && p.peek().key === '=') {
+    const name = p.string();
+    p.advance();
+    return { name, value: propertyValue(p), span: p.span(start) };
+  }
   if (start.kind !== 'word') return undefined;
   const ordered = p.peek().key === '=' ? undefined : p.choose({ ORDER: true, NOORDER: false });
   if (ordered !== undefined) return flag(p, start, 'ORDER', ordered);

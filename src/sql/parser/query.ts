@@ -136,7 +136,7 @@ function select(p: Parser): QueryBody {
     hierarchy: earlyHierarchy ?? hierarchy(p),
     groupBy: p.after('GROUP', groupBy),
     having: p.after('HAVING', expression),
-    qualify: p.after('QUALIFY', expression),
+    qualify: p.after('QUALIFY', qualify),
     span: p.span(start),
   };
   if (p.is('WINDOW')) p.refuse('named windows');
@@ -144,6 +144,12 @@ function select(p: Parser): QueryBody {
   const limited = { ...queryAround(body), limit };
   withTop.add(limited);
   return limited;
+}
+
+function qualify(p: Parser): Expr {
+  const keyword = p.previous;
+  const condition = expression(p);
+  return condition.kind === 'column' ? condition : { ...condition, span: p.span(keyword) };
 }
 
 /** The list may end with a comma. */

@@ -179,8 +179,10 @@ export function printExpr(expr: Expr): string {
     }
     case 'path':
       return `${above(Precedence.postfix, expr.operand)}[${printExpr(expr.key)}]`;
-    case 'interval':
-      return `INTERVAL ${quoteString(expr.text)}`;
+    case 'interval': {
+      const unitStart = expr.qualified ? expr.text.lastIndexOf(' ') : expr.text.length;
+      return `INTERVAL ${quoteString(expr.text.slice(0, unitStart))}${expr.text.slice(unitStart)}`;
+    }
     case 'array':
       return `[${list(expr.items, printExpr)}]`;
     case 'object':

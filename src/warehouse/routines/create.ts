@@ -11,8 +11,8 @@ import { type Span, SqlError, unsupported } from '../../errors/sql-error.js';
 import type { CallProcedure, CreateRoutine, RoutineDefinition } from '../../sql/ast/routine.js';
 import { parseFunctionBody, parseProcedureBody } from '../../sql/parse.js';
 import { createObject, draftObject } from '../ddl/create.js';
-import { fieldsFor, readSettings } from '../ddl/properties.js';
 import type { Outcome, Run } from '../run.js';
+import { routineProperties } from './properties.js';
 import { checkRoutine } from './runners.js';
 
 /** The id of a routine that is not in the catalog. */
@@ -98,7 +98,7 @@ async function define(
     body: written.body ?? '',
     strict: written.strict,
     executeAs: written.executeAs ?? 'owner',
-    ...fieldsFor(await readSettings(kind, written.properties, run)),
+    properties: await routineProperties(kind, language, written.properties, run),
   };
 }
 

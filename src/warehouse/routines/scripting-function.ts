@@ -34,7 +34,6 @@ const FORBIDDEN_STEPS: Partial<Record<Syntax['kind'], string>> = {
 
 export function checkScriptingFunction(routine: Routine, env: Environment): void {
   if (routine.returns.kind === 'table') throw invalidRoutine('A Snowflake Scripting function cannot return a table.');
-  if (routine.properties.MEMOIZABLE) throw invalidRoutine('A Snowflake Scripting function cannot be MEMOIZABLE.');
   const scope = Scope.root(new Compilation(env));
   for (const node of nodesOf(blockOf(routine))) {
     const forbidden = FORBIDDEN_STEPS[node.kind];
