@@ -37,8 +37,10 @@ export interface CatalogCommit {
 
 /** What is known of a table's rows since the warehouse opened. */
 export interface Activity {
-  readonly changedAt?: number;
-  rowCount?: number;
+  changedAt?: number;
+  /** The latest count of its rows, and whether it still holds. */
+  rowCount: number;
+  counted: boolean;
 }
 
 export const DEFAULT_USER = 'ADMIN';
@@ -185,6 +187,10 @@ export class Catalog {
     return this.byId.values();
   }
 
+  allRoles(): CatalogObject[] {
+    return [...this.roles];
+  }
+
   /** The object's containers from the account down, then the object. */
   lineage(object: CatalogObject): CatalogObject[] {
     const parent = this.byId.get(object.parent);
@@ -231,12 +237,11 @@ export class Catalog {
 
   /** Notes that a commit has changed a table's rows. */
   touch(table: number): void {
-    this.activities.set(table, { changedAt: this.now() });
+    Object.assign(this.activity(table), { changedAt: this.now(), counted: false });
   }
 
-  /** `touch` replaces the record, so a count that was overtaken by a commit is forgotten with it. */
   activity(table: number): Activity {
-    const activity = this.activities.get(table) ?? {};
+    const activity = this.activities.get(table) ?? { rowCount: 0, counted: false };
     this.activities.set(table, activity);
     return activity;
   }

@@ -30,8 +30,7 @@ export class Change {
   }
 
   create<D extends Definition>(definition: D, placement: Placement): D & ObjectBase {
-    const object = {
-      ...definition,
+    const base: ObjectBase = {
       ...placement,
       properties: definition.properties ?? {},
       grants: placement.grants ?? [],
@@ -39,6 +38,7 @@ export class Change {
       createdAt: this.now,
       alteredAt: this.now,
     };
+    const object = { ...definition, ...base };
     this.written.set(object.id, object);
     this.run(...createStorage(object));
     return object;

@@ -33,7 +33,7 @@ const STORAGE = {
   DEFAULT_DDL_COLLATION: 'text',
 } as const;
 
-export const WAREHOUSE_SIZES = [
+const WAREHOUSE_SIZES = [
   { shown: 'X-Small', written: ['XSMALL', 'X-SMALL'] },
   { shown: 'Small', written: ['SMALL'] },
   { shown: 'Medium', written: ['MEDIUM'] },
@@ -118,7 +118,7 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
   user: {
     keyword: 'USER',
     parent: 'account',
-    privileges: ['MONITOR'],
+    privileges: ['MODIFY PROGRAMMATIC AUTHENTICATION METHODS', 'MONITOR'],
     properties: {
       DEFAULT_NAMESPACE: 'name',
       DEFAULT_ROLE: 'name',
@@ -131,6 +131,7 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
       LAST_NAME: 'text',
       LOGIN_NAME: 'text',
       MIDDLE_NAME: 'text',
+      MINS_TO_UNLOCK: ['0'],
       MUST_CHANGE_PASSWORD: 'boolean',
       PASSWORD: 'text',
       RSA_PUBLIC_KEY: 'text',
@@ -180,3 +181,26 @@ export const privilegesOf = (kind: ObjectKind): string[] => [
     .filter(({ parent, keyword }) => parent === kind && keyword !== 'ACCOUNT')
     .map(({ keyword }) => `CREATE ${keyword}`),
 ];
+
+const WAREHOUSE_DEFAULTS = {
+  WAREHOUSE_TYPE: 'STANDARD',
+  WAREHOUSE_SIZE: 'XSMALL',
+  MAX_CLUSTER_COUNT: 1,
+  MIN_CLUSTER_COUNT: 1,
+  SCALING_POLICY: 'STANDARD',
+  AUTO_SUSPEND: 600,
+  AUTO_RESUME: true,
+  ENABLE_QUERY_ACCELERATION: false,
+  QUERY_ACCELERATION_MAX_SCALE_FACTOR: 8,
+  MAX_CONCURRENCY_LEVEL: 8,
+  STATEMENT_QUEUED_TIMEOUT_IN_SECONDS: 0,
+  STATEMENT_TIMEOUT_IN_SECONDS: 172_800,
+};
+
+/** A warehouse's settings, with defaults filled in and its size as Snowflake shows it. */
+export function warehouseSettings({ properties }: CatalogObject): typeof WAREHOUSE_DEFAULTS {
+  const entries = Object.entries(WAREHOUSE_DEFAULTS).map(([name, value]) => [name, properties[name] ?? value]);
+  const settings: typeof WAREHOUSE_DEFAULTS = Object.fromEntries(entries);
+  const size = WAREHOUSE_SIZES.find(({ written }) => written.includes(settings.WAREHOUSE_SIZE));
+  return { ...settings, WAREHOUSE_SIZE: size?.shown ?? settings.WAREHOUSE_SIZE };
+}

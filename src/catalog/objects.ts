@@ -1,6 +1,7 @@
 /** What the catalog records about each object. Records are immutable plain data, stored as JSON. */
 
 import type { DataType, Field } from '../types/data-type.js';
+import type { AccessToken } from './access-tokens.js';
 
 export type PropertyValue = string | number | boolean | readonly PropertyValue[];
 
@@ -79,6 +80,7 @@ export interface DatabaseRole extends ObjectBase {
 export interface User extends ObjectBase {
   readonly kind: 'user';
   readonly passwordHash?: string;
+  readonly tokens?: readonly AccessToken[];
 }
 
 export interface TableColumn {
@@ -91,6 +93,8 @@ export interface TableColumn {
   readonly default?: string;
   /** The id of the sequence behind AUTOINCREMENT or `DEFAULT s.NEXTVAL`. */
   readonly sequence?: number;
+  /** The type's name as it was declared, such as BIGINT. */
+  readonly typeAlias?: string;
   /** The default was given to existing rows by ADD COLUMN, so it cannot be dropped. */
   readonly backfilled?: boolean;
   readonly comment?: string;

@@ -90,8 +90,8 @@ export class Resolver {
     return schema ? [schema, ...rest] : rest;
   }
 
-  /** The resolver for the body of a view or routine: its schema, with its owner's rights. */
-  inside(object: View | Routine): Resolver {
+  /** The resolver for the body of a view or routine, or a table's defaults: its schema, with its owner's rights. */
+  inside(object: Table | View | Routine): Resolver {
     const { parent: schema, owner: role } = object;
     const database = this.catalog.existing(schema).parent;
     const viewpoint = { session: this.viewpoint.session, role, secondaryRoles: [], database, schema };

@@ -18,25 +18,20 @@ export function nextValues(env: Environment, sequences: readonly Sequence[]): Ma
   return new Map(sequences.map((sequence) => [sequence.id, next(sequence)]));
 }
 
-/** DuckDB plans a long UNION in more than linear time, so tables are counted in batches. */
-const BATCH = 200;
-
-/** The number of committed rows in each table, by id. A count is kept until the table next changes. */
-export function rowCounts(env: Environment, tables: readonly Table[]): Map<number, number> {
+/** Brings `catalog.activity(id).rowCount` up to date. A count is kept until its table next changes. */
+export function countRows(env: Environment, tables: readonly Table[]): void {
+  if (!tables.length) return;
   const { catalog } = env.resolver;
-  const counts = new Map(tables.map(({ id }) => [id, catalog.activity(id).rowCount ?? 0]));
-  const unknown = tables.filter(({ id }) => catalog.activity(id).rowCount === undefined);
+  const selects = tables
+    .filter(({ id }) => !catalog.activity(id).counted)
+    .map((table) => sql`SELECT ${table.id}, count(*) FROM ${tableName(table)}`);
+  // Each compilation of a statement must make the same requests, so one is made even with nothing to count.
+  const query = joinSql([sql`SELECT 0::DOUBLE, 0::DOUBLE WHERE false`, ...selects], ' UNION ALL ');
   const began = Number(env.session.now / 1_000_000n);
-  for (let start = 0; start < unknown.length; start += BATCH) {
-    const selects = unknown
-      .slice(start, start + BATCH)
-      .map((table) => sql`SELECT ${table.id}::DOUBLE, count(*)::DOUBLE FROM ${tableName(table)}`);
-    for (const [id, count] of env.prefetch(joinSql(selects, ' UNION ALL '), [FLOAT, FLOAT])) {
-      counts.set(Number(id), Number(count));
-      const activity = catalog.activity(Number(id));
-      // A commit since this statement began may have come after the count.
-      if ((activity.changedAt ?? 0) < began) activity.rowCount = Number(count);
-    }
+  for (const [id, count] of env.prefetch(query, [FLOAT, FLOAT])) {
+    const activity = catalog.activity(Number(id));
+    activity.rowCount = Number(count);
+    // A commit since this statement began may have come after the count.
+    activity.counted = (activity.changedAt ?? 0) < began;
   }
-  return counts;
 }

@@ -15,6 +15,7 @@ import type { ObjectName } from '../../sql/ast/expression.js';
 import { formatName } from '../../sql/identifiers.js';
 import { isParameter } from '../../types/parameters.js';
 import { type Outcome, type Run, status } from '../run.js';
+import { alterTokens } from './access-tokens.js';
 import { alterTable, alterView } from './alter-table.js';
 import { changeCatalog } from './commit.js';
 import { holderOf } from './create.js';
@@ -146,7 +147,6 @@ function apply(alteration: Alteration, object: CatalogObject, action: AlterActio
       throw unsupported('ABORT ALL QUERIES', action.span);
     case 'addToken':
     case 'removeToken':
-      throw unsupported('PROGRAMMATIC ACCESS TOKEN', action.span);
     case 'setBody':
       throw misplaced();
     default:
@@ -160,6 +160,10 @@ export async function alter(statement: Alter, run: Run): Promise<Outcome> {
   const { actions } = statement;
   const kind = catalogKind(statement.object.objectKind, statement.span);
   const target = findTarget(statement, run);
+  const [first] = actions;
+  if (target?.kind === 'user' && (first?.kind === 'addToken' || first?.kind === 'removeToken')) {
+    return alterTokens(target, first, run);
+  }
   const settings = {
     ...(await readSettings(
       target?.kind ?? kind,

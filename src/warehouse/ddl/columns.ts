@@ -138,5 +138,5 @@ export function defineColumn(
   const base = declared ?? inferred ?? fail(invalidColumnList(span));
   const collation = definition.collation ?? (declared?.kind === 'text' ? site.collation : undefined);
   const column = { id, name: name.name, type: collated(base, collation, site.run, span), nullable: !notNull, comment };
-  return { ...column, ...defaultOf(site, column, definition) };
+  return { ...column, typeAlias: definition.type?.name, ...defaultOf(site, column, definition) };
 }

@@ -5,6 +5,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import type { Change } from '../../catalog/change.js';
 import type { Constraint, Table } from '../../catalog/objects.js';
 import { nameParts } from '../../compiler/binder/names.js';
+import { sameColumns } from '../../compiler/information-schema/facts.js';
 import {
   alreadyExists,
   keyColumnsDiffer,
@@ -24,9 +25,6 @@ const TYPES = { primaryKey: 'PRIMARY KEY', unique: 'UNIQUE', foreignKey: 'FOREIG
 
 const columnIds = (table: Table, names: readonly Identifier[]): number[] =>
   names.map((name) => columnNamed(table.columns, name).id);
-
-export const sameColumns = (a: readonly number[], b: readonly number[]): boolean =>
-  a.length === b.length && a.every((id) => b.includes(id));
 
 const rule = (options: readonly string[], event: string): string =>
   options.find((option) => option.startsWith(event))?.slice(event.length) ?? 'NO ACTION';

@@ -3,7 +3,7 @@
 import type { Change } from '../../catalog/change.js';
 import type { CatalogObject, Table, TableColumn } from '../../catalog/objects.js';
 import { compileQuery } from '../../compiler/binder/query.js';
-import { storeValue } from '../../compiler/dml/columns.js';
+import { storable } from '../../compiler/dml/columns.js';
 import { requireObject } from '../../compiler/object-reference.js';
 import { typed } from '../../compiler/values/typed.js';
 import { sql } from '../../engine/sql.js';
@@ -36,7 +36,7 @@ function columnsOf(statement: CreateTable, site: ColumnSite, query: CompiledQuer
 
 function fill(change: Change, run: Run, table: Table, query: CompiledQuery, { span }: CreateTable): void {
   const values = query.columns.map(({ id, type }, i) =>
-    storeValue(typed(id, type), table, at(table.columns, i), { env: run.env, span }),
+    storable(typed(id, type), table, at(table.columns, i), { env: run.env, span }),
   );
   change.run(run.fill(table, sql`SELECT ${values} FROM (${query.sql})`));
 }

@@ -1,17 +1,16 @@
 /** Rules that a user's properties must keep. */
 
-import { createPublicKey } from 'node:crypto';
 import type { Change } from '../../catalog/change.js';
 import { loginName, textProperty, type User } from '../../catalog/objects.js';
 import { alreadyExists, invalidPropertyValue, notForServiceUser } from '../../errors/ddl.js';
+import { publicKey } from '../login.js';
 import type { Settings } from './properties.js';
 
 const PERSONAL = ['FIRST_NAME', 'MIDDLE_NAME', 'LAST_NAME', 'PASSWORD', 'MUST_CHANGE_PASSWORD'];
 
 function isPublicKey(text: string): boolean {
   try {
-    const key = Buffer.from(text.replace(/-----[A-Z ]+-----/g, ''), 'base64');
-    return createPublicKey({ key, format: 'der', type: 'spki' }).asymmetricKeyType === 'rsa';
+    return publicKey(text).asymmetricKeyType === 'rsa';
   } catch {
     return false;
   }

@@ -1,0 +1,19 @@
+/** Programmatic access tokens, which a user's record holds only as hashes. */
+
+import { createHash, randomBytes } from 'node:crypto';
+
+export interface AccessToken {
+  readonly name: string;
+  readonly hash: string;
+  /** The id of the only role that its sessions may use. */
+  readonly role?: number | undefined;
+  /** Milliseconds since 1970. */
+  readonly createdAt: number;
+  readonly expiresAt: number;
+  readonly comment?: string | undefined;
+}
+
+export const newSecret = (): string => randomBytes(48).toString('base64url');
+
+/** A random secret needs neither salt nor stretching. */
+export const hashSecret = (secret: string): string => createHash('sha256').update(secret).digest('hex');

@@ -1,0 +1,66 @@
+/** Functions that write definitions. */
+
+import { invalidObjectName, invalidObjectType } from '../../errors/metadata.js';
+import { SqlError } from '../../errors/sql-error.js';
+import type { ObjectReference } from '../../sql/ast/ddl.js';
+import { quoteIdentifier, wordSet } from '../../sql/identifiers.js';
+import { parseStatement } from '../../sql/parse.js';
+import { VARCHAR } from '../../types/data-type.js';
+import { decodeVariant, type Variant } from '../../types/variant/index.js';
+import { definitionOf } from '../information-schema/definitions.js';
+import { requireObject } from '../object-reference.js';
+import { computed, constant } from '../values/typed.js';
+import { type CallSite, type Entry, scalar } from './entry.js';
+import { array, boolean, fixed, optional, text } from './params.js';
+
+const DEFINED = wordSet(
+  'DATABASE SCHEMA TABLE VIEW SEQUENCE FUNCTION PROCEDURE WAREHOUSE FILE_FORMAT PIPE STREAM TASK',
+);
+
+/** The name is written as it would be after DESCRIBE, with a routine's argument types. */
+function referenceTo(type: string, name: string, { span }: CallSite): ObjectReference {
+  if (!DEFINED.has(type.toUpperCase())) throw invalidObjectType(type, span);
+  try {
+    const statement = parseStatement(`DESCRIBE ${type.replace('_', ' ')} ${name}`);
+    if (statement.kind === 'describe' && !statement.properties.length) return { ...statement.object, span };
+  } catch (error) {
+    if (!(error instanceof SqlError) || error.sqlState === '0A000') throw error;
+  }
+  throw invalidObjectName(name, span);
+}
+
+const getDdl = scalar({
+  names: ['GET_DDL'],
+  params: [fixed(text), fixed(text), optional(fixed(boolean))],
+  bind([type, name, qualified], site) {
+    if (type.constant === null || name.constant === null) return constant(null, VARCHAR);
+    const reference = referenceTo(type.constant as string, name.constant as string, site);
+    const object = requireObject(reference, site.env, { action: 'GET_DDL', anyRelation: true });
+    return constant(definitionOf(object, { env: site.env, qualified: qualified?.constant === true }), VARCHAR);
+  },
+});
+
+/** How each kind of object defines a column that INFER_SCHEMA has found. */
+const COLUMN_FORMS: Readonly<Record<string, (name: string, type: string, expression: string) => string>> = {
+  table: (name, type) => `${name} ${type}`,
+  external_table: (name, type, expression) => `${name} ${type} AS (${expression})`,
+  view: (name, _type, expression) => `${name} ${expression === 'null' ? '' : `AS ${expression}`}`,
+};
+
+const generateColumnDescription = scalar({
+  names: ['GENERATE_COLUMN_DESCRIPTION'],
+  params: [array, fixed(text)],
+  bind([columns, kind], site) {
+    const form = COLUMN_FORMS[String(kind.constant).toLowerCase()];
+    if (!form) throw invalidObjectType(String(kind.constant), site.span);
+    const describe = (column: Variant): string => {
+      const member = (key: string): string => String((column instanceof Map && column.get(key)) || null);
+      return form(quoteIdentifier(member('COLUMN_NAME')), member('TYPE'), member('EXPRESSION'));
+    };
+    return computed(site, [columns], VARCHAR, (stored: string) =>
+      (decodeVariant(stored) as Variant[]).map(describe).join(',\n'),
+    );
+  },
+});
+
+export const metadataFunctions: readonly Entry[] = [getDdl, generateColumnDescription];

@@ -1,0 +1,22 @@
+/** The handlers of statements that read the catalog. */
+
+import type { Environment, StoredResult } from '../../compiler/environment.js';
+import type { StatementType } from '../../connection/connection.js';
+import { rowsOf } from '../../connection/rows.js';
+import type { Handler, Handlers } from '../run.js';
+import { describe } from './describe.js';
+import { show } from './show.js';
+import { showGrants } from './show-grants.js';
+
+const reading =
+  <S>(statementType: StatementType, read: (statement: S, env: Environment) => StoredResult): Handler<S> =>
+  async (statement, run) => {
+    const { columns, rows } = await run.compile((env) => read(statement, env));
+    return { statementType, columns, rows: run.describeOnly ? rowsOf([], columns.length) : rows };
+  };
+
+export const metadataHandlers = {
+  show: reading('show', show),
+  showGrants: reading('show', showGrants),
+  describe: reading('describe', describe),
+} satisfies Handlers;

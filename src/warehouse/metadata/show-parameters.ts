@@ -1,0 +1,38 @@
+/** SHOW PARAMETERS of a database, schema, table, routine or warehouse. */
+
+import { KINDS, keywordOf } from '../../catalog/kinds.js';
+import type { PropertyValue } from '../../catalog/objects.js';
+import { listing, type Request } from './listing.js';
+
+const PARAMETERS: readonly (readonly [name: string, initial: PropertyValue, description: string])[] = [
+  ['DATA_RETENTION_TIME_IN_DAYS', 1, 'Days for which changed and deleted data is kept.'],
+  ['DEFAULT_DDL_COLLATION', '', 'Collation of new text columns that state none.'],
+  ['LOG_LEVEL', 'OFF', 'Lowest severity of the log messages that are kept.'],
+  ['MAX_CONCURRENCY_LEVEL', 8, 'Statements that a warehouse runs at once.'],
+  ['MAX_DATA_EXTENSION_TIME_IN_DAYS', 14, 'Days by which retention is extended for a stream.'],
+  ['METRIC_LEVEL', 'NONE', 'Whether metrics are kept.'],
+  ['STATEMENT_QUEUED_TIMEOUT_IN_SECONDS', 0, 'Seconds for which a statement may wait for a warehouse.'],
+  ['STATEMENT_TIMEOUT_IN_SECONDS', 172_800, 'Seconds for which a statement may run.'],
+  ['TRACE_LEVEL', 'OFF', 'Whether trace events are kept.'],
+];
+
+function settings({ within, env }: Request) {
+  const levels = env.resolver.catalog.lineage(within);
+  return PARAMETERS.filter(([name]) => name in KINDS[within.kind].properties).map(([name, initial, description]) => {
+    const level = levels.findLast(({ properties }) => name in properties);
+    return { name, initial, description, level, value: level?.properties[name] ?? initial };
+  });
+}
+
+export const parameters = listing({
+  level: 'table',
+  items: settings,
+  layout: {
+    key: (item) => item.name,
+    value: (item) => String(item.value),
+    default: (item) => String(item.initial),
+    level: (item) => (item.level ? keywordOf(item.level) : ''),
+    description: (item) => item.description,
+    type: (item) => (typeof item.initial === 'number' ? 'NUMBER' : 'STRING'),
+  },
+});

@@ -1,0 +1,287 @@
+/** SHOW of tables, views, sequences, columns and keys. */
+
+import type { CatalogObject, Sequence, Table, View } from '../../catalog/objects.js';
+import type { Environment } from '../../compiler/environment.js';
+import {
+  bytesOf,
+  type ColumnItem,
+  clusteringKey,
+  columnItems,
+  columnNameIn,
+  created,
+  databaseOf,
+  defaultOf,
+  identityOf,
+  identityText,
+  isReclustered,
+  isTable,
+  type KeyItem,
+  keyItems,
+  nameOf,
+  type Relation,
+  referencedKey,
+  retentionOf,
+  rowCountOf,
+  schemaOf,
+  showsDefinition,
+} from '../../compiler/information-schema/facts.js';
+import { relationsIn } from '../../compiler/information-schema/index.js';
+import {
+  instant,
+  type Layout,
+  NO_NUMBER,
+  nulls,
+  onOff,
+  through,
+  trueFalse,
+  whole,
+  yn,
+} from '../../compiler/information-schema/layout.js';
+import { countRows, nextValues } from '../../compiler/information-schema/statistics.js';
+import { common, type Listing, listing, type Request, terse } from './listing.js';
+import { typeDescriptor } from './type-descriptor.js';
+
+const relations = ({ within, env }: Request): Relation[] =>
+  within.kind === 'table' || within.kind === 'view' ? [within] : relationsIn(within, env);
+
+const prepare = (items: readonly Relation[], env: Environment): void => countRows(env, items.filter(isTable));
+
+const tableKind = (table: Table): string =>
+  table.session !== undefined ? 'TEMPORARY' : table.transient ? 'TRANSIENT' : 'TABLE';
+
+const SIZE: Layout<Relation> = {
+  cluster_by: (item) => clusteringKey(item) ?? '',
+  rows: whole((item, env) => rowCountOf(item, env) ?? 0),
+  bytes: whole((item, env) => bytesOf(item, env) ?? 0),
+};
+
+export const RETENTION: Layout<CatalogObject> = { retention_time: (item, env) => String(retentionOf(item, env)) };
+
+const tables = listing<Table>({
+  level: 'schema',
+  items: ({ env, within, show }) => env.resolver.list('table', within, show.history),
+  prepare,
+  paged: true,
+  terse: terse(tableKind),
+  layout: {
+    ...common('created_on name database_name schema_name'),
+    kind: tableKind,
+    ...common('comment'),
+    ...SIZE,
+    ...common('owner'),
+    ...RETENTION,
+    automatic_clustering: (table) => onOff(isReclustered(table)),
+    change_tracking: (table) => onOff(table.properties.CHANGE_TRACKING),
+    search_optimization: 'OFF',
+    search_optimization_progress: NO_NUMBER,
+    search_optimization_bytes: NO_NUMBER,
+    is_external: 'N',
+    enable_schema_evolution: (table) => yn(table.properties.ENABLE_SCHEMA_EVOLUTION),
+    ...common('owner_role_type'),
+    is_event: 'N',
+    is_hybrid: 'N',
+    is_iceberg: 'N',
+    is_dynamic: 'N',
+    is_immutable: 'N',
+    is_interactive: 'N',
+    row_timestamp: 'OFF',
+    error_logging: 'OFF',
+  },
+});
+
+const objectKind = ({ kind }: Relation): string => kind.toUpperCase();
+
+const objects = listing<Relation>({
+  level: 'schema',
+  items: relations,
+  prepare,
+  paged: true,
+  terse: terse(objectKind),
+  layout: {
+    ...common('created_on name database_name schema_name'),
+    kind: objectKind,
+    ...common('comment'),
+    ...SIZE,
+    ...common('owner'),
+    ...RETENTION,
+    ...common('owner_role_type'),
+    is_hybrid: 'N',
+    is_dynamic: 'N',
+    is_iceberg: 'N',
+    is_interactive: 'N',
+  },
+});
+
+const viewsIn = (request: Request): View[] => relations(request).filter((item) => item.kind === 'view');
+
+const DEFINITION: Layout<View> = {
+  text: (view, env) => (showsDefinition(view, env) ? view.text : ''),
+  is_secure: (view) => trueFalse(view.secure),
+};
+
+const views = listing<View>({
+  level: 'schema',
+  items: viewsIn,
+  paged: true,
+  terse: terse((view) => (view.materialized ? 'MATERIALIZED_VIEW' : 'VIEW')),
+  layout: {
+    ...common('created_on name'),
+    reserved: '',
+    ...common('database_name schema_name owner comment'),
+    ...DEFINITION,
+    is_materialized: (view) => trueFalse(view.materialized),
+    ...common('owner_role_type'),
+    change_tracking: (view) => onOff(view.properties.CHANGE_TRACKING),
+  },
+});
+
+const materializedViews = listing<View>({
+  level: 'schema',
+  items: (request) => viewsIn(request).filter((view) => view.materialized),
+  layout: {
+    ...common('created_on name'),
+    reserved: '',
+    ...common('database_name schema_name'),
+    cluster_by: (view) => clusteringKey(view) ?? '',
+    rows: NO_NUMBER,
+    bytes: NO_NUMBER,
+    ...nulls('source_database_name source_schema_name source_table_name'),
+    refreshed_on: instant(() => null),
+    compacted_on: instant(() => null),
+    ...common('owner'),
+    invalid: 'false',
+    invalid_reason: null,
+    behind_by: '0s',
+    ...common('comment'),
+    ...DEFINITION,
+    automatic_clustering: (view) => onOff(isReclustered(view)),
+    ...common('owner_role_type'),
+  },
+});
+
+type Positioned = Sequence & { readonly next: bigint | undefined };
+
+export function positioned(items: readonly Sequence[], env: Environment): Positioned[] {
+  const next = nextValues(env, items);
+  return items.map((sequence) => ({ ...sequence, next: next.get(sequence.id) }));
+}
+
+export const SEQUENCE: Layout<Positioned> = {
+  ...common('name database_name schema_name'),
+  next_value: whole((sequence) => sequence.next),
+  interval: whole((sequence) => BigInt(sequence.increment)),
+  ...common('created_on owner comment owner_role_type'),
+  ordered: (sequence) => yn(sequence.ordered),
+};
+
+const columns = listing<ColumnItem>({
+  level: 'table',
+  items: (request) => relations(request).flatMap(columnItems),
+  layout: {
+    table_name: (column) => column.relation.name,
+    schema_name: (column, env) => schemaOf(column.relation, env),
+    column_name: nameOf,
+    data_type: (column) => JSON.stringify(typeDescriptor(column.type, column.nullable)),
+    'null?': (column) => (column.nullable ? 'true' : 'NOT_NULL'),
+    default: (column, env) => defaultOf(column, env) ?? '',
+    kind: 'COLUMN',
+    expression: '',
+    comment: (column) => column.comment ?? '',
+    database_name: (column, env) => databaseOf(column.relation, env),
+    autoincrement(column, env) {
+      const identity = identityOf(column, env);
+      return identity ? `IDENTITY ${identityText(identity)}` : '';
+    },
+    ...nulls('schema_evolution_record write_default'),
+  },
+});
+
+/** One column of a key. */
+interface KeyPart extends KeyItem {
+  readonly index: number;
+}
+
+const keyParts =
+  (type: KeyItem['type']) =>
+  (request: Request): KeyPart[] =>
+    relations(request)
+      .filter(isTable)
+      .flatMap((table) => keyItems(table, request.env.resolver.catalog))
+      .filter((key) => key.type === type)
+      .flatMap((key) => key.columns.map((_, index) => ({ ...key, index })));
+
+const keyPlace = (prefix: string): Layout<KeyPart> => ({
+  [`${prefix}database_name`]: (key, env) => databaseOf(key.table, env),
+  [`${prefix}schema_name`]: (key, env) => schemaOf(key.table, env),
+  [`${prefix}table_name`]: (key) => key.table.name,
+  [`${prefix}column_name`]: (key) => columnNameIn(key.table, key.columns[key.index]),
+});
+
+const KEY_SEQUENCE: Layout<KeyPart> = { key_sequence: whole((key) => key.index + 1) };
+
+const KEY_NOTES: Layout<KeyPart> = { rely: (key) => trueFalse(key.rely), comment: (key) => key.comment };
+
+const keys = (type: KeyItem['type']): Listing =>
+  listing({
+    level: 'table',
+    items: keyParts(type),
+    layout: { created_on: created, ...keyPlace(''), ...KEY_SEQUENCE, constraint_name: nameOf, ...KEY_NOTES },
+  });
+
+interface Link extends KeyPart {
+  readonly target: KeyPart;
+}
+
+const links = (request: Request): Link[] =>
+  keyParts('FOREIGN KEY')(request).flatMap((key) => {
+    const target = referencedKey(key, request.env.resolver.catalog);
+    return target ? [{ ...key, target: { ...target, columns: key.references?.columns ?? [], index: key.index } }] : [];
+  });
+
+const LINK: Layout<Link> = {
+  created_on: created,
+  ...through(keyPlace('pk_'), (link: Link) => link.target),
+  ...keyPlace('fk_'),
+  ...KEY_SEQUENCE,
+  update_rule: (link) => link.references?.onUpdate,
+  delete_rule: (link) => link.references?.onDelete,
+  fk_name: nameOf,
+  pk_name: (link) => link.target.name,
+  deferrability: 'NOT DEFERRABLE',
+  ...KEY_NOTES,
+};
+
+function exportedLinks(request: Request): Link[] {
+  const { catalog } = request.env.resolver;
+  const [account = request.within] = catalog.lineage(request.within);
+  return links({ ...request, within: account }).filter(({ target }) =>
+    catalog.lineage(target.table).includes(request.within),
+  );
+}
+
+export const RELATION_LISTINGS: Readonly<Record<string, Listing>> = {
+  tables,
+  objects,
+  views,
+  'materialized views': materializedViews,
+  sequences: listing({
+    level: 'schema',
+    items: ({ env, within }) => positioned(env.resolver.list('sequence', within), env),
+    layout: SEQUENCE,
+  }),
+  columns,
+  'primary keys': keys('PRIMARY KEY'),
+  'unique keys': keys('UNIQUE'),
+  'imported keys': listing({ level: 'table', items: links, layout: LINK }),
+  'exported keys': listing({ level: 'table', items: exportedLinks, layout: LINK }),
+  // Only hybrid tables have indexes, and there are none here.
+  indexes: listing({
+    level: 'table',
+    items: () => [],
+    layout: {
+      ...common('created_on name'),
+      ...nulls('is_unique columns included_columns table'),
+      ...common('database_name schema_name owner owner_role_type'),
+    },
+  }),
+};
