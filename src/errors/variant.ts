@@ -1,5 +1,6 @@
 /** Errors of semi-structured, structured and vector values. */
 
+import { notEnoughArguments } from './binding.js';
 import { compilationError, compilationErrorAt, type Span, SqlError } from './sql-error.js';
 
 const dataError = (code: string, message: string, sqlState = '22000'): SqlError =>
@@ -16,17 +17,22 @@ export class DocumentError extends SqlError {
   }
 }
 
-/** A fault with its place, which counts from 1 and names the line only past the first. */
-export function faultAt(fault: string, text: string, index: number): string {
+/** A fault with its place, which counts bytes from 1 and names the line only past the first. */
+export function faultAt(fault: string, text: string, index: number, offset = 1): string {
   const lines = text.slice(0, index).split('\n');
   const line = lines.length > 1 ? `line ${lines.length}, ` : '';
-  return `${fault}, ${line}pos ${(lines.at(-1) ?? '').length + 1}`;
+  return `${fault}, ${line}pos ${Buffer.byteLength(lines.at(-1) ?? '') + offset}`;
 }
 
 export const variantCastFailed = (json: string, target: string): SqlError =>
   dataError('100071', `Failed to cast variant value ${json} to ${target}`);
 
 export const duplicateKey = (key: string): SqlError => dataError('100103', `Duplicate field key '${key}'`);
+
+export const jsonNullInArray = (): SqlError => dataError('100071', 'Failed to cast variant value from array to string');
+
+export const operandNotAnArray = (side: 'Left' | 'Right'): SqlError =>
+  dataError('100098', `${side} argument of ARRAY_CAT is not an array`);
 
 export const notAnArray = (detail: string): SqlError => dataError('100107', `Not an array: '${detail}'`);
 
@@ -53,12 +59,14 @@ export const notAVector = (): SqlError =>
   dataError('100330', 'Array-like value being cast to a vector has incorrect dimension or element type');
 
 export const unpairedArguments = (name: string, count: number, span: Span): SqlError =>
-  compilationErrorAt(
-    '000937',
-    '22023',
-    `invalid number of arguments for [${name}], expected ${count + 1}, got ${count}`,
-    span,
-  );
+  name === 'MAP_CONSTRUCT'
+    ? notEnoughArguments(name, count + 1, count, span)
+    : compilationErrorAt(
+        '000937',
+        '22023',
+        `invalid number of arguments for [${name}], expected ${count + 1}, got ${count}`,
+        span,
+      );
 
 export const invalidKeyType = (name: string, type: string, span: Span): SqlError =>
   compilationError('002270', '22000', `Function ${name} does not support ${type} argument type for keys`, span);
@@ -82,9 +90,6 @@ export const existingField = (name: string, field: string, span: Span): SqlError
     span,
   );
 
-export const invalidOption = (value: string, option: string, span: Span): SqlError =>
-  compilationError('001008', '22023', `invalid value '${value}' for parameter '${option}'`, span);
-
 export const lambdaArity = (name: string, expected: number, got: number, span: Span): SqlError =>
   compilationError(
     '001044',
@@ -93,5 +98,8 @@ export const lambdaArity = (name: string, expected: number, got: number, span: S
     span,
   );
 
-export const invalidInputType = (type: string, span: Span): SqlError =>
-  compilationError('001007', '22023', `invalid type [${type}] for parameter 'INPUT'`, span);
+export const invalidParameterType = (type: string, parameter: string, span: Span): SqlError =>
+  compilationError('001007', '22023', `invalid type [${type}] for parameter '${parameter}'`, span);
+
+export const invalidOption = (value: string, option: string, span: Span): SqlError =>
+  compilationError('001008', '22023', `invalid value '${value}' for parameter '${option}'`, span);

@@ -13,7 +13,7 @@ import {
 } from '../data-type.js';
 import type { Timestamp, TypedValue, Value } from '../value.js';
 import { parseJson } from './parse.js';
-import { decimalOf, exactDigits, sortedKeys, type Variant, variantOf } from './tree.js';
+import { decimalOf, exactDigits, isTypedScalar, sortedKeys, type Variant, variantOf } from './tree.js';
 
 export const MARK = '\x7f';
 
@@ -45,7 +45,11 @@ export const PLAIN_DECIMAL_LENGTH = 16;
 /** How a decimal starts that DuckDB would rewrite with an exponent. */
 export const TINY_DECIMAL = '0.000000';
 
+/** Printable characters other than the quote, the backslash and surrogates. */
+const NEEDS_NO_ESCAPE = /^[ !#-[\]-\ud7ff]*$/;
+
 export function quoteJson(text: string): string {
+  if (NEEDS_NO_ESCAPE.test(text)) return `"${text}"`;
   const quoted = JSON.stringify(text);
   if (!quoted.includes('\\u')) return quoted;
   // JSON.stringify escapes half of a surrogate pair, which UTF-8 cannot hold.
@@ -102,10 +106,15 @@ export function encodeMember(variant: Variant): string {
   if (typeof variant === 'string') return quoteJson(variant.startsWith(MARK) ? MARK + TAGS.text + variant : variant);
   if (typeof variant === 'number') return tagged('float', doublePayload(variant));
   if (variant === null || typeof variant !== 'object') return String(variant);
-  if (Array.isArray(variant)) return `[${Array.from(variant, encodeMember).join(',')}]`;
-  if (!(variant instanceof Map)) return encodeTyped(variant);
-  const members = sortedKeys(variant).map((key) => `${quoteJson(key)}:${encodeMember(variant.get(key) ?? null)}`);
-  return `{${members.join(',')}}`;
+  if (isTypedScalar(variant)) return encodeTyped(variant);
+  let members = '';
+  if (Array.isArray(variant)) {
+    for (const element of variant) members += `${members && ','}${encodeMember(element)}`;
+    return `[${members}]`;
+  }
+  for (const key of sortedKeys(variant))
+    members += `${members && ','}${quoteJson(key)}:${encodeMember(variant.get(key) ?? null)}`;
+  return `{${members}}`;
 }
 
 /** The stored text of a whole value, or null for SQL NULL. */

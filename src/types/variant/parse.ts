@@ -30,7 +30,7 @@ const KEYWORDS = new Map<string, Variant>([
 
 const ESCAPES: Readonly<Record<string, string>> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', '\n': '' };
 
-const WORD = /[+-]?[\p{L}_$][\p{L}\d_$]*/uy;
+const WORD = /[+-]?[A-Za-z_]\w*/y;
 const NUMERIC_TOKEN = /[\w.+-]+/y;
 const CODE_ESCAPE = /u[\da-fA-F]{4}|x[\da-fA-F]{2}/y;
 const SHORT_INTEGER = /^-?\d{1,38}$/;
@@ -82,16 +82,23 @@ export class JsonReader {
     return container;
   }
 
-  private fail(fault: string, index = this.at): never {
-    throw new DocumentError('JSON', faultAt(fault, this.text, index));
+  private fail(fault: string, index = this.at, offset = 1): never {
+    throw new DocumentError('JSON', faultAt(fault, this.text, index, offset));
   }
 
   /** Fails at a character that cannot stand here. `missing` names what it would have had to follow. */
   private unexpected(char: string, missing?: string): never {
-    if ('}]'.includes(char)) this.fail(`misplaced ${char}`);
+    if ('}]'.includes(char) || (char === '[' && missing === 'colon')) this.fail(`misplaced ${char}`);
     if (char === ',' || char === ':') this.fail(`misplaced ${char === ',' ? 'comma' : 'colon'}`);
     if (missing && /[\w"'{[.+-]/.test(char)) this.fail(`missing ${missing}`);
-    return this.fail(`invalid character outside of a string: '${char}'`);
+    const code = this.text.codePointAt(this.at) as number;
+    const shown =
+      code < 0x80 ? `'${char.replace('\\', '\\\\')}'` : `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
+    return this.fail(
+      `invalid character outside of a string: ${shown}`,
+      this.at,
+      Buffer.byteLength(String.fromCodePoint(code)),
+    );
   }
 
   private take(pattern: RegExp): string | undefined {
@@ -141,7 +148,7 @@ export class JsonReader {
   private key(): string {
     const first = this.inside('object');
     if (first === '"' || first === "'") return this.string(first);
-    if (/\d/.test(first)) this.fail('object attribute name cannot be a number');
+    if (/[\d+-]/.test(first)) this.fail('object attribute name cannot be a number');
     return this.take(WORD) ?? this.unexpected(first);
   }
 
@@ -153,9 +160,7 @@ export class JsonReader {
       if (char === quote) return result + this.text.slice(start, this.at++);
       if (char === undefined) this.fail('unfinished string', this.text.length);
       if (char === '\r') this.fail('unterminated string');
-      if (char === '\n') {
-        throw new DocumentError('JSON', faultAt('unterminated string', this.text, this.at + 1).replace(/1$/, '0'));
-      }
+      if (char === '\n') this.fail('unterminated string', this.at + 1, 0);
       if (char === '\\') {
         result += this.text.slice(start, this.at++) + this.escaped();
         start = this.at;
@@ -182,8 +187,9 @@ export class JsonReader {
   }
 
   private badNumber(token: string): never {
-    if (/^[+-]$/.test(token)) this.fail('no number after a sign');
-    if (/^[+-]{2}/.test(token)) this.fail('stray minus sign', this.at - token.length + 1);
+    const afterSign = this.at - token.length + 1;
+    if (/^[+-]$/.test(token) && this.peek() === undefined) this.fail('no number after a sign');
+    if (/^[+-](?:[+-]|$)/.test(token)) this.fail('stray minus sign', afterSign);
     if (/^[+-]?[\d.]+e[+-]?$/i.test(token)) this.fail(`missing decimal exponent digits: '${token}'`);
     return this.fail(`garbage in the numeric literal: ${token}${this.text[this.at] ?? ' '}`);
   }

@@ -76,4 +76,8 @@ export function compareText(a: string, b: string): number {
   return a.length - b.length;
 }
 
-export const sortedKeys = (object: VariantObject): string[] => [...object.keys()].sort(compareText);
+export function sortedKeys(object: VariantObject): string[] {
+  const keys = [...object.keys()];
+  const inOrder = keys.every((key, i) => i === 0 || compareText(keys[i - 1] as string, key) < 0);
+  return inOrder ? keys : keys.sort(compareText);
+}

@@ -1,6 +1,7 @@
 /** Aggregates that build arrays and objects. None of them is ever NULL. */
 
 import { raw, type Sql, sql } from '../../../engine/sql.js';
+import { orderNotDistinct } from '../../../errors/aggregate.js';
 import { ARRAY, type DataType, OBJECT } from '../../../types/data-type.js';
 import type { Variant, VariantObject } from '../../../types/variant/index.js';
 import { equalityText } from '../../../types/variant/keys.js';
@@ -23,6 +24,7 @@ const reduced = (collected: Typed, returns: DataType, site: AggregateSite, exact
 
 function arrayAgg(value: Typed, unique: boolean, site: AggregateSite): Typed {
   const orderBy = site.withinGroup;
+  if (unique && orderBy.some((item) => item.value.sql !== value.sql)) throw orderNotDistinct(site.name, site.span);
   const all = collect(looseMember(value, site), site, { orderBy });
   return unique ? reduced(all, ARRAY, site, distinct) : all;
 }

@@ -1,17 +1,17 @@
 /** Functions that make arrays, or add and remove elements by position. */
 
 import { joinSql, type Sql, sql } from '../../../engine/sql.js';
-import { at } from '../../../errors/sql-error.js';
-import { arrayTooLarge, notAnArray, zeroStep } from '../../../errors/variant.js';
+import { at, fail } from '../../../errors/sql-error.js';
+import { arrayTooLarge, notAnArray, operandNotAnArray, zeroStep } from '../../../errors/variant.js';
 import { ARRAY, type DataType, INTEGER, MAX_TEXT_LENGTH } from '../../../types/data-type.js';
 import type { Variant } from '../../../types/variant/index.js';
 import { unify } from '../../values/common-type.js';
 import { once } from '../../values/once.js';
 import { constant, type Typed, textConstant } from '../../values/typed.js';
 import { textListToArray, toVariant } from '../../values/variant/index.js';
-import { asElement, elementList, listToArray, UNDEFINED_SQL } from '../../values/variant/stored.js';
+import { asElement, elementList, listToArray, startsWith, UNDEFINED_SQL } from '../../values/variant/stored.js';
 import { type CallSite, type Entry, scalar } from '../entry.js';
-import { array, integer, optional, text } from '../params.js';
+import { array, integer, optional, type Param, text } from '../params.js';
 import { searchRules } from '../string/collate.js';
 import { pieceList, pieces, tokenList, tokens } from '../string/tokens.js';
 import { arrayPair, elementType, looseMember, member, notNull, overTrees, storedMember } from './define.js';
@@ -71,7 +71,7 @@ function range(start: bigint, stop: bigint, step: bigint, site: CallSite): Varia
 }
 
 function flattened(lists: Variant[]): Variant {
-  if (lists.some((list) => list !== undefined && list !== null && !Array.isArray(list))) {
+  if (lists.some((list) => list !== undefined && !Array.isArray(list))) {
     throw notAnArray('Input argument to ARRAY_FLATTEN is not an array of arrays');
   }
   return lists.every(Array.isArray) ? lists.flat() : undefined;
@@ -90,6 +90,23 @@ function compact(list: Typed, site: CallSite): Typed {
     lower: () => listToArray(sql`list_filter(${elementList(list)}, lambda e: e NOT IN ('null', ${UNDEFINED_SQL}))`),
   });
 }
+
+/** ARRAY_CAT alone does not wrap a VARIANT that holds no array. */
+const operand = (side: 'Left' | 'Right'): Param => ({
+  ...array,
+  convert(arg, site) {
+    if (arg.type.kind !== 'variant') return array.convert(arg, site);
+    return once([arg], ([value]) =>
+      overTrees(site, [value], {
+        returns: ARRAY,
+        exact: (held: Variant) =>
+          Array.isArray(held) || held === null ? (held ?? undefined) : fail(operandNotAnArray(side)),
+        lower: (exact) =>
+          sql`CASE WHEN ${startsWith(value, '[')} THEN ${value} WHEN ${value} <> 'null' THEN ${exact()} END`,
+      }),
+    );
+  },
+});
 
 const splitFunctions: readonly Entry[] = [
   scalar({
@@ -170,7 +187,7 @@ export const arrayBuildingFunctions: readonly Entry[] = [
   }),
   scalar({
     names: ['ARRAY_CAT'],
-    params: [array, array],
+    params: [operand('Left'), operand('Right')],
     bind: (lists, site) =>
       once(arrayPair(lists[0], lists[1], site), ([first, second]) =>
         overTrees(site, [first, second], {

@@ -2,18 +2,27 @@
 
 import { joinSql, quote, type Sql, sql, stored } from '../../../engine/sql.js';
 import { invalidArgumentTypes } from '../../../errors/binding.js';
+import { fail } from '../../../errors/sql-error.js';
+import { jsonNullInArray } from '../../../errors/variant.js';
 import { BOOLEAN, numberType, typeName, VARCHAR, VARIANT } from '../../../types/data-type.js';
-import { plainText, XML_PREFIX } from '../../../types/variant/format.js';
+import { MARK } from '../../../types/variant/encoding.js';
+import { plainText } from '../../../types/variant/format.js';
 import type { Variant } from '../../../types/variant/index.js';
 import { equalityText, orderText } from '../../../types/variant/keys.js';
 import { compareText } from '../../../types/variant/tree.js';
 import { once } from '../../values/once.js';
 import { constant, type Typed } from '../../values/typed.js';
 import { toVariant } from '../../values/variant/index.js';
-import { elementList, mayHoldTags, startsWith } from '../../values/variant/stored.js';
+import { elementList, listToArray, mayHoldTags, startsWith } from '../../values/variant/stored.js';
 import { type CallSite, type Entry, scalar } from '../entry.js';
 import { array, boolean, optional, text } from '../params.js';
 import { arrayPair, declaredMember, document, elementType, isStructured, member, overTrees } from './define.js';
+
+/** May match an element whose text DuckDB would get wrong: a tagged one, JSON null or XML. */
+const UNUSUAL_ELEMENT = String.raw`${MARK}|[\[,]null|"\$":`;
+
+/** Finding repeats in SQL takes quadratic time, so it is only for stored arrays up to this length. */
+const SHORT_ARRAY = 2000;
 
 const POSITION = numberType(9);
 
@@ -142,14 +151,13 @@ const setOperation = (name: string, keepPaired: boolean): Entry =>
   });
 
 function joined(list: Typed, separator: Typed, site: CallSite): Typed {
+  const textOf = (item: Variant): string =>
+    item === null ? fail(jsonNullInArray()) : (plainText(item, site.env.parameters) ?? '');
   return overTrees(site, [list, separator], {
     returns: VARCHAR,
-    exact: (items: Variant[], by: string) => items.map((item) => plainText(item, site.env.parameters) ?? '').join(by),
-    lower(exact) {
-      const texts = sql`list_transform(json_extract_string(${list}, '$[*]'), lambda e: coalesce(e, ''))`;
-      const usual = sql`CASE WHEN ${list} || ${separator} IS NOT NULL THEN concat_ws(${separator}, ${texts}) END`;
-      return sql`CASE WHEN ${mayHoldTags(list)} OR contains(${list}, ${quote(XML_PREFIX)}) THEN ${exact()} ELSE ${usual} END`;
-    },
+    exact: (items: Variant[], by: string) => items.map(textOf).join(by),
+    lower: (exact) => sql`CASE WHEN regexp_matches(${list}, ${quote(UNUSUAL_ELEMENT)}) THEN ${exact()}
+      WHEN ${list} IS NOT NULL AND ${separator} IS NOT NULL THEN concat_ws(${separator}, json_extract_string(${list}, '$[*]')) END`,
   });
 }
 
@@ -203,7 +211,15 @@ export const arrayContentFunctions: readonly Entry[] = [
   scalar({
     names: ['ARRAY_DISTINCT'],
     params: [array],
-    bind: ([list], site) => overTrees(site, [list], { returns: list.type, exact: withoutRepeats }),
+    bind: ([list], site) =>
+      overTrees(site, [list], {
+        returns: list.type,
+        exact: withoutRepeats,
+        lower(exact) {
+          const firsts = sql`invoke(lambda items: list_filter(items, lambda e, i: list_position(items, e) = i), ${elementList(list)})`;
+          return sql`CASE WHEN ${mayHoldTags(list)} OR strlen(${list}) > ${SHORT_ARRAY} THEN ${exact()} ELSE ${listToArray(firsts)} END`;
+        },
+      }),
   }),
   scalar({
     names: ['ARRAY_SORT'],

@@ -1,8 +1,9 @@
 /** FLATTEN: a row for each member of an array or an object. */
 
 import { quote, type Sql, sql, stored } from '../../../engine/sql.js';
+import { invalidParameterValue } from '../../../errors/session.js';
 import { fail } from '../../../errors/sql-error.js';
-import { invalidInputType, invalidOption } from '../../../errors/variant.js';
+import { invalidParameterType } from '../../../errors/variant.js';
 import { ARRAY, INTEGER, isSemiStructured, typeName, VARCHAR, VARIANT } from '../../../types/data-type.js';
 import type { Variant } from '../../../types/variant/index.js';
 import { cast } from '../../values/cast.js';
@@ -103,9 +104,9 @@ function allMembers(target: Typed, options: Options, site: CallSite): Members {
   };
 }
 
-function modeOf(mode: Typed | undefined, { span }: CallSite): Pick<Options, 'arrays' | 'objects'> {
+function modeOf(mode: Typed | undefined): Pick<Options, 'arrays' | 'objects'> {
   const kinds = String(mode?.constant ?? 'BOTH').toUpperCase();
-  if (!['ARRAY', 'OBJECT', 'BOTH'].includes(kinds)) throw invalidOption(String(mode?.constant), 'MODE', span);
+  if (!['ARRAY', 'OBJECT', 'BOTH'].includes(kinds)) throw invalidParameterValue('MODE', mode?.constant);
   return { arrays: kinds !== 'OBJECT', objects: kinds !== 'ARRAY' };
 }
 
@@ -114,7 +115,9 @@ const inputParam: Param = {
   label: 'VARIANT',
   convert(arg, site) {
     if (isSemiStructured(arg.type)) return arg;
-    return arg.type.kind === 'null' ? cast(arg, VARIANT, site) : fail(invalidInputType(typeName(arg.type), site.span));
+    return arg.type.kind === 'null'
+      ? cast(arg, VARIANT, site)
+      : fail(invalidParameterType(typeName(arg.type), 'INPUT', site.span));
   },
 };
 
@@ -130,7 +133,7 @@ export const flatten: Entry = tableFunction({
   bind([input, path, outer, recursive, mode], site) {
     const steps = parsePath(String(path?.constant ?? ''), site.name);
     const options = {
-      ...modeOf(mode, site),
+      ...modeOf(mode),
       prefix: steps.reduce<string>(childPath, ''),
       outer: outer?.constant === true,
     };

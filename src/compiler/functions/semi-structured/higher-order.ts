@@ -80,10 +80,8 @@ function reduce(list: Typed, initial: Typed, lambda: LambdaArgument, site: CallS
     const state = (element: Sql, value: Typed): Sql => sql`{item: ${element}, total: ${cast(value, type, site)}}`;
     const states = sql`list_transform(${elementList(list)}, lambda ${item}: ${state(item, NULL)})`;
     const blank = raw("''");
-    return typed(
-      sql`list_reduce(${states}, lambda ${total}, ${item}: ${state(blank, body)}, ${state(blank, initial)}).total`,
-      type,
-    );
+    const last = sql`list_reduce(${states}, lambda ${total}, ${item}: ${state(blank, body)}, ${state(blank, initial)}).total`;
+    return typed(sql`CASE WHEN ${initial} IS NOT NULL THEN ${last} END`, type);
   });
 }
 

@@ -1,7 +1,8 @@
 /** Functions that ask what a VARIANT holds, or put a value into one: TYPEOF, IS_*, AS_* and TO_*. */
 
 import { joinSql, quote, type Sql, sql } from '../../../engine/sql.js';
-import { invalidTypeSize } from '../../../errors/conversion.js';
+import { invalidParameterValue } from '../../../errors/session.js';
+import { invalidParameterType } from '../../../errors/variant.js';
 import {
   ARRAY,
   BINARY,
@@ -14,9 +15,9 @@ import {
   numberType,
   OBJECT,
   TIME,
-  TIMESTAMP_LTZ,
-  TIMESTAMP_NTZ,
-  TIMESTAMP_TZ,
+  type TimestampKind,
+  timestampType,
+  typeName,
   VARCHAR,
   VARIANT,
 } from '../../../types/data-type.js';
@@ -100,13 +101,37 @@ const isAndAs = (suffixes: readonly string[], kinds: readonly Held[], type: Data
   }),
 ];
 
-function decimalType(precision: Typed | undefined, scale: Typed | undefined, { span }: CallSite): DataType {
-  const digits = Number(precision?.constant ?? MAX_PRECISION);
-  const decimals = Number(scale?.constant ?? 0);
-  const mostDecimals = Math.min(digits, MAX_PRECISION - 1);
-  if (digits < 1 || digits > MAX_PRECISION) throw invalidTypeSize('number precision', digits, 1, MAX_PRECISION, span);
-  if (decimals < 0 || decimals > mostDecimals) throw invalidTypeSize('number scale', decimals, 0, mostDecimals, span);
-  return numberType(digits, decimals);
+/** The AS_ functions that may state a size convert nothing to VARIANT, and `variantOnly` says so. */
+const uncoerced = { ...any, label: 'VARIANT' };
+
+function variantOnly(value: Typed, { name, span }: CallSite): Typed {
+  if (value.type.kind === 'variant') return value;
+  throw invalidParameterType(typeName(value.type), `${name}(variantValue...)`, span);
+}
+
+/** A precision or scale, which is `most` by default. */
+function sizeOf(given: Typed | undefined, most: number, place: string, { name }: CallSite): number {
+  const size = Number(given?.constant ?? most);
+  if (size < 0 || size > most) throw invalidParameterValue(`${name}(?, ${place})`, size);
+  return size;
+}
+
+function decimalType(precision: Typed | undefined, scale: Typed | undefined, site: CallSite): DataType {
+  const digits = sizeOf(precision, MAX_PRECISION, 'precision...', site) || MAX_PRECISION;
+  return numberType(digits, scale ? sizeOf(scale, Math.min(digits, MAX_PRECISION - 1), '?, scale', site) : 0);
+}
+
+function timestampFunctions(kind: TimestampKind): Entry[] {
+  const held = kind.toUpperCase() as Held;
+  return [
+    isFunction([held], [held]),
+    scalar({
+      names: [`AS_${held}`],
+      params: [uncoerced, optional(fixed(integer))],
+      bind: ([value, scale], site) =>
+        only(variantOnly(value, site), [held], timestampType(kind, sizeOf(scale, 9, '?, scale', site)), site),
+    }),
+  ];
 }
 
 function typeOf(stored: Typed, site: CallSite): Typed {
@@ -126,19 +151,25 @@ export const kindFunctions: readonly Entry[] = [
   ...isAndAs(['CHAR', 'VARCHAR'], ['VARCHAR'], VARCHAR),
   ...isAndAs(['DATE'], ['DATE'], DATE),
   ...isAndAs(['DOUBLE', 'REAL'], ['INTEGER', 'DECIMAL', 'DOUBLE'], FLOAT),
-  ...isAndAs(['INTEGER'], ['INTEGER'], INTEGER),
+
   ...isAndAs(['TIME'], ['TIME'], TIME),
-  ...isAndAs(['TIMESTAMP_LTZ'], ['TIMESTAMP_LTZ'], TIMESTAMP_LTZ),
-  ...isAndAs(['TIMESTAMP_NTZ'], ['TIMESTAMP_NTZ'], TIMESTAMP_NTZ),
-  ...isAndAs(['TIMESTAMP_TZ'], ['TIMESTAMP_TZ'], TIMESTAMP_TZ),
+  ...timestampFunctions('timestamp_ltz'),
+  ...timestampFunctions('timestamp_ntz'),
+  ...timestampFunctions('timestamp_tz'),
+  isFunction(['INTEGER'], ['INTEGER']),
   isFunction(['DATE_VALUE'], ['DATE']),
   isFunction(['DECIMAL'], ['INTEGER', 'DECIMAL']),
   isFunction(['NULL_VALUE'], ['NULL_VALUE']),
   scalar({
+    names: ['AS_INTEGER'],
+    params: [uncoerced],
+    bind: ([value], site) => only(variantOnly(value, site), ['INTEGER'], INTEGER, site),
+  }),
+  scalar({
     names: ['AS_DECIMAL', 'AS_NUMBER'],
-    params: [document, optional(fixed(integer)), optional(fixed(integer))],
+    params: [uncoerced, optional(fixed(integer)), optional(fixed(integer))],
     bind: ([value, precision, scale], site) =>
-      only(value, ['INTEGER', 'DECIMAL'], decimalType(precision, scale, site), site),
+      only(variantOnly(value, site), ['INTEGER', 'DECIMAL'], decimalType(precision, scale, site), site),
   }),
   scalar({ names: ['TYPEOF'], params: [document], bind: ([value], site) => typeOf(looseMember(value, site), site) }),
   scalar({

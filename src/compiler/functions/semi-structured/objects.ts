@@ -11,13 +11,25 @@ import {
   unequalArrays,
   unpairedArguments,
 } from '../../../errors/variant.js';
-import { ARRAY, BOOLEAN, type DataType, type Field, OBJECT, typeName, VARCHAR } from '../../../types/data-type.js';
+import {
+  ARRAY,
+  BOOLEAN,
+  type DataType,
+  type Field,
+  OBJECT,
+  typeName,
+  VARCHAR,
+  VARIANT,
+} from '../../../types/data-type.js';
 import { quoteJson } from '../../../types/variant/encoding.js';
 import type { Variant, VariantObject } from '../../../types/variant/index.js';
 import { compareText } from '../../../types/variant/tree.js';
 import { cast } from '../../values/cast.js';
-import { constant, type Typed } from '../../values/typed.js';
+import { once } from '../../values/once.js';
+import { constant, type Typed, typed } from '../../values/typed.js';
 import { textListToArray, toVariant } from '../../values/variant/index.js';
+import { keyPath } from '../../values/variant/paths.js';
+import { asText } from '../../values/variant/stored.js';
 import { type CallSite, type Entry, scalar } from '../entry.js';
 import { array, boolean, object, optional, text } from '../params.js';
 import { memberType } from './access.js';
@@ -92,35 +104,64 @@ const namedFields = (source: Typed, keys: readonly Typed[], site: CallSite): Fie
     type: memberType(source.type, name, site) as DataType,
   }));
 
-/** The members whose keys are, or are not, among the arguments. An array stands for its elements. */
-export const selectMembers = (
+/** The selection in SQL, if every key is a constant. */
+function selectedByPath(source: Typed, keys: readonly Typed[], keep: boolean): Sql | undefined {
+  const paths = keys.flatMap((key) => (key.type.kind === 'text' && keyPath(key)) || []);
+  if (paths.length < keys.length) return undefined;
+  if (!keep) return asText(paths.reduce((rest, path) => sql`json_remove(${rest}, ${path})`, source.sql));
+  const pairs = keys.map((key, i) => ({
+    key,
+    value: typed(asText(sql`json_extract(${source}, ${at(paths, i)})`), VARIANT),
+  }));
+  const picked = concatenated(pairs, false);
+  return picked && sql`CASE WHEN ${source} IS NOT NULL THEN ${picked} END`;
+}
+
+/** The members whose keys are, or are not, among the arguments. An ARRAY stands for its elements. */
+export function selectMembers(
   source: Typed,
   keys: readonly Typed[],
   keep: boolean,
   returns: DataType,
   site: CallSite,
-): Typed =>
-  overTrees(site, [source, ...keys], {
+): Typed {
+  return overTrees(site, [source, ...keys], {
     returns,
     seesNulls: true,
     exact(members: VariantObject | undefined, ...named: Variant[]) {
       const names = new Set(named.flat().map((name) => (typeof name === 'bigint' ? String(name) : name)));
       return members && new Map([...members].filter(([key]) => names.has(key) === keep));
     },
+    lower: (exact) => selectedByPath(source, keys, keep) ?? exact().sql,
   });
+}
 
-/** A NULL key changes nothing. A NULL value adds nothing, and removes the member that it would have updated. */
+/**
+ * In a semi-structured object, a NULL key changes nothing, and a NULL value adds nothing and removes the member
+ * that it would have updated. A structured one keeps NULL values.
+ */
 export function insertMember(args: readonly [Typed, Typed, Typed, Typed], returns: DataType, site: CallSite): Typed {
-  return overTrees(site, args, {
-    returns,
-    seesNulls: true,
-    exact(members: VariantObject | undefined, key: string | undefined, value: Variant, update: boolean | undefined) {
-      if (!members || key === undefined) return members;
-      if (update) members.delete(key);
-      if (value !== undefined || isStructured(returns)) addMember(members, key, value);
-      return members;
-    },
-  });
+  const structured = isStructured(returns);
+  return once(args, (held) =>
+    overTrees(site, held, {
+      returns,
+      seesNulls: true,
+      exact(members: VariantObject | undefined, key: string | undefined, value: Variant, update: boolean | undefined) {
+        if (!members || key === undefined) return structured ? undefined : members;
+        if (update) members.delete(key);
+        if (value !== undefined || structured) addMember(members, key, value);
+        return members;
+      },
+      lower(exact) {
+        const [source, key, value, update] = held;
+        const path = keyPath(key);
+        if (!path) return exact().sql;
+        const allowed = sql`${value} IS NOT NULL AND (${update} OR NOT json_exists(${source}, ${path}))`;
+        const changed = asText(sql`json_normalize(json_set(${source}, ${path}, ${value}))`);
+        return sql`CASE WHEN ${allowed} THEN ${changed} WHEN ${source} IS NOT NULL THEN ${exact()} END`;
+      },
+    }),
+  );
 }
 
 function objectInsert(source: Typed, key: Typed, value: Typed, update: Typed, site: CallSite): Typed {
@@ -198,7 +239,7 @@ export const objectFunctions: readonly Entry[] = [
   }),
   scalar({
     names: ['OBJECT_PICK'],
-    params: [object, { ...array, coerces: [], exact: ['array', 'variant'], convert: (arg) => arg }],
+    params: [object, { ...array, coerces: [] }],
     bind: ([source, keys], site) => objectPick(source, [keys], site),
   }),
   scalar({

@@ -1,7 +1,8 @@
 /** Documents from text and back: JSON and XML. */
 
 import { quote, type Sql, sql } from '../../../engine/sql.js';
-import { DocumentError, invalidOption } from '../../../errors/variant.js';
+import { invalidParameterValue } from '../../../errors/session.js';
+import { DocumentError } from '../../../errors/variant.js';
 import { BOOLEAN, OBJECT, VARCHAR, VARIANT } from '../../../types/data-type.js';
 import { jsonText, parseJson, type Variant } from '../../../types/variant/index.js';
 import { parseXml } from '../../../types/variant/parse-xml.js';
@@ -52,14 +53,14 @@ function attempt(parse: () => Variant): { document?: Variant; fault?: string } {
   }
 }
 
-function allowsDuplicates(parameter: Typed | undefined, { span }: CallSite): boolean {
+function allowsDuplicates(parameter: Typed | undefined): boolean {
   const letters = String(parameter?.constant ?? 's');
-  if (!/^[ds]+$/.test(letters)) throw invalidOption(letters, 'parameter', span);
+  if (!/^[ds]+$/.test(letters)) throw invalidParameterValue('parameter', letters);
   return letters.endsWith('d');
 }
 
 function bindParseJson(json: Typed, parameter: Typed | undefined, site: CallSite): Typed {
-  const options = { allowDuplicates: allowsDuplicates(parameter, site) };
+  const options = { allowDuplicates: allowsDuplicates(parameter) };
   return overTrees(site, [json], {
     returns: VARIANT,
     exact: (source: string) =>

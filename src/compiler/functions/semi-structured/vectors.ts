@@ -2,7 +2,7 @@
 
 import { quote, type Sql, sql, stored } from '../../../engine/sql.js';
 import { invalidArgumentTypes } from '../../../errors/binding.js';
-import { invalidOption } from '../../../errors/variant.js';
+import { invalidParameterValue } from '../../../errors/session.js';
 import { type DataType, FLOAT, sameType, typeName } from '../../../types/data-type.js';
 import { cast } from '../../values/cast.js';
 import { once } from '../../values/once.js';
@@ -95,7 +95,7 @@ export const vectorFunctions: readonly Entry[] = [
     bind([value, size], site) {
       const type = sharedType([value], site);
       const dimension = Number(size.constant);
-      if (dimension < 1 || dimension > type.dimension) throw invalidOption(`${size.constant}`, 'dimension', site.span);
+      if (dimension < 1 || dimension > type.dimension) throw invalidParameterValue('dimension', size.constant);
       return typed(sql`list_slice(${value}, 1, ${dimension})`, { ...type, dimension });
     },
   }),

@@ -18,7 +18,7 @@ import type { TypedValue, Value } from '../../../types/value.js';
 import { plainText } from '../../../types/variant/format.js';
 import { encodeVariant, jsonText, type Variant, type VariantObject, variantOf } from '../../../types/variant/index.js';
 import { exactDigits, isTypedScalar } from '../../../types/variant/tree.js';
-import { cast } from '../cast.js';
+import { cast, familyOf } from '../cast.js';
 import { constant, type Site, type Typed } from '../typed.js';
 import { computedOverTrees } from './trees.js';
 
@@ -41,13 +41,9 @@ function scalarOf(variant: Variant): TypedValue | undefined {
   return isTypedScalar(variant) ? variant : undefined;
 }
 
-/** Whether a VARIANT that holds the first type converts to the second. */
-function converts(held: DataType, target: DataType): boolean {
-  if (held.kind === 'text' || held.kind === target.kind) return true;
-  if (isNumeric(target)) return isNumeric(held);
-  if (isTimestamp(held)) return isTimestamp(target) || target.kind === 'date' || target.kind === 'time';
-  return held.kind === 'date' && isTimestamp(target);
-}
+/** Whether a VARIANT that holds the first type converts to the second. A held DATE is no TIMESTAMP, nor the reverse. */
+const converts = (held: DataType, target: DataType): boolean =>
+  held.kind === 'text' || familyOf(held) === familyOf(target) || (isNumeric(held) && isNumeric(target));
 
 /** A number is seconds since 1970, read in the session's zone even for NTZ. */
 function timestampOfNumber(seconds: TypedValue, type: DataType, site: Site): Value | undefined {

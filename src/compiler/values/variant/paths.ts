@@ -81,6 +81,10 @@ const isAwkward = (step: Step): boolean =>
 const pathStep = (step: Step): string =>
   typeof step === 'string' ? `."${step.replace(/["\\]/g, '\\$&')}"` : `[${step}]`;
 
+/** DuckDB's path to an object's member, if the key is a constant that a path can spell. */
+export const keyPath = ({ constant: key }: Typed): Sql | undefined =>
+  typeof key === 'string' && !isAwkward(key) ? quote(`$${pathStep(key)}`) : undefined;
+
 /** The VARIANT that the steps lead to. Evaluates the value once. */
 export function extract(value: Typed, steps: readonly Step[], site: Site): Typed {
   if (steps.length === 0) return retyped(value, VARIANT);
