@@ -74,8 +74,8 @@ export function collatedText(length: number, types: readonly DataType[], site: S
 export const commonCollation = (types: readonly DataType[], site: Site): string | undefined =>
   collatedText(0, types, site).collation;
 
-/** Splits ICU's sort key, in hexadecimal, at the 01 bytes between its levels: letters, accents, then case. */
-const LEVELS = quote('^((?:..)*?01)((?:..)*?01)(.*)$');
+/** A level of ICU's sort key in hexadecimal, which ends at a 01 byte. They are for letters, accents, then case. */
+const LEVEL = '(?:..)*?01';
 
 /** The punctuation and white space that ICU can be told to ignore. Symbols such as `$` and `+` still count. */
 const PUNCTUATION = quote('[\\pP\\pZ\\t-\\r]');
@@ -86,16 +86,15 @@ const swapCase = (text: string): string =>
 /** DuckDB's ICU takes a locale but no options, so the key is put together from the levels that count. */
 function localeKey(text: Typed, locale: string, collation: Collation, site: Site): Sql {
   const sortKey = (of: Typed | Sql): Sql => sql`icu_sort_key(${of}, ${quote(locale)})`;
-  const levels = (of: Typed | Sql, wanted: string): Sql =>
-    sql`regexp_replace(${sortKey(of)}, ${LEVELS}, ${quote(wanted)})`;
   const { letterCase, accents, firstLetter } = collation;
-  const letters = levels(text, accents === 'ai' ? '\\1' : '\\1\\2');
+  const letters = sql`regexp_extract(${sortKey(text)}, ${quote(`^${accents === 'ai' ? LEVEL : LEVEL + LEVEL}`)})`;
   if (letterCase === 'ci') return letters;
   const usualFirst = new Intl.Collator(locale).resolvedOptions().caseFirst === 'upper' ? 'fu' : 'fl';
   const reversed = firstLetter !== undefined && firstLetter !== usualFirst;
   if (accents !== 'ai' && !reversed) return sortKey(text);
   const cased = reversed ? computed(site, [text], VARCHAR, swapCase) : text;
-  return sql`(${letters} || ${levels(accents === 'ai' ? sql`strip_accents(${cased})` : cased, '\\3')})`;
+  const casedKey = sortKey(accents === 'ai' ? sql`strip_accents(${cased})` : cased);
+  return sql`(${letters} || regexp_replace(${casedKey}, ${quote(`^${LEVEL}${LEVEL}`)}, ''))`;
 }
 
 const TRIM_PATTERNS = { trim: '^ +| +$', ltrim: '^ +', rtrim: ' +$' };

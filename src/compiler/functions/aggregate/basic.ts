@@ -1,8 +1,16 @@
 /** Counts, sums, averages and the aggregates that pick one of their inputs. */
 
-import { type Sql, sql, stored } from '../../../engine/sql.js';
+import { raise, type Sql, sql, stored } from '../../../engine/sql.js';
 import { orderNotDistinct } from '../../../errors/aggregate.js';
-import { ARRAY, FLOAT, INTEGER, MAX_TEXT_LENGTH, type NumberType, numberType } from '../../../types/data-type.js';
+import {
+  ARRAY,
+  FLOAT,
+  INTEGER,
+  MAX_TEXT_LENGTH,
+  type NumberType,
+  numberType,
+  sameType,
+} from '../../../types/data-type.js';
 import { UNDEFINED } from '../../../types/variant/encoding.js';
 import { divide, divideAs, modulo, multiply, subtract } from '../../values/arithmetic.js';
 import { cast } from '../../values/cast.js';
@@ -50,7 +58,7 @@ export function sumOf(
   options: AggregateOptions = { distinct: isDistinct(site) },
 ): Typed {
   const total = site.run('sum', [value], options);
-  if (value.type.kind !== 'number') return { ...typed(total, FLOAT), simple: true };
+  if (value.type.kind !== 'number') return typed(total, FLOAT);
   const type = numberType(value.type.precision + SUM_DIGITS, value.type.scale);
   return typed(stored(total, type), type);
 }
@@ -140,30 +148,33 @@ const mode = unframed({
   },
 });
 
-/** The first value with each key, joined. DuckDB's DISTINCT would tell apart texts that a collation makes equal. */
-function joinDistinctKeys(value: Typed, separator: Typed, site: AggregateSite): Sql {
-  const options = { orderBy: site.withinGroup, filter: allPresent([value]) };
-  const entries = site.run('list', [sql`{value: ${value}, key: ${equalityKey(value, site)}}`], options);
-  const firsts = sql`list_filter(${entries}, lambda e, i: list_position(keys, e.key) = i)`;
-  const joined = sql`list_aggr(list_transform(${firsts}, lambda e: e.value), 'string_agg', ${separator})`;
-  return sql`invoke(lambda keys: ${joined}, list_transform(${entries}, lambda e: e.key))`;
+/** One text for each different value. DuckDB's DISTINCT would tell apart those that a collation makes equal. */
+function joinDistinct(value: Typed, item: Typed, separator: Typed, site: AggregateSite): Sql {
+  const [order, ...others] = site.withinGroup;
+  const misordered = orderNotDistinct(site.name, site.span);
+  if (others.length > 0 || (order && !sameType(order.value.type, value.type))) throw misordered;
+  const entries = site.run('list', [sql`{key: ${orderKey(value, site)}, item: ${item}}`], { distinct: true });
+  const sorted = order?.descending ? sql`list_reverse_sort(${entries})` : sql`list_sort(${entries})`;
+  const firsts = sql`list_filter(sorted, lambda e, i: i = 1 OR e.key IS DISTINCT FROM sorted[i - 1].key)`;
+  const items = sql`invoke(lambda sorted: list_transform(${firsts}, lambda e: e.item), ${sorted})`;
+  const joined = sql`list_aggr(${items}, 'string_agg', ${separator})`;
+  if (!order || order.value.sql === value.sql) return joined;
+  // Two expressions are separate columns by now, so only their values show whether they were the same.
+  const differs = site.run('bool_or', [sql`${order.value} IS DISTINCT FROM ${value}`]);
+  return sql`CASE WHEN ${differs} THEN ${raise(misordered)} ELSE ${joined} END`;
 }
 
 const listAggregate = unframed({
   names: ['LISTAGG'],
-  // The value is converted later, so that it can be told whether DISTINCT is ordered by it.
-  params: [{ ...text, convert: (arg) => arg }, optional(fixed(text))],
+  // The value is converted later, since DISTINCT orders by the value and not by its text.
+  params: [{ ...text, convert: any.convert }, optional(fixed(text))],
   modifiers: ['distinct', 'withinGroup'],
-  bind([given, separator = textConstant('')], site) {
-    const value = text.convert(given, site);
-    const { distinct, withinGroup: orderBy } = site;
-    if (distinct && given.constant === undefined && orderBy.length > 1) throw orderNotDistinct(site.name, site.span);
-    const type = collatedText(MAX_TEXT_LENGTH, [value.type], site);
-    const joined =
-      distinct && (orderBy.length > 0 || type.collation)
-        ? joinDistinctKeys(value, separator, site)
-        : site.run('string_agg', [value, separator], { distinct, orderBy });
-    return typed(sql`coalesce(${joined}, '')`, type);
+  bind([value, separator = textConstant('')], site) {
+    const item = text.convert(value, site);
+    const joined = site.distinct
+      ? joinDistinct(value, item, separator, site)
+      : site.run('string_agg', [item, separator], { orderBy: site.withinGroup });
+    return typed(sql`coalesce(${joined}, '')`, collatedText(MAX_TEXT_LENGTH, [item.type], site));
   },
 });
 

@@ -1,6 +1,6 @@
-/** MEDIAN and the exact percentiles. DuckDB's own pass through doubles, so these pick rows and interpolate exactly. */
+/** MEDIAN and the exact percentiles. DuckDB interpolates in doubles, so it only picks the values. */
 
-import { type Sql, sql } from '../../../engine/sql.js';
+import { type Sql, sql, stored } from '../../../engine/sql.js';
 import { withinGroupRequired } from '../../../errors/aggregate.js';
 import { incompatibleTypes } from '../../../errors/conversion.js';
 import { FLOAT, isNumeric, numberType, typeName } from '../../../types/data-type.js';
@@ -22,36 +22,37 @@ function asNumber(value: Typed, site: AggregateSite): Typed {
   throw incompatibleTypes(typeName(value.type), typeName(COERCED), site.span);
 }
 
-/** The values that are not NULL, in order: how many there are, and the one at a position from 1. */
-function ranked({ value, descending }: SortItem, site: AggregateSite): { size: Sql; at(position: Sql): Typed } {
-  const size = site.run('count', [value]);
+/** The first value that reaches the fraction of the rows. */
+function discrete({ value, descending }: SortItem, fraction: Typed, site: AggregateSite): Typed {
+  if (!descending) return typed(site.run('quantile_disc', [value, fraction]), value.type);
+  return typed(sql`(- ${site.run('quantile_disc', [sql`- ${value}`, fraction])})`, value.type);
+}
+
+/** Finds values by their position in order, from 1. NULLs come last. */
+function positions({ value, descending }: SortItem, site: AggregateSite): (position: Sql) => Typed {
   if (site.window) {
     const orderBy = [{ value, descending, nullsFirst: false }];
-    const nth = (position: Sql): Sql => site.run('nth_value', [value, sql`greatest(${position}, 1)`], { orderBy });
-    return { size, at: (position) => typed(nth(position), value.type) };
+    return (position) => typed(site.run('nth_value', [value, position], { orderBy }), value.type);
   }
   // DuckDB finds equal expressions, so the list is sorted once however often it is read.
   const values = site.run('list', [value]);
   const sorted = sql`list_sort(${values}, ${descending ? sql`'DESC'` : sql`'ASC'`}, 'NULLS LAST')`;
-  return { size, at: (position) => typed(sql`${sorted}[${position}]`, value.type) };
+  return (position) => typed(sql`${sorted}[${position}]`, value.type);
+}
+
+/** The point that lies the share of the way from one value to another. */
+function interpolate(from: Typed, to: Typed, share: Typed, site: AggregateSite): Typed {
+  const between = add(from, multiply(subtract(to, from, site), share, site), site);
+  if (from.type.kind === 'number') return cast(between, withThreeMoreDecimals(from.type, 3, site), site);
+  return typed(sql`if(${from} = ${to}, ${from}, ${between})`, FLOAT);
 }
 
 function continuous(order: SortItem, fraction: Typed, site: AggregateSite): Typed {
-  const { type } = order.value;
-  const { size, at } = ranked(order, site);
-  const offset = sql`(CAST(greatest(${size} - 1, 0) AS DECIMAL(19,0)) * ${fraction})`;
+  const at = positions(order, site);
+  const offset = sql`(CAST(greatest(${site.run('count', [order.value])} - 1, 0) AS DECIMAL(19,0)) * ${fraction})`;
   const below = at(sql`CAST(floor(${offset}) AS BIGINT) + 1`);
   const above = at(sql`CAST(ceil(${offset}) AS BIGINT) + 1`);
-  const { scale } = fraction.type as typeof FRACTION;
-  const share = typed(sql`CAST(${offset} % 1 AS DECIMAL(${scale + 1},${scale}))`, fraction.type);
-  const between = add(below, multiply(subtract(above, below, site), share, site), site);
-  if (type.kind === 'number') return cast(between, withThreeMoreDecimals(type, 3, site), site);
-  return typed(sql`if(${below} = ${above}, ${below}, ${between})`, FLOAT);
-}
-
-function discrete(order: SortItem, fraction: Typed, site: AggregateSite): Typed {
-  const { size, at } = ranked(order, site);
-  return at(sql`greatest(CAST(ceil(CAST(${size} AS DECIMAL(19,0)) * ${fraction}) AS BIGINT), 1)`);
+  return interpolate(below, above, typed(stored(sql`${offset} % 1`, fraction.type), fraction.type), site);
 }
 
 const percentile = (name: string, pick: typeof continuous): Entry =>
@@ -74,8 +75,11 @@ const HALF = constant(5n, numberType(2, 1));
 const median = unframed({
   names: ['MEDIAN'],
   params: [any],
-  bind: ([value], site) =>
-    continuous({ value: asNumber(value, site), descending: false, nullsFirst: false }, HALF, site),
+  bind([given], site) {
+    const value = asNumber(given, site);
+    const middle = (descending: boolean): Typed => discrete({ value, descending, nullsFirst: false }, HALF, site);
+    return interpolate(middle(false), middle(true), HALF, site);
+  },
 });
 
 export const percentileAggregates: readonly Entry[] = [

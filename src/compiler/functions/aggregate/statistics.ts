@@ -1,4 +1,7 @@
-/** Variance, higher moments, correlation and linear regression. */
+/**
+ * Variance, higher moments, correlation and linear regression. Like Snowflake, and unlike DuckDB, these work from
+ * plain sums of squares and products, which decides the last digits of a FLOAT.
+ */
 
 import { type Sql, sql, stored } from '../../../engine/sql.js';
 import { FLOAT, MAX_PRECISION, type NumberType, numberType } from '../../../types/data-type.js';
@@ -10,7 +13,9 @@ import { float } from '../params.js';
 import { sumOf } from './basic.js';
 import { allPresent, COUNT, counted, countOf, isDistinct, summable, unframed } from './shared.js';
 
-type Population = 'samp' | 'pop';
+/** What is taken off the count of rows before dividing by it. */
+const SAMPLE = 1;
+const POPULATION = 0;
 
 function sumOfSquares(value: Typed, site: AggregateSite): Typed {
   const square = multiply(value, value, site);
@@ -24,44 +29,32 @@ function sumOfSquares(value: Typed, site: AggregateSite): Typed {
 }
 
 /** For a NUMBER the variance is exact up to its scale, and the standard deviation is the root of that. */
-function varianceOf(value: Typed, of: Population, site: AggregateSite): Typed {
-  const distinct = isDistinct(site);
-  if (value.type.kind !== 'number') return floatVariance(value, of, site);
-  const count = countOf([value], distinct, site);
+function varianceOf(value: Typed, correction: number, site: AggregateSite): Typed {
+  const count = countOf([value], isDistinct(site), site);
   const [total, squares] = [sumOf(value, site), sumOfSquares(value, site)];
   const spread = subtract(multiply(counted(count), squares, site), multiply(total, total, site), site);
-  const divisor = sql`nullif(CAST(${count} AS HUGEINT) * (${count} - ${of === 'samp' ? 1 : 0}), 0)`;
+  const divisor = sql`nullif(CAST(${count} AS HUGEINT) * (${count} - ${correction}), 0)`;
+  // Rounding can leave a FLOAT's spread just below zero.
+  if (value.type.kind !== 'number') return typed(sql`(greatest(${spread}, 0) / ${divisor})`, FLOAT);
   const wide = numberType(2 * COUNT.precision);
   const { scale } = quotientType(squares.type as NumberType, wide);
   return divideAs(spread, typed(stored(divisor, wide), wide), numberType(MAX_PRECISION, scale), site);
 }
 
-/** DuckDB fails on a value that is not finite, where Snowflake gives NaN. */
-function floatVariance(value: Typed, of: Population, site: AggregateSite): Typed {
-  const finite = site.run(`var_${of}`, [sql`if(isinf(${value}) OR isnan(${value}), 0, ${value})`], {
-    distinct: site.distinct,
-  });
-  const allFinite = site.run('bool_and', [sql`isfinite(${value})`]);
-  return typed(sql`(${finite} + if(${allFinite}, 0, 'nan'::DOUBLE))`, FLOAT);
-}
-
-const spreads = (of: Population, variances: readonly string[], deviations: readonly string[]): Entry[] => [
+const spreads = (correction: number, variances: readonly string[], deviations: readonly string[]): Entry[] => [
   aggregate({
     names: variances,
     params: [summable],
     modifiers: ['distinct'],
-    bind: ([value], site) => varianceOf(value, of, site),
+    bind: ([value], site) => varianceOf(value, correction, site),
   }),
   aggregate({
     names: deviations,
     params: [summable],
     modifiers: ['distinct'],
-    bind: ([value], site) => typed(sql`sqrt(${cast(varianceOf(value, of, site), FLOAT, site)})`, FLOAT),
+    bind: ([value], site) => typed(sql`sqrt(${cast(varianceOf(value, correction, site), FLOAT, site)})`, FLOAT),
   }),
 ];
-
-/** DuckDB's NaN, from dividing by a variance of zero, is NULL in Snowflake. */
-const defined = (value: Sql): Typed => typed(sql`nullif(${value}, 'nan'::DOUBLE)`, FLOAT);
 
 const KURTOSIS = numberType(MAX_PRECISION, 12);
 
@@ -69,50 +62,91 @@ const moments = [
   unframed({
     names: ['SKEW'],
     params: [float],
-    bind: ([value], site) => defined(site.run('skewness', [value])),
+    bind: ([value], site) => typed(site.run('skewness', [value]), FLOAT),
   }),
   unframed({
     names: ['KURTOSIS'],
     params: [summable],
     bind([value], site) {
-      const kurtosis = defined(site.run('kurtosis', [cast(value, FLOAT, site)]));
+      const kurtosis = typed(site.run('kurtosis', [cast(value, FLOAT, site)]), FLOAT);
       return value.type.kind === 'number' ? cast(kurtosis, KURTOSIS, site) : kurtosis;
     },
   }),
 ];
 
-const PAIR_STATISTICS = [
-  'CORR',
-  'COVAR_POP',
-  'COVAR_SAMP',
-  'REGR_AVGX',
-  'REGR_AVGY',
-  'REGR_INTERCEPT',
-  'REGR_R2',
-  'REGR_SLOPE',
-  'REGR_SXX',
-  'REGR_SXY',
-  'REGR_SYY',
-];
+/** Statistics of the rows in which neither value is NULL. */
+class Pairs {
+  readonly y: Typed;
+  readonly x: Typed;
 
-const pairStatistics = PAIR_STATISTICS.map((name) =>
+  constructor(
+    y: Typed,
+    x: Typed,
+    private readonly site: AggregateSite,
+  ) {
+    const both = allPresent([y, x]);
+    this.y = typed(sql`CASE WHEN ${both} THEN ${y} END`, FLOAT);
+    this.x = typed(sql`CASE WHEN ${both} THEN ${x} END`, FLOAT);
+  }
+
+  get count(): Sql {
+    return this.site.run('count', [this.x]);
+  }
+
+  mean(of: Typed): Sql {
+    return this.site.run('avg', [of]);
+  }
+
+  variance(of: Typed): Sql {
+    return varianceOf(of, POPULATION, this.site).sql;
+  }
+
+  covariance(correction = POPULATION): Sql {
+    const { x, y, count, site } = this;
+    const [sumX, sumY, products] = [sumOf(x, site), sumOf(y, site), sumOf(multiply(x, y, site), site)];
+    return sql`((${products} - ${sumX} * ${sumY} / ${count}) / nullif(${count} - ${correction}, 0))`;
+  }
+
+  get correlation(): Sql {
+    return sql`(${this.covariance()} / nullif(sqrt(${this.variance(this.x)}) * sqrt(${this.variance(this.y)}), 0))`;
+  }
+
+  get slope(): Sql {
+    return sql`(${this.covariance()} / nullif(${this.variance(this.x)}, 0))`;
+  }
+}
+
+const PAIR_STATISTICS: Readonly<Record<string, (pairs: Pairs) => Sql>> = {
+  CORR: (pairs) => pairs.correlation,
+  COVAR_POP: (pairs) => pairs.covariance(),
+  COVAR_SAMP: (pairs) => pairs.covariance(SAMPLE),
+  REGR_AVGX: (pairs) => pairs.mean(pairs.x),
+  REGR_AVGY: (pairs) => pairs.mean(pairs.y),
+  REGR_SLOPE: (pairs) => pairs.slope,
+  REGR_INTERCEPT: (pairs) => sql`(${pairs.mean(pairs.y)} - ${pairs.slope} * ${pairs.mean(pairs.x)})`,
+  REGR_R2: (pairs) => sql`CASE WHEN ${pairs.variance(pairs.x)} <> 0 THEN coalesce(pow(${pairs.correlation}, 2), 1) END`,
+  REGR_SXX: (pairs) => sql`(${pairs.count} * ${pairs.variance(pairs.x)})`,
+  REGR_SYY: (pairs) => sql`(${pairs.count} * ${pairs.variance(pairs.y)})`,
+  REGR_SXY: (pairs) => sql`(${pairs.count} * ${pairs.covariance()})`,
+};
+
+const pairStatistics = Object.entries(PAIR_STATISTICS).map(([name, lower]) =>
   unframed({
     names: [name],
     params: [float, float],
-    modifiers: ['distinct'],
-    bind: ([y, x], site) => defined(site.run(name, [y, x], { distinct: site.distinct })),
+    bind: ([y, x], site) => typed(lower(new Pairs(y, x, site)), FLOAT),
   }),
 );
 
 const pairCount = unframed({
   names: ['REGR_COUNT'],
   params: [float, float],
-  bind: (pair, site) => counted(site.run('count', [], { filter: allPresent(pair) })),
+  bind: (pair, site) => counted(countOf(pair, false, site)),
 });
 
 export const statisticalAggregates: readonly Entry[] = [
-  ...spreads('samp', ['VARIANCE', 'VARIANCE_SAMP', 'VAR_SAMP'], ['STDDEV', 'STDDEV_SAMP']),
-  ...spreads('pop', ['VARIANCE_POP', 'VAR_POP'], ['STDDEV_POP']),
+  ...spreads(SAMPLE, ['VARIANCE', 'VARIANCE_SAMP', 'VAR_SAMP'], ['STDDEV', 'STDDEV_SAMP']),
+  ...spreads(POPULATION, ['VARIANCE_POP', 'VAR_POP'], ['STDDEV_POP']),
   ...moments,
   ...pairStatistics,
   pairCount,

@@ -12,18 +12,21 @@ export type Fold = (text: string) => string;
 
 const ASCII_LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
 
+/** Every letter but those, which stand for themselves. */
+const OTHER_LETTERS = /[^\P{L}a-z]/gu;
+
 function folding({ locale, letterCase, accents, conversion }: Collation): Fold {
   const sensitivity = accents === 'ai' ? 'base' : 'accent';
   const collator = letterCase === 'ci' ? new Intl.Collator(locale, { sensitivity }) : undefined;
   const standIn = (letter: string): string => {
-    if (!collator) return conversion === 'upper' ? letter.toUpperCase() : letter.toLowerCase();
+    if (!collator) return (conversion === 'upper' ? letter.toUpperCase() : letter).toLowerCase();
     const lower = letter.toLocaleLowerCase(locale);
     const candidates = [...ASCII_LETTERS, lower.normalize('NFKD').charAt(0), lower.normalize('NFKC'), lower];
     return candidates.find((candidate) => collator.compare(candidate, letter) === 0) ?? letter;
   };
   const known = new Map<string, string>();
   return (text) =>
-    text.replace(/\p{L}/gu, (letter) => {
+    text.replace(OTHER_LETTERS, (letter) => {
       const found = known.get(letter) ?? standIn(letter);
       known.set(letter, found);
       return found.length === letter.length ? found : letter;

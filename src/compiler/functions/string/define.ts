@@ -58,9 +58,9 @@ export const define = <const P extends readonly Param[]>(entry: Definition<P>): 
 export const signatureOf = <P extends readonly Param[]>({ names, params, rest }: Signature<P>): Signature<P> =>
   rest ? { names, params, rest } : { names, params };
 
-/** The function on BINARY in place of text. It sees each byte as one character, so `compute` serves both. */
+/** The function on BINARY in place of text, with no default for any. `compute` sees each byte as one character. */
 export function overBytes<P extends readonly Param[]>(entry: Definition<P>): ScalarEntry {
-  const asBinary = (from: Param): Param => (from.label === text.label ? { ...from, ...binary } : from);
+  const asBinary = (from: Param): Param => (from.label === text.label ? binary : from);
   const asCharacters = (value: Value): Value =>
     value instanceof Uint8Array ? asBuffer(value).toString('latin1') : value;
   return define({

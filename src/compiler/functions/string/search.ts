@@ -1,7 +1,7 @@
 /** Full-text search: SEARCH and SEARCH_IP. */
 
 import { sql } from '../../../engine/sql.js';
-import { argumentNotConstant } from '../../../errors/binding.js';
+import { argumentNotConstant, tooManyArguments } from '../../../errors/binding.js';
 import { fail } from '../../../errors/sql-error.js';
 import { nothingToSearch, searchStringNotText } from '../../../errors/string.js';
 import { invalidOption } from '../../../errors/variant.js';
@@ -78,8 +78,10 @@ const setting = (name: string) => named(name, optional(fixed(string)));
 
 const searchText = scalar({
   names: ['SEARCH'],
-  params: [any, any, setting('ANALYZER'), setting('SEARCH_MODE')],
-  bind([data, query, analyzer, mode], site) {
+  // The settings can be given only by name, so a third argument by position is caught here.
+  params: [any, any, optional(any), setting('ANALYZER'), setting('SEARCH_MODE')],
+  bind([data, query, stray, analyzer, mode], site) {
+    if (stray && isConstant(query)) throw tooManyArguments(site.name, 2, 3, site.span);
     const analyzerName = String(analyzer?.constant ?? 'DEFAULT_ANALYZER').toUpperCase();
     const modeName = analyzerName === 'NO_OP_ANALYZER' ? 'OR' : String(mode?.constant ?? 'OR').toUpperCase();
     const tokenize = ANALYZERS[analyzerName] ?? fail(invalidOption(analyzerName, 'ANALYZER', site.span));

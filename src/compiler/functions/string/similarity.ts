@@ -78,7 +78,9 @@ const jaroWinkler = define({
 /** The letters of each digit. Those of 0 are not written, but they part two letters that share a digit. */
 const SOUNDS = ['AEIOUY', 'BFPV', 'CGJKQSXZ', 'DT', 'L', 'MN', 'R'];
 
-const soundOf = (character: string): number => SOUNDS.findIndex((letters) => letters.includes(character.toUpperCase()));
+const SOUND_OF = new Map(
+  SOUNDS.flatMap((letters, sound) => [...letters, ...letters.toLowerCase()].map((letter) => [letter, sound] as const)),
+);
 
 /** In the P123 variant, the second letter is written even if it has the digit of the first. */
 const soundex = (name: string, mergesWithFirst: boolean): Entry =>
@@ -87,11 +89,15 @@ const soundex = (name: string, mergesWithFirst: boolean): Entry =>
     params: [string],
     returns: textType(7),
     compute(subject: string) {
-      const [first = '0', ...rest] = subject;
-      const sounds = rest.map(soundOf).filter((sound) => sound >= 0);
-      const before = [mergesWithFirst ? soundOf(first) : 0, ...sounds];
-      const digits = sounds.filter((sound, i) => sound > 0 && sound !== before[i]);
-      return first + digits.slice(0, 3).join('').padEnd(3, '0');
+      const [first = '0'] = subject;
+      let previous = mergesWithFirst ? SOUND_OF.get(first) : undefined;
+      let digits = '';
+      for (let i = 1; i < subject.length && digits.length < 3; i++) {
+        const sound = SOUND_OF.get(subject.charAt(i)) ?? previous;
+        if (sound && sound !== previous) digits += sound;
+        previous = sound;
+      }
+      return first + digits.padEnd(3, '0');
     },
   });
 

@@ -1,6 +1,6 @@
 /** The two ways of splitting a text, each in JavaScript and as a DuckDB list. */
 
-import { type Sql, sql } from '../../../engine/sql.js';
+import { quote, type Sql, sql } from '../../../engine/sql.js';
 import type { Typed } from '../../values/typed.js';
 import type { Fold } from './collate.js';
 
@@ -27,7 +27,15 @@ export function tokens(subject: string, delimiters: string): string[] {
   return pieces(uniform, first).filter((piece) => piece !== '');
 }
 
+/** Replacing a few delimiters one by one is several times faster than a regular expression. */
+const FEW_DELIMITERS = 6;
+
 export function tokenList(subject: Typed, delimiters: Typed): Sql {
+  const [first, ...others] = [...String(delimiters.constant ?? '')].map(quote);
+  if (first && others.length < FEW_DELIMITERS) {
+    const uniform = others.reduce((text, other) => sql`replace(${text}, ${other}, ${first})`, subject.sql);
+    return sql`list_filter(string_split(${uniform}, ${first}), lambda token: token <> '')`;
+  }
   const pattern = sql`CASE ${delimiters} WHEN '' THEN '(?s).+' ELSE '[^' || regexp_escape(${delimiters}) || ']+' END`;
   return sql`regexp_extract_all(${subject}, ${pattern})`;
 }

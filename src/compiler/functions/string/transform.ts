@@ -27,23 +27,23 @@ const caseChanges = (['upper', 'lower'] as const).map((to) =>
   }),
 );
 
-const WORD_DELIMITERS = ' \t\n\r\f\v!?@"^#$&~_,.:;+-*%/|\\[](){}<>';
+/** Matches each word, as its first character and the rest. */
+function wordsBetween(delimiters: string): RegExp {
+  const letter = `[^${delimiters.replace(/[\\\]^[-]/g, '\\$&')}]`;
+  return new RegExp(`(${letter})(${letter}*)`, 'gu');
+}
+
+const WORDS = wordsBetween(' \t\n\r\f\v!?@"^#$&~_,.:;+-*%/|\\[](){}<>');
 
 const initcap = define({
   names: ['INITCAP'],
   params: [string, optional(string)],
   returns: ([subject], site) => resized(lengthOf(subject) * CAPITALS_PER_LETTER, [subject], site),
-  compute(subject: string, delimiters = WORD_DELIMITERS) {
-    let result = '';
-    let startsWord = true;
-    for (const character of subject) {
-      const delimits = delimiters.includes(character);
-      if (delimits) result += character;
-      else result += startsWord ? character.toUpperCase() : character.toLowerCase();
-      startsWord = delimits;
-    }
-    return result;
-  },
+  compute: (subject: string, delimiters?: string) =>
+    subject.replace(
+      delimiters === undefined ? WORDS : wordsBetween(delimiters),
+      (_, first: string, rest: string) => first.toUpperCase() + rest.toLowerCase(),
+    ),
 });
 
 const reverse = textAndBinary({
