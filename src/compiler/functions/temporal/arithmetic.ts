@@ -43,6 +43,7 @@ import {
 import {
   atWallClock,
   dateOf,
+  hasZone,
   isTemporal,
   type Moment,
   momentOf,
@@ -95,12 +96,10 @@ function alike(first: Typed, second: Typed, site: CallSite): [Typed, Typed] {
   const clocks = types.filter(({ kind }) => kind === 'time').length;
   if (clocks === 1 && types.length === 2)
     throw incompatibleTypes(typeName(first.type), typeName(second.type), site.span);
-  const zoned = types.find(({ kind }) => kind === 'timestamp_ltz' || kind === 'timestamp_tz');
+  const zoned = types.find(hasZone);
   const common = fullPrecision(zoned ?? types.find(isTimestamp) ?? types[0] ?? TIMESTAMP_NTZ);
-  const convert = (value: Typed): Typed => {
-    if (isTemporal(value.type) && (!zoned || value.type.kind === 'timestamp_tz')) return value;
-    return value.type.kind === 'timestamp_ltz' ? value : cast(value, common, site);
-  };
+  const convert = (value: Typed): Typed =>
+    (zoned ? hasZone : isTemporal)(value.type) ? value : cast(value, common, site);
   return [convert(first), convert(second)];
 }
 

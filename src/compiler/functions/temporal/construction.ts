@@ -14,7 +14,14 @@ import {
 import { cast } from '../../values/cast.js';
 import { addDays, firstDayOf, HOUR, MINUTE, midnight, SECOND } from '../../values/temporal/calendar.js';
 import { type Int, intOf, minus, plus, times } from '../../values/temporal/integers.js';
-import { type Moment, momentOf, onDay, placed, placedIn, temporalResult } from '../../values/temporal/moment.js';
+import {
+  type Moment,
+  momentOf,
+  onDay,
+  placedResult,
+  sessionZone,
+  temporalResult,
+} from '../../values/temporal/moment.js';
 import { addNanos } from '../../values/temporal/shift.js';
 import { constant, type Typed } from '../../values/typed.js';
 import { type CallSite, type Entry, scalar } from '../entry.js';
@@ -56,28 +63,30 @@ const timeFromParts = scalar({
 const fromPartsNames = (...types: string[]): string[] =>
   types.flatMap((type) => [`${type}_FROM_PARTS`, `${type.replace('_', '')}FROMPARTS`]);
 
-function inSessionZone(args: readonly Typed[], site: CallSite, build: () => Moment): Typed {
-  const type = timestampNamed(site);
-  return temporalResult(args, type, () => {
-    const { micros, spare } = build();
-    return placed(type.kind, site, micros, spare);
-  });
-}
-
 const timestampFromParts = scalar({
   names: fromPartsNames('TIMESTAMP', 'TIMESTAMP_NTZ', 'TIMESTAMP_LTZ', 'TIMESTAMP_TZ'),
   params: [...DATE_PARTS, ...TIME_PARTS],
-  bind: (parts, site) => inSessionZone(given(parts), site, () => wallClockFrom(given(parts))),
+  bind: (parts, site) =>
+    placedResult(
+      given(parts),
+      timestampNamed(site),
+      () => sessionZone(site),
+      () => wallClockFrom(given(parts)),
+    ),
 });
 
 const timestampFromPartsInZone = scalar({
   names: fromPartsNames('TIMESTAMP', 'TIMESTAMP_TZ'),
   params: [...DATE_PARTS, integer, integer, integer, integer, text],
   bind(args, site) {
-    const inZone = withZones(args.slice(7), args.slice(0, 7), TIMESTAMP_TZ, site, (zones, parts) => {
-      const { micros, spare } = wallClockFrom(parts);
-      return placedIn(at(zones, 0), micros, spare);
-    });
+    const inZone = withZones(args.slice(7), args.slice(0, 7), TIMESTAMP_TZ, site, (zones, parts) =>
+      placedResult(
+        parts,
+        TIMESTAMP_TZ,
+        () => at(zones, 0),
+        () => wallClockFrom(parts),
+      ),
+    );
     return cast(inZone, timestampNamed(site), site);
   },
 });

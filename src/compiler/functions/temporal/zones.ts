@@ -6,7 +6,7 @@ import { type DataType, TIMESTAMP_NTZ, TIMESTAMP_TZ } from '../../../types/data-
 import { findZoneExactly, type Zone } from '../../../types/temporal/zone.js';
 import type { Value } from '../../../types/value.js';
 import { instantIn, wallClockIn } from '../../values/temporal/calendar.js';
-import { type Moment, momentOf, seenFrom, temporalResult } from '../../values/temporal/moment.js';
+import { momentOf, seenFrom, temporalResult } from '../../values/temporal/moment.js';
 import { computed, constant, type Site, type Typed } from '../../values/typed.js';
 import { scalar } from '../entry.js';
 import { param, text } from '../params.js';
@@ -17,16 +17,16 @@ export function withZones(
   args: readonly Typed[],
   type: DataType,
   site: Site,
-  build: (zones: readonly Zone[], args: readonly Typed[]) => Moment,
+  build: (zones: readonly Zone[], args: readonly Typed[]) => Typed,
 ): Typed {
   const zones = names.map(({ constant: name }) => (typeof name === 'string' ? findZoneExactly(name) : undefined));
-  if (zones.every((zone) => zone !== undefined)) return temporalResult(args, type, () => build(zones, args));
+  if (zones.every((zone) => zone !== undefined)) return build(zones, args);
   return computed(site, [...names, ...args], type, (...values: Value[]) => {
     const rowZones = values
       .slice(0, names.length)
       .map((name) => findZoneExactly(name as string) ?? fail(unknownTimeZone(name as string)));
     const row = values.slice(names.length).map((value, i) => constant(value, at(args, i).type));
-    return temporalResult(row, type, () => build(rowZones, row)).constant ?? fail(temporalOutOfRange());
+    return build(rowZones, row).constant ?? fail(temporalOutOfRange());
   });
 }
 
@@ -43,7 +43,7 @@ const toZone = scalar({
   params: [text, instant],
   bind: ([target, value], site) =>
     withZones([target], [value], TIMESTAMP_TZ, site, (zones, args) =>
-      seenFrom(at(zones, 0), momentOf(at(args, 0), site)),
+      temporalResult(args, TIMESTAMP_TZ, () => seenFrom(at(zones, 0), momentOf(at(args, 0), site))),
     ),
 });
 
@@ -51,10 +51,12 @@ const betweenZones = scalar({
   names: ['CONVERT_TIMEZONE'],
   params: [text, text, wallClock],
   bind: ([source, target, value], site) =>
-    withZones([source, target], [value], TIMESTAMP_NTZ, site, (zones, args) => {
-      const { micros, spare } = momentOf(at(args, 0), site);
-      return { micros: wallClockIn(at(zones, 1), instantIn(at(zones, 0), micros)), spare };
-    }),
+    withZones([source, target], [value], TIMESTAMP_NTZ, site, (zones, args) =>
+      temporalResult(args, TIMESTAMP_NTZ, () => {
+        const { micros, spare } = momentOf(at(args, 0), site);
+        return { micros: wallClockIn(at(zones, 1), instantIn(at(zones, 0), micros)), spare };
+      }),
+    ),
 });
 
 export const zoneFunctions = [toZone, betweenZones];

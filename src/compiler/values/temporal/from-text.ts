@@ -7,15 +7,15 @@ import { type Element, isAuto, type Token, tokenize } from '../../../types/tempo
 import { escapePattern } from '../../../types/temporal/reader.js';
 import { once } from '../once.js';
 import { computed, isConstant, type Site, type Typed, typed } from '../typed.js';
-import { fromDate, fromTimestamp, MINUTE, midnight } from './calendar.js';
-import { asBigint, type Int, minus, truncated } from './integers.js';
-import { type Moment, momentOf, placed, temporalResult, withScale } from './moment.js';
+import { fromDate, fromTimestamp, MINUTE } from './calendar.js';
+import { asBigint, holding, type Int, minus, truncated } from './integers.js';
+import { type Moment, momentOf, onDay, placedResult, sessionZone, temporalResult, withScale } from './moment.js';
 import { directiveOf } from './to-text.js';
 
-/** Rows that pass `guard` mean to Snowflake just what DuckDB reads into `moment`. */
+/** Rows that pass `guard` mean to Snowflake just what DuckDB reads into `result`. */
 interface PlainForm {
   readonly guard: Sql;
-  readonly moment: Moment;
+  readonly result: Typed;
 }
 
 /** Only days that exist in every year; 29 February is left to the callback. */
@@ -28,30 +28,48 @@ const MICROSECOND_LENGTH = 'YYYY-MM-DD HH:MI:SS.123456'.length;
 
 const matches = (text: Typed, pattern: string): Sql => sql`regexp_full_match(${text}, ${quote(pattern)})`;
 
+const fromWallClock = (text: Typed, type: DataType, site: Site, wall: Moment): Typed =>
+  placedResult(
+    [text],
+    type,
+    () => sessionZone(site),
+    () => withScale(wall, type),
+  );
+
 function isoSpare(text: Typed): Int {
+  const present = sql`strlen(${text}) > ${MICROSECOND_LENGTH} AND regexp_matches(${text}, '\\.\\d{7}')`;
   const digits = sql`rpad(regexp_extract(${text}, '\\.\\d{6}(\\d+)', 1), 3, '0')`;
-  return asBigint(sql`CASE WHEN strlen(${text}) > ${MICROSECOND_LENGTH} THEN CAST(${digits} AS INTEGER) ELSE 0 END`);
+  return asBigint(sql`CASE WHEN ${present} THEN CAST(${digits} AS INTEGER) ELSE 0 END`);
 }
 
-function isoForms(text: Typed, type: DataType, site: Site): PlainForm[] {
-  const { kind } = type;
-  if (kind === 'time') {
-    const nanos = typed(sql`epoch_ns(CAST(${text} AS TIME_NS))`, type);
-    return [{ guard: matches(text, ISO_TIME), moment: momentOf(nanos, site) }];
-  }
+function fromIsoWithOffset(text: Typed, type: DataType, { micros: wall, spare }: Moment): Typed {
+  const instant = sql`epoch_us(CAST(replace(replace(${text}, ' +', '+'), ' -', '-') AS TIMESTAMPTZ))`;
+  return holding({ sql: instant }, (micros) => {
+    const offset = type.kind === 'timestamp_tz' && { offset: truncated(minus(wall, micros), MINUTE) };
+    return temporalResult([text], type, () => withScale({ micros, spare, ...offset }, type));
+  });
+}
+
+function detectedForms(text: Typed, type: DataType, site: Site): PlainForm[] {
+  const form = (pattern: string, wall: Moment): PlainForm => ({
+    guard: matches(text, pattern),
+    result: fromWallClock(text, type, site, wall),
+  });
+  if (type.kind === 'time')
+    return [form(ISO_TIME, momentOf(typed(sql`epoch_ns(CAST(${text} AS TIME_NS))`, type), site))];
   // DuckDB's casts to DATE and TIMESTAMP ignore an offset, as Snowflake's do.
-  const anyOffset = matches(text, `${ISO_DATE}([ T]${ISO_TIME}${ISO_OFFSET}?)?`);
-  if (kind === 'date') {
-    return [{ guard: anyOffset, moment: { micros: midnight(fromDate(sql`CAST(${text} AS DATE)`)), spare: 0n } }];
+  const anyOffset = `${ISO_DATE}([ T]${ISO_TIME}${ISO_OFFSET}?)?`;
+  if (type.kind === 'date') {
+    return [
+      form(anyOffset, onDay(fromDate(sql`CAST(${text} AS DATE)`))),
+      ...modelForms(text, type, 'MM/DD/YYYY', site),
+    ];
   }
-  const [wall, spare] = [fromTimestamp(sql`CAST(${text} AS TIMESTAMP)`), isoSpare(text)];
-  const local = placed(kind, site, wall, spare);
-  if (kind === 'timestamp_ntz') return [{ guard: anyOffset, moment: local }];
-  const micros = { sql: sql`epoch_us(CAST(replace(replace(${text}, ' +', '+'), ' -', '-') AS TIMESTAMPTZ))` };
-  const offset = kind === 'timestamp_tz' && { offset: truncated(minus(wall, micros), MINUTE) };
+  const wall = { micros: fromTimestamp(sql`CAST(${text} AS TIMESTAMP)`), spare: isoSpare(text) };
+  if (type.kind === 'timestamp_ntz') return [form(anyOffset, wall)];
   return [
-    { guard: matches(text, `${ISO_DATE}[ T]${ISO_TIME}${ISO_OFFSET}`), moment: { micros, spare, ...offset } },
-    { guard: matches(text, `${ISO_DATE}([ T]${ISO_TIME})?`), moment: local },
+    { guard: matches(text, `${ISO_DATE}[ T]${ISO_TIME}${ISO_OFFSET}`), result: fromIsoWithOffset(text, type, wall) },
+    form(`${ISO_DATE}([ T]${ISO_TIME})?`, wall),
   ];
 }
 
@@ -82,7 +100,7 @@ function modelForms(text: Typed, type: DataType, format: string, site: Site): Pl
   if (!fields.includes('%Y') || new Set(fields).size < fields.length || !fractionIsLast) return [];
   const wall = sql`try_strptime(${text}, ${quote(directives.join(''))})`;
   const guard = sql`${matches(text, patterns.join(''))} AND ${wall} IS NOT NULL`;
-  return [{ guard, moment: placed(type.kind, site, fromTimestamp(wall), 0n) }];
+  return [{ guard, result: fromWallClock(text, type, site, { micros: fromTimestamp(wall), spare: 0n }) }];
 }
 
 /** Without a format, the session's input format applies. */
@@ -95,10 +113,8 @@ export function textToTemporal(value: Typed, type: DataType, site: Site, lenient
     );
   const bind = ([text]: readonly [Typed]): Typed => {
     const model = inputFormat(type, parameters, format?.constant as string | undefined);
-    const forms = isAuto(model) ? isoForms(text, type, site) : modelForms(text, type, model, site);
-    const branches = forms.map(
-      ({ guard, moment }) => sql`WHEN ${guard} THEN ${temporalResult([text], type, () => withScale(moment, type))}`,
-    );
+    const forms = isAuto(model) ? detectedForms(text, type, site) : modelForms(text, type, model, site);
+    const branches = forms.map(({ guard, result }) => sql`WHEN ${guard} THEN ${result}`);
     const cases = joinSql([...branches, sql`WHEN ${text} IS NOT NULL THEN ${byRow(text)}`], ' ');
     return typed(sql`(CASE ${cases} END)`, type, lenient || value.nullable);
   };

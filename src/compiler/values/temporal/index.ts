@@ -3,14 +3,16 @@
 import { type Sql, sql, stored } from '../../../engine/sql.js';
 import { type DataType, type NumberType, numberType, TIMESTAMP_LTZ } from '../../../types/data-type.js';
 import { isStructTimestamp } from '../../../types/storage.js';
+import type { Zone } from '../../../types/temporal/zone.js';
 import { once } from '../once.js';
 import { isConstant, retyped, type Site, type Typed } from '../typed.js';
 import { textToTemporal } from './from-text.js';
-import { asBigint, type Int, split, times } from './integers.js';
+import { type Int, intOf, split, times } from './integers.js';
 import {
+  hasZone,
   type Moment,
   momentOf,
-  placed,
+  placedResult,
   scaleOf,
   seenFrom,
   sessionZone,
@@ -22,13 +24,10 @@ import { temporalToText } from './to-text.js';
 
 export { addInterval } from './shift.js';
 
-const hasZone = ({ kind }: DataType): boolean => kind === 'timestamp_ltz' || kind === 'timestamp_tz';
-
-function converted(moment: Moment, from: DataType, to: DataType, site: Site): Moment {
-  if (from.kind === to.kind) return moment;
-  if (!hasZone(from) || !hasZone(to)) return placed(to.kind, site, wallClockOf(moment), moment.spare);
-  const { micros, spare } = moment;
-  return to.kind === 'timestamp_tz' ? seenFrom(sessionZone(site), moment) : { micros, spare };
+/** The same instant, with an offset only for TIMESTAMP_TZ: its own, or else the session's. */
+function rezoned(moment: Moment, { kind }: DataType, site: Site): Moment {
+  if (kind !== 'timestamp_tz') return { micros: moment.micros, spare: moment.spare };
+  return moment.offset === undefined ? seenFrom(sessionZone(site), moment) : moment;
 }
 
 function betweenTemporals(value: Typed, type: DataType, site: Site): Typed {
@@ -37,12 +36,13 @@ function betweenTemporals(value: Typed, type: DataType, site: Site): Typed {
   if (from.kind === type.kind && keepsDigits && isStructTimestamp(from) === isStructTimestamp(type)) {
     return retyped(value, type);
   }
-  return once([value], ([held]) =>
-    temporalResult([held], type, () => {
-      const moment = converted(momentOf(held, site), from, type, site);
-      return keepsDigits ? moment : withScale(moment, type);
-    }),
-  );
+  const zone = (): Zone => sessionZone(site);
+  return once([value], ([held]) => {
+    const source = (): Moment => momentOf(held, site);
+    const kept = (moment: Moment): Moment => (keepsDigits ? moment : withScale(moment, type));
+    if (hasZone(from) && hasZone(type)) return temporalResult([held], type, () => kept(rezoned(source(), type, site)));
+    return placedResult([held], type, zone, () => kept({ micros: wallClockOf(source()), spare: source().spare }));
+  });
 }
 
 /** A NUMBER times ten to its scale. */
@@ -58,7 +58,7 @@ function unscaled(value: Typed): Int {
 function epochMoment(value: Typed, digits: number): Moment {
   const { scale } = value.type as NumberType;
   if (digits + scale <= 6) {
-    const count = scale === 0 && !isConstant(value) ? asBigint(value) : split(unscaled(value), 1n)[0];
+    const count = scale === 0 ? intOf(value) : split(unscaled(value), 1n)[0];
     return { micros: times(count, 10n ** BigInt(6 - digits - scale)), spare: 0n };
   }
   const [micros, rest] = split(unscaled(value), 10n ** BigInt(digits + scale - 6));
@@ -69,10 +69,7 @@ function epochMoment(value: Typed, digits: number): Moment {
 /** The timestamp at a NUMBER of seconds since 1970 in UTC, or with `digits` of 3 milliseconds, and so on. */
 export function epochToTimestamp(value: Typed, digits: number, type: DataType, site: Site): Typed {
   return once([value], ([held]) =>
-    temporalResult([held], type, () => {
-      const moment = withScale(epochMoment(held, digits), type);
-      return type.kind === 'timestamp_tz' ? seenFrom(sessionZone(site), moment) : moment;
-    }),
+    temporalResult([held], type, () => rezoned(withScale(epochMoment(held, digits), type), type, site)),
   );
 }
 

@@ -3,8 +3,8 @@
  * written once over these, and so serves constants and columns alike.
  */
 
-import { joinSql, raw, type Sql, sql } from '../../../engine/sql.js';
-import { INTEGER } from '../../../types/data-type.js';
+import { joinSql, raw, type Sql, sql, stored } from '../../../engine/sql.js';
+import { INTEGER, type NumberType, numberType } from '../../../types/data-type.js';
 import { floorDiv } from '../../../types/temporal/calendar.js';
 import { once } from '../once.js';
 import { type Typed, typed } from '../typed.js';
@@ -29,8 +29,17 @@ export const asBigint = (value: Sql | { readonly sql: Sql }): IntExpression => (
 /** As a HUGEINT, for a count of nanoseconds. */
 export const widened = (value: Int): Int => (isKnown(value) ? value : { sql: sql`CAST(${value} AS HUGEINT)` });
 
-/** A NUMBER of scale 0. */
-export const intOf = (value: Typed): Int => (typeof value.constant === 'bigint' ? value.constant : asBigint(value));
+const NARROW_DIGITS = 18;
+
+/** A NUMBER of scale 0 that is cheap to repeat. */
+export function intOf(value: Typed): Int {
+  if (typeof value.constant === 'bigint') return value.constant;
+  if ((value.type as NumberType).precision <= NARROW_DIGITS) return asBigint(value);
+  // DuckDB casts a wide DECIMAL to BIGINT several times faster by way of a narrow one.
+  const narrow = asBigint(stored(value, numberType(NARROW_DIGITS)));
+  const limit = 10n ** BigInt(NARROW_DIGITS) - 1n;
+  return { sql: sql`(CASE WHEN ${value} BETWEEN ${-limit} AND ${limit} THEN ${narrow} ELSE ${asBigint(value)} END)` };
+}
 
 export function plus(...terms: readonly Int[]): Int {
   const known = terms.filter(isKnown).reduce((sum, term) => sum + term, 0n);
@@ -83,8 +92,12 @@ export function choose(left: Int, operator: '=' | '<', right: Int, then: Int, ot
   return asBigint(sql`CASE WHEN ${left} ${raw(operator)} ${right} THEN ${then} ELSE ${otherwise} END`);
 }
 
-/** Lets `build` repeat a costly value. */
+/** Lets `build` repeat a costly value anywhere in its result. */
+export const holding = (value: Int, build: (value: Int) => Typed): Typed =>
+  isKnown(value) ? build(value) : once([typed(value.sql, INTEGER)], ([held]) => build({ sql: held.sql }));
+
+/** As `holding`, for an integer result. */
 export function shared(value: Int, build: (value: Int) => Int): Int {
   if (isKnown(value)) return build(value);
-  return { sql: once([typed(value.sql, INTEGER)], ([held]) => typed(sql`${build({ sql: held.sql })}`, INTEGER)).sql };
+  return { sql: holding(value, (held) => typed(sql`${build(held)}`, INTEGER)).sql };
 }

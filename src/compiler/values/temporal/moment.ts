@@ -2,7 +2,7 @@
 
 import { joinSql, raise, raw, type Sql, sql, stored } from '../../../engine/sql.js';
 import { temporalOutOfRange } from '../../../errors/temporal.js';
-import { type DataType, isTimestamp, type NumberType, numberType, type TypeKind } from '../../../types/data-type.js';
+import { type DataType, isTimestamp, type NumberType, numberType } from '../../../types/data-type.js';
 import { formatDecimal } from '../../../types/decimal.js';
 import { isStructTimestamp } from '../../../types/storage.js';
 import { floorDiv, floorMod } from '../../../types/temporal/calendar.js';
@@ -25,13 +25,13 @@ import {
 } from './calendar.js';
 import {
   asBigint,
+  holding,
   type Int,
   isKnown,
   minus,
   plus,
   remainder,
   roundDown,
-  shared,
   times,
   truncated,
   truncatedRest,
@@ -50,6 +50,8 @@ export interface Moment {
 
 export const isTemporal = (type: DataType): boolean =>
   type.kind === 'date' || type.kind === 'time' || isTimestamp(type);
+
+export const hasZone = ({ kind }: DataType): boolean => kind === 'timestamp_ltz' || kind === 'timestamp_tz';
 
 export const sessionZone = (site: Site): Zone => zoneNamed(site.env.parameters.TIMEZONE);
 
@@ -111,20 +113,6 @@ export const seenFrom = (zone: Zone, { micros, spare }: Moment): Moment => ({
   offset: offsetOf({ micros, spare, zone }),
 });
 
-/** A wall-clock time in a zone, as a TIMESTAMP_TZ. */
-export function placedIn(zone: Zone, wall: Int, spare: Int): Moment {
-  const micros = instantIn(zone, wall);
-  const offset = offsetOf({ micros, spare, zone });
-  // The offset holds whole minutes, so the instant absorbs the seconds of local mean time.
-  return { micros: shared(micros, (at) => plus(at, truncatedRest(offsetIn(zone, at), MINUTE))), spare, offset };
-}
-
-/** A wall-clock time in the session's zone, as the kind of value holds it. */
-export function placed(kind: TypeKind, site: Site, wall: Int, spare: Int): Moment {
-  if (kind === 'timestamp_tz') return placedIn(sessionZone(site), wall, spare);
-  return { micros: kind === 'timestamp_ltz' ? instantIn(sessionZone(site), wall) : wall, spare };
-}
-
 export const scaleOf = (type: DataType): number => ('scale' in type ? type.scale : 0);
 
 /** Drops the digits of a second that the type does not keep. */
@@ -173,6 +161,22 @@ export function temporalResult(args: readonly Typed[], type: DataType, build: ()
   const micros = moment.micros as bigint;
   const fits = type.kind === 'time' || (micros > -MAX_MICROS && micros < MAX_MICROS);
   return fits ? constant(value, type) : typed(stored(raise(temporalOutOfRange()), type), type);
+}
+
+/** As `temporalResult`, where `build` gives a wall-clock time, to be read in `zone` if the type has one. */
+export function placedResult(args: readonly Typed[], type: DataType, zone: () => Zone, build: () => Moment): Typed {
+  if (!hasZone(type) || hasNull(args)) return temporalResult(args, type, build);
+  const { micros: wall, spare } = build();
+  const micros = instantIn(zone(), wall);
+  if (type.kind === 'timestamp_ltz') return temporalResult(args, type, () => ({ micros, spare }));
+  // The offset holds whole minutes, so the instant absorbs the seconds of local mean time.
+  const withOffset = (instant: Int, shift: Int): Typed =>
+    temporalResult(args, type, () => ({
+      micros: plus(instant, truncatedRest(shift, MINUTE)),
+      spare,
+      offset: truncated(shift, MINUTE),
+    }));
+  return holding(micros, (instant) => holding(offsetIn(zone(), instant), (shift) => withOffset(instant, shift)));
 }
 
 /** A NUMBER whose unscaled digits `build` computes from `args`, or NULL if one of them is. */

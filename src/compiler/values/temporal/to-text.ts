@@ -1,14 +1,15 @@
 /** Writes a column of dates, times or timestamps as text, in SQL. `types/temporal` does the same for one value. */
 
-import { joinSql, quote, type Sql, type SqlPart, sql } from '../../../engine/sql.js';
-import { type DataType, INTEGER, VARCHAR } from '../../../types/data-type.js';
-import { type Element, FIELDS, outputTokens, type Token } from '../../../types/temporal/model.js';
+import { joinSql, quote, type Sql, sql } from '../../../engine/sql.js';
+import type { DataType } from '../../../types/data-type.js';
+import { type Element, outputTokens, type Token } from '../../../types/temporal/model.js';
 import { formatTemporal, fractionDigits, outputFormat } from '../../../types/temporal/output.js';
 import type { Value } from '../../../types/value.js';
 import { once } from '../once.js';
 import { computed, isConstant, type Site, type Typed, typed } from '../typed.js';
-import { timestampSql } from './calendar.js';
-import { type Moment, momentOf, nanosOfSecond, offsetOf, wallClockOf } from './moment.js';
+import { MINUTE, offsetIn, timestampSql } from './calendar.js';
+import { holding, type Int, plus, times } from './integers.js';
+import { type Moment, momentOf, nanosOfSecond } from './moment.js';
 
 /** The elements that strftime and strptime have. */
 const DIRECTIVES: Readonly<Partial<Record<Element, string>>> = {
@@ -39,46 +40,45 @@ export function directiveOf(token: Exclude<Token, { kind: 'fraction' }>): string
   return token.kind === 'literal' ? token.text.replaceAll('%', '%%') : DIRECTIVES[token.element];
 }
 
-const padded = (digits: SqlPart, width: number): Sql => sql`lpad(CAST(${digits} AS VARCHAR), ${width}, '0')`;
+const OFFSET_PATTERNS: Readonly<Partial<Record<Element, string>>> = { 'TZH:TZM': '%H:%M', TZHTZM: '%H%M', TZH: '%H' };
 
-function offsetSql(moment: Moment, element: Element): Sql {
-  return once([typed(sql`${offsetOf(moment)}`, INTEGER)], ([offset]) => {
-    const hours = sql`if(${offset} < 0, '-', '+') || ${padded(sql`abs(${offset}) // 60`, 2)}`;
-    const minutes = [quote(element === 'TZH:TZM' ? ':' : ''), padded(sql`abs(${offset}) % 60`, 2)];
-    const text = joinSql(element === 'TZH' ? [hours] : [hours, ...minutes], ' || ');
-    return typed(sql`if(${offset} = 0, 'Z', ${text})`, VARCHAR);
-  }).sql;
+/** `shift` is the offset in microseconds, whose size is written as a time of day. */
+function offsetSql(shift: Int, pattern: string): Sql {
+  const signed = (sign: string): Sql => sql`strftime(make_timestamp(abs(${shift})), ${quote(sign + pattern)})`;
+  return sql`CASE WHEN ${shift} = 0 THEN 'Z' WHEN ${shift} < 0 THEN ${signed('-')} ELSE ${signed('+')} END`;
 }
 
 /** A token as part of a strftime pattern, or else as SQL of its own. */
 type Piece = { readonly pattern: string } | { readonly sql: Sql };
 
-function pieceOf(token: Token, moment: Moment, type: DataType): Piece | undefined {
+function pieceOf(token: Token, moment: Moment, shift: Int, type: DataType): Piece | undefined {
   if (token.kind === 'fraction') {
     const digits = token.digits ?? fractionDigits(type);
     const pattern = FRACTION_DIRECTIVES[digits];
-    return pattern === undefined ? { sql: sql`left(${padded(nanosOfSecond(moment), 9)}, ${digits})` } : { pattern };
+    const nanos = sql`lpad(CAST(${nanosOfSecond(moment)} AS VARCHAR), 9, '0')`;
+    return pattern === undefined ? { sql: sql`left(${nanos}, ${digits})` } : { pattern };
   }
-  if (token.kind === 'element' && FIELDS[token.element] === 'offset') return { sql: offsetSql(moment, token.element) };
+  const offsetPattern = token.kind === 'element' && OFFSET_PATTERNS[token.element];
+  if (offsetPattern) return { sql: offsetSql(shift, offsetPattern) };
   const pattern = directiveOf(token);
   return pattern === undefined ? undefined : { pattern };
 }
 
 /** Undefined for a model with an element that only the callback writes. */
-function modelSql(value: Typed, format: string, site: Site): Sql | undefined {
-  const moment = momentOf(value, site);
+function modelSql(moment: Moment, shift: Int, type: DataType, format: string): Sql | undefined {
   const pieces: Piece[] = [];
   for (const token of outputTokens(format)) {
-    const piece = pieceOf(token, moment, value.type);
+    const piece = pieceOf(token, moment, shift, type);
     if (!piece) return undefined;
     const last = pieces.at(-1);
     if (last && 'pattern' in last && 'pattern' in piece)
       pieces.splice(-1, 1, { pattern: last.pattern + piece.pattern });
     else pieces.push(piece);
   }
-  const wall = timestampSql(wallClockOf(moment));
+  const wall = timestampSql(plus(moment.micros, shift));
   const parts = pieces.map((piece) => ('sql' in piece ? piece : sql`strftime(${wall}, ${quote(piece.pattern)})`));
-  return parts.length > 0 ? sql`(${joinSql(parts, ' || ')})` : undefined;
+  // Without a field of the value itself, the text would not be NULL where the value is.
+  return pieces.some((piece) => 'pattern' in piece) ? sql`(${joinSql(parts, ' || ')})` : undefined;
 }
 
 /** Without a format, the session's output format applies. The result has `type`, whose length is not checked. */
@@ -91,7 +91,13 @@ export function temporalToText(value: Typed, type: DataType, site: Site, format?
   if (isConstant(value) || (format && typeof format.constant !== 'string')) return byRow(value);
   const model = outputFormat(value.type, parameters, format?.constant as string | undefined);
   return once([value], ([held]) => {
-    const text = modelSql(held, model, site);
-    return text ? typed(text, type, value.nullable) : byRow(held);
+    const moment = momentOf(held, site);
+    const write = (shift: Int): Typed => {
+      const text = modelSql(moment, shift, value.type, model);
+      return text ? typed(text, type, value.nullable) : byRow(held);
+    };
+    return moment.zone
+      ? holding(offsetIn(moment.zone, moment.micros), write)
+      : write(times(moment.offset ?? 0n, MINUTE));
   });
 }
