@@ -52,8 +52,17 @@ export const unknownBinaryFormat = (name: string): SqlError =>
 export const unparsableNumber = (text: string, format: string): SqlError =>
   valueError('100140', '22007', `Can't parse '${text}' as number with format '${format}'`);
 
-export const badNumberFormat = (use: 'input' | 'output', format: string, reason: string): SqlError =>
-  valueError('100141', '22007', `Bad ${use} format model '${format}' for FIXED: ${reason}`);
+/** What a format model is used for, and on which kind of number. */
+export interface FormatUse {
+  readonly direction: 'input' | 'output';
+  readonly target: 'FIXED' | 'REAL';
+}
+
+export const badNumberFormat = ({ direction, target }: FormatUse, format: string, reason: string): SqlError =>
+  valueError('100141', '22007', `Bad ${direction} format model '${format}' for ${target}: ${reason}`);
+
+export const invalidIntermediateType = (scale: number, span: Span): SqlError =>
+  compilationError('001019', '42601', `Invalid intermediate datatype: NUMBER(${scale + 1},${scale}).`, span);
 
 export const formatNotText = (span: Span): SqlError =>
   compilationError('001007', '22023', 'Format argument needs to be a string', span);

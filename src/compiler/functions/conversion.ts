@@ -1,6 +1,7 @@
 /** The TO_ and TRY_TO_ functions of numbers, text, BOOLEAN and BINARY, and SYSTEM$TYPEOF. */
 
 import {
+  type FormatUse,
   formatNotText,
   invalidTryCast,
   numericTextOutOfRange,
@@ -8,7 +9,7 @@ import {
   unknownBinaryFormat,
   unparsableNumber,
 } from '../../errors/conversion.js';
-import { fail, unsupported } from '../../errors/sql-error.js';
+import { fail, SqlError, unsupported } from '../../errors/sql-error.js';
 import { type BinaryFormat, binaryFormat } from '../../types/binary.js';
 import {
   BINARY,
@@ -25,7 +26,7 @@ import {
 } from '../../types/data-type.js';
 import { type Decimal, fitDecimal } from '../../types/decimal.js';
 import { decimalToFloat } from '../../types/float.js';
-import { parseNumber, printNumber } from '../../types/number-format/index.js';
+import { numberParser, numberPrinter } from '../../types/number-format/index.js';
 import type { Value } from '../../types/value.js';
 import { cast, mayBeNull, tryCast } from '../values/cast.js';
 import { binaryToText, type CastSite, textToBinary } from '../values/scalar-casts.js';
@@ -49,6 +50,8 @@ const sizedType = (precision: Typed | undefined, scale: Typed | undefined, site:
 
 const formatNamed = (name: string): BinaryFormat => binaryFormat(name) ?? fail(unknownBinaryFormat(name));
 
+const formatTarget = ({ kind }: DataType): FormatUse['target'] => (kind === 'float' ? 'REAL' : 'FIXED');
+
 /** Reads text by a format model. `asValue` gives the value of the result's type, or undefined if it has none. */
 function parsed(
   args: readonly Typed[],
@@ -56,12 +59,22 @@ function parsed(
   asValue: (number: Decimal) => Value | undefined,
   site: CastSite,
 ): Typed {
-  return computed(site, args, type, (input: string, model: string) => {
-    const number = parseNumber(input, model);
-    const value = number && asValue(number);
-    if (value !== undefined || site.lenient) return value ?? null;
-    throw number ? numericTextOutOfRange(input) : unparsableNumber(input, model);
-  });
+  const parse = numberParser(formatTarget(type));
+  const strict = (input: string, model: string): Value => {
+    const number = parse(input, model) ?? fail(unparsableNumber(input, model));
+    return asValue(number) ?? fail(numericTextOutOfRange(input));
+  };
+  const lenient = (input: string, model: string): Value => {
+    try {
+      const number = parse(input, model);
+      return (number && asValue(number)) ?? null;
+    } catch (error) {
+      // Even a bad model gives NULL.
+      if (error instanceof SqlError) return null;
+      throw error;
+    }
+  };
+  return computed(site, args, type, site.lenient ? lenient : strict);
 }
 
 /** Unlike TRY_CAST, these take neither a bare NULL nor a number of another precision. */
@@ -162,8 +175,9 @@ export const conversionFunctions: readonly Entry[] = [
     params: [{ ...numeric, coerces: [] }, format],
     bind([value, model], site) {
       const scale = value.type.kind === 'number' ? value.type.scale : 0;
+      const print = numberPrinter(formatTarget(value.type));
       return computed(site, [value, model], TEXT, (number: bigint | number, pattern: string) =>
-        printNumber(typeof number === 'bigint' ? { unscaled: number, scale } : number, pattern),
+        print(typeof number === 'bigint' ? { unscaled: number, scale } : number, pattern),
       );
     },
   }),

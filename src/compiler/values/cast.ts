@@ -1,13 +1,20 @@
 /** Which types convert to which, explicitly and implicitly, and who performs each conversion. */
 
 import { stored } from '../../engine/sql.js';
-import { columnTypeMismatch, incompatibleTypes, invalidCast, invalidTryCast } from '../../errors/conversion.js';
+import {
+  columnTypeMismatch,
+  incompatibleTypes,
+  invalidCast,
+  invalidIntermediateType,
+  invalidTryCast,
+} from '../../errors/conversion.js';
 import { fail } from '../../errors/sql-error.js';
 import { type BinaryFormat, binaryFormat } from '../../types/binary.js';
 import {
   type DataType,
   isSemiStructured,
   isTimestamp,
+  MAX_PRECISION,
   numberType,
   sameType,
   type TypeKind,
@@ -15,7 +22,7 @@ import {
   typeName,
   VARCHAR,
 } from '../../types/data-type.js';
-import { parseDecimal } from '../../types/decimal.js';
+import { parseDecimal, trimDecimal } from '../../types/decimal.js';
 import { decimalConstant } from './literals.js';
 import {
   binaryToBinary,
@@ -176,5 +183,8 @@ export function assign(value: Typed, type: DataType, site: Site, column?: string
 /** Text where a number is expected: a constant has the type of its digits, and anything else is NUMBER(18,5). */
 export function textAsNumber(value: Typed, site: Site): Typed {
   const decimal = typeof value.constant === 'string' ? parseDecimal(value.constant) : undefined;
-  return decimal ? decimalConstant(decimal) : cast(value, numberType(18, 5), site);
+  const scale = decimal ? trimDecimal(decimal).scale : 0;
+  if (scale > MAX_PRECISION) throw invalidIntermediateType(scale, site.span);
+  const number = decimal && decimalConstant(decimal);
+  return number && (number.type.kind === 'number' || scale > 0) ? number : cast(value, numberType(18, 5), site);
 }

@@ -26,7 +26,15 @@ import {
   type TextType,
   VARCHAR,
 } from '../../types/data-type.js';
-import { fitDecimal, formatDecimal, leadingDigits, parseDecimal, powerOfTen } from '../../types/decimal.js';
+import {
+  type Decimal,
+  fitDecimal,
+  formatDecimal,
+  leadingDigits,
+  parseDecimal,
+  powerOfTen,
+  rescale,
+} from '../../types/decimal.js';
 import {
   decimalToFloat,
   floatToDecimal,
@@ -35,7 +43,7 @@ import {
   MIN_FLOAT_DIGITS,
   parseFloatText,
 } from '../../types/float.js';
-import { accelerated, doubleLiteral, folded, roundedIfCertain } from './folding.js';
+import { accelerated, doubleLiteral, folded, NARROW_PRECISION, roundedIfCertain } from './folding.js';
 import { constant, isConstant, retyped, type Site, type Typed, typed } from './typed.js';
 
 export interface CastSite extends Site {
@@ -85,13 +93,20 @@ export const floatToNumber = (value: Typed, type: NumberType, site: CastSite): T
     lower: ([float]) => (type.scale === 0 ? tryStored(float, type) : roundedIfCertain(float.sql, type)),
   });
 
+/** Snowflake reads the digits into a 64- or 128-bit integer, and does not recognise those that overflow it. */
+function textTooLarge(text: string, { unscaled, scale }: Decimal, type: NumberType): SqlError {
+  const digits = rescale(unscaled, scale, type.scale);
+  const bits = type.precision <= NARROW_PRECISION ? 64 : 128;
+  return BigInt.asIntN(bits, digits) === digits ? numericTextOutOfRange(text) : numberNotRecognized(text);
+}
+
 export const textToNumber = (value: Typed, type: NumberType, site: CastSite): Typed =>
   accelerated(site, [value], {
     returns: type,
     exact(text: string) {
       const decimal = parseDecimal(text);
       if (!decimal) return reject(site, () => numberNotRecognized(text));
-      return fitDecimal(decimal, type) ?? reject(site, () => numericTextOutOfRange(text));
+      return fitDecimal(decimal, type) ?? reject(site, () => textTooLarge(text, decimal, type));
     },
     // DuckDB reads underscores as separators, and rounds before it applies an exponent.
     lower: ([text]) =>

@@ -1,4 +1,4 @@
 /** SQL format models for numbers, as TO_CHAR prints by them and TO_NUMBER reads by them. */
 
-export { parseNumber } from './parse.js';
-export { printNumber } from './print.js';
+export { numberParser } from './parse.js';
+export { numberPrinter } from './print.js';

@@ -1,6 +1,6 @@
 /** Splits a numeric format model into its elements. */
 
-import { badNumberFormat } from '../../errors/conversion.js';
+import { badNumberFormat, type FormatUse } from '../../errors/conversion.js';
 import { fail } from '../../errors/sql-error.js';
 
 export type ElementKind =
@@ -45,6 +45,10 @@ export const hasSign = (model: Pick<Model, 'elements'>): boolean => Boolean(find
 export const isNumberElement = ({ kind }: Element): boolean =>
   kind === 'digit' || kind === 'group' || kind === 'point' || kind === 'minimal';
 
+/** The element of the kind, if it stands before the digits. A sign or dollar there goes next to the first digit. */
+export const leading = ({ elements }: Model, kind: ElementKind): Element | undefined =>
+  find({ elements: elements.slice(0, elements.findIndex(isNumberElement)) }, kind);
+
 function readElements(format: string, refuse: (reason: string, part: string) => never): Element[] {
   const elements: Element[] = [];
   let compact = false;
@@ -52,7 +56,7 @@ function readElements(format: string, refuse: (reason: string, part: string) => 
     TOKEN.lastIndex = position;
     const token = TOKEN.exec(format)?.[0];
     if (token === undefined) {
-      const keyword = /^[a-z]+/i.exec(format.slice(position))?.[0];
+      const keyword = /^[\w$%]+/.exec(format.slice(position))?.[0];
       if (keyword) refuse('invalid numeric format keyword', keyword);
       return refuse('invalid character in the format string', format.charAt(position));
     }
@@ -68,7 +72,13 @@ function readElements(format: string, refuse: (reason: string, part: string) => 
   return elements;
 }
 
-export function readModel(format: string, use: 'input' | 'output'): Model {
+const NOT_HEXADECIMAL = [
+  ['point', 'fractions'],
+  ['exponent', 'exponents'],
+  ['group', 'digit group separators'],
+] as const;
+
+export function readModel(format: string, use: FormatUse): Model {
   const refuse = (reason: string, part = format): never => fail(badNumberFormat(use, format, `${reason}: '${part}'`));
   const elements = readElements(format, refuse);
   const point = elements.findIndex(({ kind }) => kind === 'point');
@@ -76,7 +86,12 @@ export function readModel(format: string, use: 'input' | 'output'): Model {
   const digits = digitsOf(elements);
   const hex = digits.find(({ text }) => /x/i.test(text));
   if (hex && digits.some(({ text }) => text === '9')) refuse('cannot mix hexadecimal and decimal format elements');
-  if (hex && point >= 0) refuse('hexadecimal fractions are not supported');
+  for (const [kind, feature] of NOT_HEXADECIMAL) {
+    if (hex && find({ elements }, kind)) refuse(`hexadecimal ${feature} are not supported`);
+  }
+  const exponent = elements.findIndex(({ kind }) => kind === 'exponent');
+  if (exponent >= 0 && digitsOf(elements.slice(exponent)).length > 0)
+    refuse('digit position after an exponent format element');
   if (find({ elements }, 'minimal')) {
     if (point >= 0 || digits.length > 0) refuse('cannot mix TM and digit-based numeric format elements');
   } else if (digits.length === 0 && elements.some(({ kind }) => kind !== 'literal')) {

@@ -1,14 +1,15 @@
 /** Reads a number by a format model, which is first turned into a regular expression. */
 
+import { badNumberFormat, type FormatUse } from '../../errors/conversion.js';
 import { type Decimal, parseDecimal } from '../decimal.js';
-import { type Element, find, hasSign, isNumberElement, type Model, readModel, remembering } from './model.js';
+import { type Element, find, hasSign, isNumberElement, leading, type Model, readModel, remembering } from './model.js';
 import { printByModel } from './print.js';
 
 const literalPattern = (text: string): string => text.replace(/[^\w ]/g, '\\$&').replace(/ +/g, ' +');
 
 /** Each place may be left out, with all those before it, up to the first 0 or the last place. */
 function wholePattern(part: readonly Element[], model: Model): string {
-  const digit = model.hex ? '[\\da-f]' : '\\d';
+  const digit = model.hex ? '[\\da-fA-F]' : '\\d';
   let [pattern, required] = ['', false];
   for (const { kind, text } of part) {
     if (kind === 'digit') {
@@ -16,9 +17,9 @@ function wholePattern(part: readonly Element[], model: Model): string {
       required ||= text === '0';
     } else if (kind === 'group') pattern += ',?';
     else if (kind === 'literal') pattern += literalPattern(text);
+    else if (kind === '_') pattern += ' *';
   }
-  if (required) return pattern;
-  return find(model, 'B') ? `(?:0*${pattern})?` : `0*${pattern}`;
+  return !required && find(model, 'B') ? `(?:${pattern})?` : pattern;
 }
 
 function fractionPattern({ fraction }: Model): string {
@@ -27,7 +28,7 @@ function fractionPattern({ fraction }: Model): string {
 }
 
 const POSITIONAL = '(?:\\d+(?:\\.\\d*)?|\\.\\d+)';
-const EXPONENT = '(?<exponent>e[+-]?\\d+)';
+const EXPONENT = '(?<exponent>[eE][+-]?\\d{1,3})';
 
 function numberPattern(part: readonly Element[], model: Model): string {
   const minimal = find(model, 'minimal')?.text.toUpperCase();
@@ -39,9 +40,9 @@ function numberPattern(part: readonly Element[], model: Model): string {
   return `(?<digits>${wholePattern(part.slice(0, point), model)}${fractionPattern(model)})`;
 }
 
-/** The elements around the number itself. The dollar is matched next to the digits, wherever it is written. */
+/** The elements around the number itself. */
 function affixPattern({ kind, text }: Element): string {
-  if (kind === 'literal' || kind === '%') return literalPattern(text);
+  if (kind === 'literal' || kind === '%' || kind === '$') return literalPattern(text);
   if (kind === 'S') return ' *(?<sign>[+-])';
   if (kind === 'MI') return ' *(?<sign>[+-])?';
   if (kind === 'exponent') return ` *${EXPONENT}`;
@@ -51,21 +52,27 @@ function affixPattern({ kind, text }: Element): string {
 function patternOf(model: Model): RegExp {
   const { elements } = model;
   const [first, last] = [elements.findIndex(isNumberElement), elements.findLastIndex(isNumberElement)];
-  const affixes = (part: readonly Element[]): string => part.map(affixPattern).join('');
-  const sign = hasSign(model) ? '' : ' *(?<sign>[+-])?';
-  const dollar = find(model, '$') ? ' *\\$' : '';
+  const floatingDollar = leading(model, '$');
+  const affixes = (part: readonly Element[]): string =>
+    part
+      .filter((element) => element !== floatingDollar)
+      .map(affixPattern)
+      .join('');
+  const sign = hasSign(model) || model.hex ? '' : ' *(?<sign>[+-])?';
+  const dollar = floatingDollar ? ' *\\$' : '';
   const number = numberPattern(elements.slice(first, last + 1), model);
   return new RegExp(
     `^${affixes(elements.slice(0, first))}${sign}${dollar} *${number}${affixes(elements.slice(last + 1))}$`,
-    'i',
   );
 }
 
 type Reader = (text: string) => Decimal | undefined;
 
-function readerOf(format: string): Reader {
+function readerOf(format: string, use: FormatUse): Reader {
   if (format.trim().toUpperCase() === 'AUTO') return parseDecimal;
-  const model = readModel(format, 'input');
+  const model = readModel(format, use);
+  if (!model.elements.some(isNumberElement))
+    throw badNumberFormat(use, format, 'missing required input format element(s)');
   const pattern = patternOf(model);
   return (text) => {
     const { sign = '', digits = '', exponent = '' } = pattern.exec(text.trim())?.groups ?? {};
@@ -80,14 +87,16 @@ function readerOf(format: string): Reader {
   };
 }
 
-/** A bar outside quotes separates alternatives. */
-const readersOf = remembering((format): Reader[] => (format.match(/(?:"[^"]*"|[^|])+/g) ?? []).map(readerOf));
-
-/** The number that the text spells in the format, or undefined. */
-export function parseNumber(text: string, format: string): Decimal | undefined {
-  for (const read of readersOf(format)) {
-    const number = read(text);
-    if (number) return number;
-  }
-  return undefined;
+/** Gives the number that text spells in a format, or undefined. A bar outside quotes separates alternatives. */
+export function numberParser(target: FormatUse['target']): (text: string, format: string) => Decimal | undefined {
+  const readersOf = remembering((format) =>
+    (format.match(/(?:"[^"]*"|[^|])+/g) ?? ['']).map((choice) => readerOf(choice, { direction: 'input', target })),
+  );
+  return (text, format) => {
+    for (const read of readersOf(format)) {
+      const number = read(text);
+      if (number) return number;
+    }
+    return undefined;
+  };
 }

@@ -1,5 +1,6 @@
 /** Prints a number by a format model. */
 
+import type { FormatUse } from '../../errors/conversion.js';
 import { type Decimal, digitCount, formatDecimal, magnitude, rescale, trimDecimal } from '../decimal.js';
 import { decimalExponent, floatToDecimal, formatFloat, MAX_FLOAT_DIGITS, shownDecimal } from '../float.js';
 import {
@@ -8,6 +9,7 @@ import {
   find,
   hasSign,
   isNumberElement,
+  leading,
   type Model,
   readModel,
   remembering,
@@ -97,16 +99,15 @@ function assemble(model: Model, negative: boolean, body: (element: Element) => s
   const [first, last] = [elements.findIndex(isNumberElement), elements.findLastIndex(isNumberElement)];
   const sign = negative ? '-' : '+';
   const reserved = find(model, 'minimal') || elements[first]?.compact ? '' : ' ';
-  // An S or a dollar before the digits, like the sign that no element places, moves up to the first digit shown.
-  const floats = (kind: ElementKind): boolean => elements.slice(0, first).some((element) => element.kind === kind);
+  const [floatingSign, floatingDollar] = [leading(model, 'S'), leading(model, '$')];
   const implied = hasSign(model) || model.hex ? '' : negative ? '-' : reserved;
-  let prefix = `${floats('S') ? sign : implied}${floats('$') ? '$' : ''}`;
+  let prefix = `${floatingSign ? sign : implied}${floatingDollar ? '$' : ''}`;
   const cell = (element: Element): string => {
     const { kind, text } = element;
     if (isNumberElement(element) || kind === 'exponent') return body(element);
     if (kind === 'MI') return negative ? '-' : ' ';
-    if (kind === 'S') return floats(kind) ? '' : sign;
-    return kind === 'literal' || kind === '%' || (kind === '$' && !floats(kind)) ? text : '';
+    if (kind === 'S') return floatingSign ? '' : sign;
+    return kind === 'literal' || kind === '%' || (kind === '$' && !floatingDollar) ? text : '';
   };
   let output = '';
   for (const [i, element] of elements.entries()) {
@@ -142,7 +143,8 @@ export function printByModel(value: Decimal | number, model: Model): string {
   return assemble(model, negative, fixedBody(digits));
 }
 
-const modelOf = remembering((format) => readModel(format, 'output'));
-
 /** Prints a NUMBER, given as a Decimal, or a FLOAT. */
-export const printNumber = (value: Decimal | number, format: string): string => printByModel(value, modelOf(format));
+export function numberPrinter(target: FormatUse['target']): (value: Decimal | number, format: string) => string {
+  const modelOf = remembering((format) => readModel(format, { direction: 'output', target }));
+  return (value, format) => printByModel(value, modelOf(format));
+}

@@ -18,7 +18,8 @@ import { unify } from '../../values/common-type.js';
 import { doubleLiteral } from '../../values/folding.js';
 import { computed, constant, type Site, type Typed, typed } from '../../values/typed.js';
 import { type Entry, scalar } from '../entry.js';
-import { fixed, float, integer, numeric, text } from '../params.js';
+import { numberOrFloat } from '../numeric/operands.js';
+import { fixed, float, integer, text } from '../params.js';
 import { mersenneTwister } from './twister.js';
 
 const RANDOM_TYPE = numberType(19);
@@ -46,11 +47,11 @@ const uniformOffset = (count: bigint, generator: Typed): Sql =>
 
 function uniform(bounds: readonly Typed[], generator: Typed, site: Site): Typed {
   const [low, high] = unify(bounds, site).map((bound) => withTwoDigits(bound, site)) as [Typed, Typed];
-  const [min, max] = [required(low, 'minimum'), required(high, 'maximum')];
+  const [min, max] = [required(low, 'a'), required(high, 'b')];
   const { type } = low;
   if (min > max) {
     const shown = type.kind === 'number' ? formatDecimal(min as bigint, type.scale) : min;
-    throw invalidArgumentValue(shown, 'minimum must not be greater than maximum');
+    throw invalidArgumentValue(shown, 'a must be smaller than or equal to b');
   }
   const result =
     type.kind === 'number'
@@ -87,9 +88,11 @@ function zipf(exponent: number, ranks: bigint, generator: Typed, site: Site): Ty
 
 const ALPHANUMERIC = Buffer.from('0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ');
 
-function randomText(length: bigint, generator: bigint): string {
-  if (length < 0n || length > MAX_TEXT_LENGTH)
-    throw invalidArgumentValue(length, 'length must be between 0 and 134217728');
+function randomText(length: bigint | null, generator: bigint | null): string | null {
+  if (length === null) throw invalidArgumentValue('NULL', 'length must not be NULL');
+  if (length < 0n) throw invalidArgumentValue(length, 'length must not be negative');
+  if (length > MAX_TEXT_LENGTH) throw invalidArgumentValue(length, `length must not exceed ${MAX_TEXT_LENGTH}`);
+  if (generator === null) return null;
   const letters = Buffer.allocUnsafe(Number(length));
   const noise = createHash('shake128', { outputLength: 2 * letters.length })
     .update(String(generator))
@@ -126,7 +129,7 @@ export const randomFunctions: readonly Entry[] = [
   }),
   scalar({
     names: ['UNIFORM'],
-    params: [fixed(numeric), fixed(numeric), integer],
+    params: [fixed(numberOrFloat), fixed(numberOrFloat), integer],
     bind: ([low, high, generator], site) => uniform([low, high], generator, site),
   }),
   scalar({
@@ -150,7 +153,7 @@ export const randomFunctions: readonly Entry[] = [
   scalar({
     names: ['RANDSTR'],
     params: [integer, integer],
-    bind: (args, site) => computed(site, args, VARCHAR, randomText),
+    bind: (args, site) => computed(site, args, VARCHAR, randomText, { seesNulls: true }),
   }),
   scalar({ names: ['UUID_STRING'], params: [], returns: UUID_TYPE, lower: () => sql`CAST(uuid() AS VARCHAR)` }),
   scalar({
