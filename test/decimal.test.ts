@@ -1,7 +1,7 @@
 /** Holds NUMBER arithmetic and casts, over columns and folded from constants, to a model in BigInt fractions. */
 
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { eachRow } from '../src/connection/rows.js';
 import { Instance } from '../src/warehouse/instance.js';
 
@@ -10,12 +10,8 @@ const OUT_OF_RANGE = '22003';
 const NOT_RECOGNIZED = '22018';
 const DIVISION_BY_ZERO = '22012';
 
-let instance;
-let connection;
-beforeAll(async () => {
-  instance = await Instance.open();
-  connection = instance.connect();
-});
+const instance = await Instance.open();
+const connection = instance.connect();
 afterAll(() => instance.close());
 
 const ten = (exponent) => 10n ** BigInt(exponent);

@@ -3,17 +3,7 @@
 import type { FormatUse } from '../../errors/conversion.js';
 import { type Decimal, digitCount, formatDecimal, magnitude, rescale, trimDecimal } from '../decimal.js';
 import { decimalExponent, floatToDecimal, formatFloat, MAX_FLOAT_DIGITS, shownDecimal } from '../float.js';
-import {
-  type Element,
-  type ElementKind,
-  find,
-  hasSign,
-  isNumberElement,
-  leading,
-  type Model,
-  readModel,
-  remembering,
-} from './model.js';
+import { type Element, find, hasSign, isNumberElement, leading, type Model, readModel, remembering } from './model.js';
 
 /** What a fixed-position model shows in each digit's place; a space where the digit is left out. */
 interface Digits {
