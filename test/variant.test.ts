@@ -19,7 +19,22 @@ const digits = (most) => fc.string({ unit: fc.constantFrom(...'001259'), minLeng
 const sign = fc.constantFrom('', '-');
 
 const numberTexts = fc.oneof(
-  fc.constantFrom('0', '1', '1.0', '1e0', '2', '2.5', '0.000001', '0.0000001', '9007199254740993', 'NaN'),
+  fc.constantFrom(
+    '0',
+    '1',
+    '1.0',
+    '1e0',
+    '2',
+    '2.5',
+    '-0.0',
+    '0.00',
+    '-120.00',
+    '"1.0"',
+    '0.000001',
+    '0.0000001',
+    '9007199254740993',
+    'NaN',
+  ),
   fc.tuple(sign, digits(40)).map((parts) => parts.join('')),
   fc.tuple(sign, digits(11), fc.constant('.'), digits(14)).map((parts) => parts.join('')),
   fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value.toExponential()),
@@ -73,6 +88,29 @@ const { tree } = fc.letrec((tie) => ({
     fc.array(fc.tuple(texts, tie('tree')), { maxLength: 3 }).map((pairs) => new Map(pairs)),
   ),
 }));
+
+test('the stored format stays as it is', () => {
+  const instant = { nanos: -1n, offset: 0 };
+  const scalars = [
+    [undefined, '"~u"'],
+    ['\x7fu', '"~s~u"'],
+    ['é"\x1f\n', '"é\\"\\u001F\\n"'],
+    [10n ** 37n, `1${'0'.repeat(37)}`],
+    [{ type: numberType(5, 2), value: -150n }, '-1.5'],
+    [{ type: numberType(5, 2), value: 300n }, '"~n3"'],
+    [{ type: numberType(9, 7), value: 1n }, '"~n0.0000001"'],
+    [1e-7, '"~f1e-07"'],
+    [2, '"~f2.0"'],
+    [{ type: BINARY, value: Uint8Array.of(171) }, '"~bAB"'],
+    [{ type: DATE, value: -1 }, '"~d-1"'],
+    [{ type: TIME, value: 5n }, '"~t5"'],
+    [{ type: TIMESTAMP_NTZ, value: instant }, '"~N-1"'],
+    [{ type: TIMESTAMP_LTZ, value: instant }, '"~L-1"'],
+    [{ type: TIMESTAMP_TZ, value: { ...instant, offset: -90 } }, '"~Z-1,-90"'],
+    [parseJson('{"😀": 1, "\uffff": null, "a": true}'), '{"a":true,"\uffff":null,"😀":1}'],
+  ];
+  for (const [variant, stored] of scalars) expect(encodeVariant([variant]).replaceAll('\x7f', '~')).toBe(`[${stored}]`);
+});
 
 test('stored text is valid JSON that decodes to an equal value and encodes back to itself', () => {
   const property = fc.property(tree, (variant) => {

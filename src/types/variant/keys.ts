@@ -8,10 +8,12 @@ import { parseJson } from './parse.js';
 import { exactDigits, sortedKeys, type Variant } from './tree.js';
 
 /** A finite double's shortest digits, with no exponent. */
-const plainDigits = (value: number): string =>
-  value.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 21 });
-
-const digitsOfDouble = (value: number): string => (String(value).includes('e') ? plainDigits(value) : String(value));
+function digitsOfDouble(value: number): string {
+  const text = String(value);
+  return text.includes('e')
+    ? value.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 21 })
+    : text;
+}
 
 /** The one value that stands for all those equal to this one: 1 for 1.0 and 1e0, an instant for any offset. */
 function representative(variant: Variant): Variant {

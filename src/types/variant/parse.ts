@@ -51,8 +51,7 @@ function numberOf(token: string): Variant {
   return fraction ? decimalOf(`${sign}0${whole}.${fraction}`) : BigInt(`${sign}0${whole}`);
 }
 
-/** Reads the documents of a text one after another. */
-export class JsonReader {
+class JsonReader {
   private at = 0;
   private depth = 0;
 

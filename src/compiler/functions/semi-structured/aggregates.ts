@@ -2,7 +2,8 @@
 
 import { raw, type Sql, sql } from '../../../engine/sql.js';
 import { orderNotDistinct } from '../../../errors/aggregate.js';
-import { ARRAY, type DataType, OBJECT } from '../../../types/data-type.js';
+import { unsupported } from '../../../errors/sql-error.js';
+import { ARRAY, type DataType, OBJECT, sameType } from '../../../types/data-type.js';
 import type { Variant, VariantObject } from '../../../types/variant/index.js';
 import { equalityText } from '../../../types/variant/keys.js';
 import { type Typed, typed } from '../../values/typed.js';
@@ -24,7 +25,10 @@ const reduced = (collected: Typed, returns: DataType, site: AggregateSite, exact
 
 function arrayAgg(value: Typed, unique: boolean, site: AggregateSite): Typed {
   const orderBy = site.withinGroup;
-  if (unique && orderBy.some((item) => item.value.sql !== value.sql)) throw orderNotDistinct(site.name, site.span);
+  if (unique && orderBy.some((item) => !sameType(item.value.type, value.type)))
+    throw orderNotDistinct(site.name, site.span);
+  if (unique && value.type.kind === 'text' && value.type.collation)
+    throw unsupported(`${site.name} of distinct collated text`, site.span);
   const all = collect(looseMember(value, site), site, { orderBy });
   return unique ? reduced(all, ARRAY, site, distinct) : all;
 }

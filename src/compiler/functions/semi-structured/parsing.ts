@@ -21,16 +21,23 @@ import { document, isStructured, overTrees } from './define.js';
  */
 const ORDINARY_JSON = (() => {
   const string = String.raw`"(?:[^"\\\x7f]|\\[^u]|\\u(?:[^0]|0[^0]|00[^7]))*"`;
-  const number = String.raw`-?(?:\d{1,38}|\d{1,9}\.\d{0,5}[1-9]0{0,9}|\d{1,3}\.\d{0,5}[1-9]\d{0,6})`;
+  const whole = String.raw`-?\d{1,38}|(?:-?[1-9]\d{0,14}|0)\.0{1,9}`;
+  const number = String.raw`${whole}|-?(?:\d{1,9}\.\d{0,5}[1-9]0{0,9}|\d{1,3}\.\d{0,5}[1-9]\d{0,6})`;
   const value = String.raw`[\s\[{]*(?:${string}|${number}|true|false|null|\[\s*\]|\{\s*\})[\s\]}]*`;
   return `${value}(?:[,:]${value})*`;
 })();
+
+const STRING_OR_POINT_ZERO = String.raw`("(?:[^"\\]|\\.)*")|\.0\b`;
 
 /** DuckDB keeps a repeated key, which sorting has put next to its twin. Two objects may meet so too, harmlessly. */
 function mayRepeatKeys(sorted: Typed): Sql {
   const keys = sql`flatten(list_filter(json_keys('[' || ${sorted} || ']', '$..*'), lambda k: len(k) > 1))`;
   return sql`invoke(lambda keys: len(list_filter(keys, lambda k, i: k = keys[i + 1])) > 0, ${keys})`;
 }
+
+/** DuckDB writes `2.0` for a whole number that had a point. The pattern steps over strings, and is too slow for every row. */
+const withWholeNumbers = (json: Typed): Sql =>
+  sql`CASE WHEN regexp_matches(${json}, '\\.0\\b') THEN regexp_replace(${json}, ${quote(STRING_OR_POINT_ZERO)}, '\\1', 'g') ELSE ${json} END`;
 
 /** The stored text of an ordinary document, and NULL for any other text. */
 function parsedByEngine(json: Typed): Typed {
@@ -39,7 +46,7 @@ function parsedByEngine(json: Typed): Typed {
   const ordinary = sql`regexp_full_match(${json}, ${quote(ORDINARY_JSON)}) AND json_valid(${json}) AND ${shallow}`;
   const normalized = typed(sql`CASE WHEN ${ordinary} THEN ${asText(sql`json_normalize(${json})`)} END`, VARIANT);
   return once([normalized], ([sorted]) =>
-    typed(sql`CASE WHEN NOT ${mayRepeatKeys(sorted)} THEN ${sorted} END`, VARIANT),
+    typed(sql`CASE WHEN NOT ${mayRepeatKeys(sorted)} THEN ${withWholeNumbers(sorted)} END`, VARIANT),
   );
 }
 

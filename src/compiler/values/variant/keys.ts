@@ -21,10 +21,8 @@ function keyOf(value: Typed, site: Site, text: (variant: Variant) => string, usu
 }
 
 /** Text that is equal for equal values. */
-export const equalityKeyOf = (value: Typed, site: Site): Typed =>
-  keyOf(value, site, equalityText, (stored) => sql`WHEN NOT ${mayHoldTags(stored)} THEN ${stored}`);
-
-export const variantEqualityKey = (value: Typed, site: Site): Sql => equalityKeyOf(value, site).sql;
+export const variantEqualityKey = (value: Typed, site: Site): Sql =>
+  keyOf(value, site, equalityText, (stored) => sql`WHEN NOT ${mayHoldTags(stored)} THEN ${stored}`).sql;
 
 /** Text that sorts as the values do. */
 export const variantOrderKey = (value: Typed, site: Site): Sql =>
