@@ -9,6 +9,6 @@ export {
   NANOS_PER_MINUTE,
   NANOS_PER_SECOND,
 } from './calendar.js';
-export { nanosFromEpochCount, parseTemporal, temporalFromEpoch, tryParseTemporal } from './input.js';
+export { parseTemporal, tryParseTemporal } from './input.js';
 export { formatTemporal } from './output.js';
 export { findZone, zoneNamed } from './zone.js';

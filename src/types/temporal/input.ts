@@ -25,7 +25,7 @@ export const inputFormat = (type: DataType, parameters: SessionParameters, forma
   format ?? (parameters[INPUT_FORMATS[familyOf(type)]] || 'AUTO');
 
 /** Nanoseconds since 1970, from a count whose size decides its unit. */
-export function nanosFromEpochCount(count: bigint): bigint {
+function nanosFromEpochCount(count: bigint): bigint {
   const size = count < 0n ? -count : count;
   let unit = NANOS_PER_SECOND;
   for (let limit = MILLIS_PER_YEAR; size >= limit && unit > 1n; limit *= 1000n) unit /= 1000n;
@@ -33,7 +33,7 @@ export function nanosFromEpochCount(count: bigint): bigint {
 }
 
 /** The value at some nanoseconds since 1970. Types without a zone take the wall clock in UTC. */
-export function temporalFromEpoch(nanos: bigint, type: DataType, parameters: SessionParameters): Value {
+function temporalFromEpoch(nanos: bigint, type: DataType, parameters: SessionParameters): Value {
   if (type.kind === 'date') return Number(floorDiv(nanos, NANOS_PER_DAY));
   const kept = truncateNanos(nanos, (type as TimestampType).scale);
   if (type.kind === 'time') return floorMod(kept, NANOS_PER_DAY);

@@ -1,7 +1,7 @@
 /** Casts to and from DATE, TIME and TIMESTAMP, and what else the binder needs of those types. */
 
-import { type Sql, sql, stored } from '../../../engine/sql.js';
-import { type DataType, type NumberType, numberType, TIMESTAMP_LTZ } from '../../../types/data-type.js';
+import { sql, stored } from '../../../engine/sql.js';
+import { type DataType, type NumberType, numberType } from '../../../types/data-type.js';
 import { isStructTimestamp } from '../../../types/storage.js';
 import type { Zone } from '../../../types/temporal/zone.js';
 import { once } from '../once.js';
@@ -22,6 +22,7 @@ import {
 } from './moment.js';
 import { temporalToText } from './to-text.js';
 
+export { orderTimestamps, temporalKey } from './compare.js';
 export { addInterval } from './shift.js';
 
 /** The same instant, with an offset only for TIMESTAMP_TZ: its own, or else the session's. */
@@ -86,7 +87,3 @@ export function castTemporal(value: Typed, type: DataType, site: Site, options: 
   if (value.type.kind === 'text') return textToTemporal(value, type, site, options.lenient ?? false, options.format);
   return value.type.kind === 'number' ? epochToTimestamp(value, 0, type, site) : betweenTemporals(value, type, site);
 }
-
-/** What a value compares and groups by: a TIMESTAMP_TZ loses its offset, since one instant is equal in all. */
-export const temporalKey = (value: Typed): Sql =>
-  value.type.kind === 'timestamp_tz' ? stored(value, TIMESTAMP_LTZ) : value.sql;
