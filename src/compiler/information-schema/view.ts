@@ -24,7 +24,7 @@ export interface SystemView {
 export const systemView = <T>(
   comment: string,
   items: (survey: Survey) => readonly T[],
-  layout: NoInfer<Layout<T>>,
+  layout: Layout<T>,
 ): SystemView => ({
   comment,
   columns: () => columnsOf(layout),

@@ -11,12 +11,17 @@ import {
   type Table,
 } from '../../catalog/objects.js';
 import { columnName, tableName } from '../../catalog/physical.js';
+import { Compilation } from '../../compiler/binder/compilation.js';
+import { Scope } from '../../compiler/binder/scope.js';
+import { bindTable } from '../../compiler/binder/tables.js';
+import type { Environment } from '../../compiler/environment.js';
 import { nextValues } from '../../compiler/information-schema/statistics.js';
 import { requireObject, writtenKeyword } from '../../compiler/object-reference.js';
-import { sql } from '../../engine/sql.js';
+import { type Sql, sql } from '../../engine/sql.js';
 import { temporaryToPermanent, transientToPermanent } from '../../errors/ddl.js';
 import { unsupported } from '../../errors/sql-error.js';
 import type { CreateObject } from '../../sql/ast/ddl.js';
+import type { TableReference } from '../../sql/ast/query.js';
 import type { Run } from '../run.js';
 import { type Add, isTransient } from './create.js';
 import { fieldsFor, type Settings } from './properties.js';
@@ -102,9 +107,14 @@ export class Copier {
   }
 }
 
-function copyRows(change: Change, run: Run, original: CatalogObject, copy: CatalogObject): void {
+function pastRows(reference: TableReference, env: Environment): Sql {
+  const { from, columns } = bindTable(reference, Scope.root(new Compilation(env)));
+  return sql`SELECT ${columns.map(({ value }) => value)} FROM ${from}`;
+}
+
+function copyRows(change: Change, run: Run, original: CatalogObject, copy: CatalogObject, rows?: Sql): void {
   if (original.kind !== 'table' || copy.kind !== 'table') return;
-  change.run(run.fill(copy, sql`SELECT ${original.columns.map(columnName)} FROM ${tableName(original)}`));
+  change.run(run.fill(copy, rows ?? sql`SELECT ${original.columns.map(columnName)} FROM ${tableName(original)}`));
 }
 
 /** Reads what cloning needs from the engine, and returns the step that makes the copy. */
@@ -117,7 +127,7 @@ export async function prepareClone(
   const { objectKind, span } = statement;
   const privilege = PRIVILEGES[objectKind];
   if (!privilege) throw unsupported(`CREATE ${writtenKeyword(objectKind)} … CLONE`, span);
-  if (at) throw unsupported('CLONE with Time Travel', at.span);
+  if (at && objectKind !== 'table') throw unsupported(`CLONE of a ${objectKind} with Time Travel`, at.span);
   const findSource = (): CatalogObject => {
     const source = requireObject({ objectKind, name, span }, run.env, { action: 'CLONE' });
     run.resolver.rights.require(source, privilege);
@@ -126,6 +136,7 @@ export async function prepareClone(
   const family = (source: CatalogObject): CatalogObject[] => [source, ...descendants(run, source)];
   const sequences = family(findSource()).filter((object): object is Sequence => object.kind === 'sequence');
   const positions = await run.compile((env) => nextValues(env, sequences));
+  const past = at && (await run.compile((env) => pastRows({ kind: 'table', name, at, span }, env)));
 
   return (add, change, container) => {
     const source = findSource();
@@ -138,7 +149,7 @@ export async function prepareClone(
     const copier = new Copier(change, originals, positions);
     const definition = { ...copier.definition(source), ...fieldsFor(settings, source.properties), transient };
     const clone = add(definition, { id: copier.id(source.id), source });
-    copyRows(change, run, source, clone);
+    copyRows(change, run, source, clone, past);
     if (clone.kind === 'database') createInformationSchema(change, clone);
     for (const original of originals.slice(1)) copyRows(change, run, original, copier.child(original));
     return clone;

@@ -10,7 +10,7 @@ const PERSONAL = ['FIRST_NAME', 'MIDDLE_NAME', 'LAST_NAME', 'PASSWORD', 'MUST_CH
 
 function isPublicKey(text: string): boolean {
   try {
-    return publicKey(text).asymmetricKeyType === 'rsa';
+    return publicKey(text).key.asymmetricKeyType === 'rsa';
   } catch {
     return false;
   }

@@ -1,6 +1,5 @@
 /** DESCRIBE of every kind of object. */
 
-import { createHash } from 'node:crypto';
 import { keywordOf, titled } from '../../catalog/kinds.js';
 import {
   type CatalogObject,
@@ -33,11 +32,13 @@ import {
 import { relationsIn, systemViewsOf } from '../../compiler/information-schema/index.js';
 import { type Layout, nulls, tabulate, trueFalse, yn } from '../../compiler/information-schema/layout.js';
 import { requireObject, writtenKeyword } from '../../compiler/object-reference.js';
+import type { ResultColumn } from '../../connection/connection.js';
 import { doesNotExist } from '../../errors/catalog.js';
 import { unsupported } from '../../errors/sql-error.js';
 import type { ObjectReference, Property } from '../../sql/ast/ddl.js';
 import type { Describe } from '../../sql/ast/statement.js';
 import { formatName } from '../../sql/identifiers.js';
+import { publicKey } from '../login.js';
 import { common } from './listing.js';
 import { secondaryRolesText } from './show-account.js';
 import { positioned, SEQUENCE } from './show-relations.js';
@@ -65,22 +66,32 @@ const inKey =
         relation.constraints.some((key) => key.type === type && key.columns.includes(id ?? 0)),
     );
 
-const COLUMN: Layout<ColumnItem> = {
+const RESULT_COLUMN: Layout<ResultColumn> = {
   name: nameOf,
   type: (column) => typeWithCollation(column.type),
   kind: 'COLUMN',
   'null?': (column) => yn(column.nullable),
+  default: null,
+  'primary key': 'N',
+  'unique key': 'N',
+  ...nulls('check expression comment'),
+  'policy name': null,
+  'privacy domain': null,
+};
+
+const COLUMN: Layout<ColumnItem> = {
+  ...RESULT_COLUMN,
   default(column, env) {
     const identity = identityOf(column, env);
     return identity ? `IDENTITY ${identityText(identity)}` : defaultOf(column, env);
   },
   'primary key': inKey('PRIMARY KEY'),
   'unique key': inKey('UNIQUE'),
-  ...nulls('check expression'),
   comment: (column) => column.comment,
-  'policy name': null,
-  'privacy domain': null,
 };
+
+export const describeResult = ({ columns }: StoredResult, env: Environment): StoredResult =>
+  tabulate(RESULT_COLUMN, columns, env);
 
 /** A property and its value. One whose value is `undefined` does not apply, and is left out. */
 type Fact = readonly [property: string, value: string | null | undefined];
@@ -113,10 +124,7 @@ function routineFacts(routine: Routine, env: Environment): Fact[] {
   return facts.filter(([, value]) => value !== undefined);
 }
 
-function fingerprint(key: string | null): string | null {
-  const der = key && Buffer.from(key.replace(/-----[A-Z ]+-----/g, ''), 'base64');
-  return der ? `SHA256:${createHash('sha256').update(der).digest('base64')}` : null;
-}
+const fingerprint = (key: string | null): string | null => (key ? publicKey(key).fingerprint : null);
 
 const USER_DEFAULTS: Readonly<Record<string, string>> = {
   TYPE: 'PERSON',

@@ -3,8 +3,10 @@
 import type { Environment, StoredResult } from '../../compiler/environment.js';
 import type { StatementType } from '../../connection/connection.js';
 import { rowsOf } from '../../connection/rows.js';
+import { at } from '../../errors/sql-error.js';
+import { VARCHAR } from '../../types/data-type.js';
 import type { Handler, Handlers } from '../run.js';
-import { describe } from './describe.js';
+import { describe, describeResult } from './describe.js';
 import { show } from './show.js';
 import { showGrants } from './show-grants.js';
 
@@ -19,4 +21,8 @@ export const metadataHandlers = {
   show: reading('show', show),
   showGrants: reading('show', showGrants),
   describe: reading('describe', describe),
+  async describeResult({ queryId, span }, run) {
+    const id = at(await run.evaluate([queryId], {}, [VARCHAR]), 0).value;
+    return { statementType: 'describe', ...describeResult(run.env.storedResult(String(id), span), run.env) };
+  },
 } satisfies Handlers;
