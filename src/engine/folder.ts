@@ -47,8 +47,18 @@ export function holdFolder(dir: string): Folder {
   return { path, release: () => closeSync(descriptor) };
 }
 
-/** A private folder for the files of a warehouse in memory. */
+const temporaryPaths = new Set<string>();
+
+function removeTemporary(path: string): void {
+  temporaryPaths.delete(path);
+  rmSync(path, { recursive: true, force: true });
+}
+
+process.once('exit', () => temporaryPaths.forEach(removeTemporary));
+
+/** A private folder for the files of a warehouse in memory. It goes with the process, if not before. */
 export function temporaryFolder(): Folder {
   const path = mkdtempSync(join(tmpdir(), 'quinzee-'));
-  return { path, release: () => rmSync(path, { recursive: true, force: true }) };
+  temporaryPaths.add(path);
+  return { path, release: () => removeTemporary(path) };
 }

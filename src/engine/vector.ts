@@ -15,6 +15,29 @@ type Buffers = Pick<RawColumn, 'data' | 'offsets' | 'children'>;
 const pointerAt = (words: Uint32Array, row: number): number =>
   (words[4 * row + 3] as number) * WORD + (words[4 * row + 2] as number);
 
+const sizeAt = (offsets: Int32Array, row: number): number => (offsets[row + 1] as number) - (offsets[row] as number);
+
+/** Long strings mostly lie side by side, so one call fetches this one and all that follow on from it. */
+function fetchRun(words: Uint32Array, offsets: Int32Array, first: number): Uint8Array {
+  const start = pointerAt(words, first);
+  let size = 0;
+  for (let row = first; row + 1 < offsets.length; row++) {
+    if (sizeAt(offsets, row) <= INLINE_BYTES) continue;
+    if (pointerAt(words, row) !== start + size) break;
+    size += sizeAt(offsets, row);
+  }
+  return duckdb.get_data_from_pointer(words.buffer as ArrayBuffer, words.byteOffset + first * HEADER_BYTES + 8, size);
+}
+
+/** The end of the long strings from `first` on that fit in `room` bytes. */
+function endOfStretch(offsets: Int32Array, first: number, room: number): number {
+  const limit = (offsets[first] as number) + room;
+  let end = first + 1;
+  while (end + 1 < offsets.length && sizeAt(offsets, end) > INLINE_BYTES && (offsets[end + 1] as number) <= limit)
+    end++;
+  return end;
+}
+
 function readStrings(vector: Vector, length: number, validity: Uint8Array | null): Buffers {
   const headers = duckdb.vector_get_data(vector, length * HEADER_BYTES);
   const words = view(Uint32Array, headers);
@@ -25,33 +48,21 @@ function readStrings(vector: Vector, length: number, validity: Uint8Array | null
     offsets[row + 1] = total;
   }
   const data = Buffer.allocUnsafeSlow(total);
-  // Long strings mostly lie side by side, so one call fetches a whole run of them.
-  let run = NO_BYTES as Uint8Array;
+  let run: Uint8Array = NO_BYTES;
   let used = 0;
-  const sizeOf = (row: number): number => (offsets[row + 1] as number) - (offsets[row] as number);
-  const fetchRun = (first: number): Uint8Array => {
-    const start = pointerAt(words, first);
-    let size = 0;
-    for (let row = first; row < length; row++) {
-      if (sizeOf(row) <= INLINE_BYTES) continue;
-      if (pointerAt(words, row) !== start + size) break;
-      size += sizeOf(row);
-    }
-    const pointerOffset = headers.byteOffset + first * HEADER_BYTES + 8;
-    return duckdb.get_data_from_pointer(headers.buffer as ArrayBuffer, pointerOffset, size);
-  };
-  for (let row = 0; row < length; row++) {
+  for (let row = 0; row < length; ) {
     const start = offsets[row] as number;
-    const size = sizeOf(row);
-    if (size <= INLINE_BYTES) {
-      copyBytes(headers, row * HEADER_BYTES + 4, data, start, size);
+    if (sizeAt(offsets, row) <= INLINE_BYTES) {
+      copyBytes(headers, row * HEADER_BYTES + 4, data, start, sizeAt(offsets, row));
+      row++;
       continue;
     }
     if (used === run.length) {
-      run = fetchRun(row);
+      run = fetchRun(words, offsets, row);
       used = 0;
     }
-    if (run.length === total) return { data: run, offsets };
+    row = endOfStretch(offsets, row, run.length - used);
+    const size = (offsets[row] as number) - start;
     copyBytes(run, used, data, start, size);
     used += size;
   }
@@ -119,7 +130,7 @@ function writeStrings(vector: Vector, { length, data }: RawColumn, offsets: Int3
   const headers = bytesOf(words);
   for (let row = 0; row < length; row++) {
     const start = offsets[row] as number;
-    const size = (offsets[row + 1] as number) - start;
+    const size = sizeAt(offsets, row);
     words[4 * row] = size;
     copyBytes(data, start, headers, row * HEADER_BYTES + 4, size > INLINE_BYTES ? 4 : size);
     if (size <= INLINE_BYTES) continue;
@@ -133,7 +144,7 @@ function writeLists(vector: Vector, { length }: RawColumn, offsets: Int32Array, 
   const entries = new Uint32Array(length * 4);
   for (let row = 0; row < length; row++) {
     entries[4 * row] = offsets[row] as number;
-    entries[4 * row + 2] = (offsets[row + 1] as number) - (offsets[row] as number);
+    entries[4 * row + 2] = sizeAt(offsets, row);
   }
   duckdb.list_vector_reserve(vector, elements.length);
   duckdb.list_vector_set_size(vector, elements.length);

@@ -2,7 +2,7 @@
 
 import { decimalConstant } from '../compiler/values/literals.js';
 import { constant, NULL, type Typed, textConstant } from '../compiler/values/typed.js';
-import type { ExecuteOptions } from '../connection/connection.js';
+import type { Binds, ExecuteOptions } from '../connection/connection.js';
 import { badRequest, invalidBindValue, unevenBatch } from '../errors/protocol.js';
 import { fail, unsupported } from '../errors/sql-error.js';
 import { decodeBinary } from '../types/binary.js';
@@ -114,8 +114,11 @@ export function readBindings(bindings: Json = {}): Pick<ExecuteOptions, 'binds' 
     const values: readonly unknown[] = Array.isArray(value) ? value : [value];
     return { name: name.toUpperCase(), type, values, isArray: Array.isArray(value) };
   });
-  const row = (index: number) =>
-    Object.fromEntries(columns.map(({ name, type, values }) => [name, readValue(values[index], type)]));
+  const row = (index: number): Binds => {
+    const binds: Record<string, TypedValue> = {};
+    for (const { name, type, values } of columns) binds[name] = readValue(values[index], type);
+    return binds;
+  };
   const size = columns.find(({ isArray }) => isArray)?.values.length;
   if (size === undefined) return { binds: row(0) };
   const uneven = columns.find(({ values }) => values.length !== size);

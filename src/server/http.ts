@@ -33,7 +33,7 @@ export function field<T extends keyof FieldTypes>(json: Json, name: string, type
 export interface Reply {
   readonly status?: number;
   readonly type?: string;
-  readonly body: string | Uint8Array;
+  readonly body: string | readonly Uint8Array[];
 }
 
 export const jsonReply = (value: unknown, status = 200): Reply => ({ status, body: JSON.stringify(value) });
@@ -109,14 +109,18 @@ const gainsFromGzip = ({ socket, headers }: IncomingMessage, size: number): bool
   socket.remoteAddress !== socket.localAddress &&
   /\bgzip\b/.test(String(headers['accept-encoding']));
 
+const sizeOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((sum, piece) => sum + piece.length, 0);
+
 export async function send(response: ServerResponse, { status = 200, type, body }: Reply): Promise<void> {
-  const compress = gainsFromGzip(response.req, body.length);
-  const content = compress ? await promisify(gzip)(body, { level: 1 }) : body;
+  const plain = typeof body === 'string' ? [Buffer.from(body)] : body;
+  const compress = gainsFromGzip(response.req, sizeOf(plain));
+  const pieces = compress ? [await promisify(gzip)(Buffer.concat(plain), { level: 1 })] : plain;
   response.sendDate = false;
   response.writeHead(status, {
     'Content-Type': type ?? 'application/json',
-    'Content-Length': Buffer.byteLength(content),
+    'Content-Length': sizeOf(pieces),
     ...(compress && { 'Content-Encoding': 'gzip' }),
   });
-  response.end(content);
+  for (const piece of pieces.slice(0, -1)) response.write(piece);
+  response.end(pieces.at(-1));
 }

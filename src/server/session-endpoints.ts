@@ -22,6 +22,8 @@ function credentialsOf(data: Json): Credentials {
       return { kind: 'password', login, secret: text('PASSWORD') };
     case 'SNOWFLAKE_JWT':
       return { kind: 'jwt', login, secret: text('TOKEN') };
+    case 'PROGRAMMATIC_ACCESS_TOKEN':
+      return { kind: 'token', login, secret: text('TOKEN') };
     default:
       throw unsupported(`authenticator ${authenticator}`);
   }
@@ -46,11 +48,12 @@ export class SessionEndpoints {
 
   async logIn(request: Request): Promise<Reply> {
     const data = field(await request.json(), 'data', 'object') ?? {};
-    const { user } = await this.authenticator.authenticate(credentialsOf(data));
+    const { user, token } = await this.authenticator.authenticate(credentialsOf(data));
     const requested = (name: string): string | undefined => request.query.get(name) ?? undefined;
     const login = this.logins.open(user.id, () =>
       this.instance.connect({
         user: user.name,
+        token,
         role: requested('roleName'),
         database: requested('databaseName'),
         schema: requested('schemaName'),

@@ -1,20 +1,31 @@
 /** Decides whether credentials are a user's: a password, a JWT signed with their key, or an access token. */
 
 import { createHash, createPublicKey, type KeyObject } from 'node:crypto';
+import { type AccessToken, hashSecret } from '../catalog/access-tokens.js';
 import type { Catalog } from '../catalog/catalog.js';
-import { textProperty, type User } from '../catalog/objects.js';
+import { ACCOUNT, textProperty, type User } from '../catalog/objects.js';
 import { verifyPassword } from '../catalog/passwords.js';
-import { invalidJwt, passwordExpired, userDisabled, userLocked, wrongPassword } from '../errors/login.js';
+import {
+  invalidAccessToken,
+  invalidJwt,
+  passwordExpired,
+  userDisabled,
+  userLocked,
+  wrongPassword,
+} from '../errors/login.js';
+import { fail } from '../errors/sql-error.js';
 import type { Clock } from './clock.js';
 
 export interface Credentials {
-  readonly kind: 'password' | 'jwt';
+  readonly kind: 'password' | 'jwt' | 'token';
   readonly login: string;
   readonly secret: string;
 }
 
 export interface Identity {
   readonly user: User;
+  /** The access token, if that is how the user came in. */
+  readonly token?: AccessToken;
 }
 
 const MAX_FAILURES = 5;
@@ -25,8 +36,8 @@ const JWT_ALGORITHMS = ['RS256', 'ES256', 'ES384', 'ES512'];
 
 export const isEnabled = (user: User): boolean => user.properties.DISABLED !== true;
 
-function publicKey(text: string | null): { key: KeyObject; fingerprint: string } | undefined {
-  if (!text) return undefined;
+/** Reads a key as a user's properties hold it, with or without PEM's delimiters. Throws if it is none. */
+export function publicKey(text: string): { key: KeyObject; fingerprint: string } {
   const der = Buffer.from(text.replace(/-----[A-Z ]+-----/g, ''), 'base64');
   const key = createPublicKey({ key: der, format: 'der', type: 'spki' });
   return { key, fingerprint: `SHA256:${createHash('sha256').update(der).digest('base64')}` };
@@ -37,8 +48,9 @@ async function isSignedBy(user: User, { login, secret }: Credentials, now: numbe
   const { decodeJwt, jwtVerify } = await import('jose');
   const { sub = '', iss } = decodeJwt(secret);
   const signer = ['RSA_PUBLIC_KEY', 'RSA_PUBLIC_KEY_2']
-    .map((name) => publicKey(textProperty(user, name)))
-    .find((candidate) => candidate && iss === `${sub}.${candidate.fingerprint}`);
+    .flatMap((name) => textProperty(user, name) || [])
+    .map(publicKey)
+    .find(({ fingerprint }) => iss === `${sub}.${fingerprint}`);
   if (!signer || !sub.toUpperCase().endsWith(`.${login.toUpperCase()}`)) return false;
   await jwtVerify(secret, signer.key, {
     algorithms: JWT_ALGORITHMS,
@@ -67,13 +79,29 @@ export class Authenticator {
   }
 
   private async check(user: User | undefined, credentials: Credentials): Promise<Identity> {
-    switch (credentials.kind) {
+    const { kind, login, secret } = credentials;
+    switch (kind) {
       case 'password':
-        return { user: await this.checkPassword(user, credentials.secret) };
+        // A token may stand in for the password, for tools that have no other field.
+        return this.findToken(user ? [user] : [], secret) ?? { user: await this.checkPassword(user, secret) };
+      case 'token': {
+        const holders = this.catalog.children(ACCOUNT, 'user').filter((holder) => !login || holder === user);
+        return this.findToken(holders, secret) ?? fail(invalidAccessToken());
+      }
       case 'jwt':
         if (user && (await isSignedBy(user, credentials, this.clock.now()).catch(() => false))) return { user };
         throw invalidJwt();
     }
+  }
+
+  private findToken(holders: readonly User[], secret: string): Identity | undefined {
+    const hash = hashSecret(secret);
+    return holders
+      .flatMap((user) => user.tokens?.map((token) => ({ user, token })) ?? [])
+      .find(({ user, token }) => {
+        const hasRole = token.role === undefined || this.catalog.rolesOf(user.id).has(token.role);
+        return token.hash === hash && this.clock.now() < token.expiresAt && hasRole;
+      });
   }
 
   private async checkPassword(user: User | undefined, password: string): Promise<User> {

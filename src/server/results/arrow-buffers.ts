@@ -1,6 +1,6 @@
 /** Reshapes raw columns into the buffers of one Arrow column, working on machine words rather than values. */
 
-import { isValid, type RawColumn, view } from '../../engine/raw-column.js';
+import { isValid, NO_BYTES, type RawColumn, view } from '../../engine/raw-column.js';
 
 export const totalLength = (parts: readonly RawColumn[]): number => parts.reduce((sum, part) => sum + part.length, 0);
 
@@ -70,7 +70,8 @@ export function narrow(parts: readonly RawColumn[], width: number): ArrayBufferV
   for (const part of parts) {
     const { words, stride } = wordsOf(part);
     for (let from = 0; from < words.length; from += stride) {
-      for (let word = 0; word < kept; word++) narrowed[at++] = words[from + word] as number;
+      narrowed[at++] = words[from] as number;
+      if (kept === 2) narrowed[at++] = words[from + 1] as number;
     }
   }
   return narrowed;
@@ -89,21 +90,32 @@ export const fieldOf = (parts: readonly RawColumn[], index: number): RawColumn[]
 const WORD = 2 ** 32;
 const MICROS = 1_000_000;
 
-/** Splits stored timestamps into whole seconds, as 64-bit integers, and nanoseconds. */
-export function splitSeconds(parts: readonly RawColumn[]): { epoch: Int32Array; fraction: Int32Array } {
-  const micros = view(Int32Array, joinData(fieldOf(parts, 0)));
-  const spare = view(Int16Array, joinData(fieldOf(parts, 1)));
-  const epoch = new Int32Array(micros.length);
-  const fraction = new Int32Array(spare.length);
-  for (let row = 0; row < spare.length; row++) {
+const WORD_SECONDS = Math.floor(WORD / MICROS);
+const WORD_REST = WORD % MICROS;
+
+function splitPart({ length, children }: RawColumn, epoch: Int32Array, fraction: Int32Array): void {
+  const micros = view(Int32Array, children?.[0]?.data ?? NO_BYTES);
+  const spare = view(Int16Array, children?.[1]?.data ?? NO_BYTES);
+  for (let row = 0; row < length; row++) {
     // Microseconds can pass 2^53, so the high word's whole seconds are taken out first.
     const high = micros[2 * row + 1] as number;
-    const rest = high * (WORD % MICROS) + ((micros[2 * row] as number) >>> 0);
+    const rest = high * WORD_REST + ((micros[2 * row] as number) >>> 0);
     const restSeconds = Math.floor(rest / MICROS);
-    const seconds = high * Math.floor(WORD / MICROS) + restSeconds;
+    const seconds = high * WORD_SECONDS + restSeconds;
     epoch[2 * row] = seconds;
     epoch[2 * row + 1] = Math.floor(seconds / WORD);
     fraction[row] = (rest - restSeconds * MICROS) * 1000 + (spare[row] as number);
+  }
+}
+
+/** Splits stored timestamps into whole seconds, as 64-bit integers, and nanoseconds. */
+export function splitSeconds(parts: readonly RawColumn[]): { epoch: Int32Array; fraction: Int32Array } {
+  const fraction = new Int32Array(totalLength(parts));
+  const epoch = new Int32Array(2 * fraction.length);
+  let at = 0;
+  for (const part of parts) {
+    splitPart(part, epoch.subarray(2 * at), fraction.subarray(at));
+    at += part.length;
   }
   return { epoch, fraction };
 }

@@ -5,7 +5,13 @@ import type { Result } from '../../connection/connection.js';
 import type { Batch } from '../../connection/rows.js';
 import { rawColumn } from '../../engine/raw-batch.js';
 import { encodeColumn, isValid, NO_BYTES, type RawColumn, view } from '../../engine/raw-column.js';
-import { type DataType, isSemiStructured, MAX_PRECISION, type TimestampType } from '../../types/data-type.js';
+import {
+  type DataType,
+  isSemiStructured,
+  isTimestamp,
+  MAX_PRECISION,
+  type TimestampType,
+} from '../../types/data-type.js';
 import { isStructTimestamp } from '../../types/storage.js';
 import {
   dropDigits,
@@ -29,25 +35,37 @@ interface Buffers {
   readonly children?: arrow.Batch<unknown>[];
 }
 
-const TIMESTAMP_STRUCT_BYTES = 16;
-
 const batchOf = (buffers: Buffers, length: number, validity = NO_BYTES as Uint8Array, nullCount = 0) =>
   new arrow.Batch<unknown>({ ...buffers, values: buffers.values as Uint8Array, length, validity, nullCount });
 
-function timestampBuffers(parts: readonly RawColumn[], type: TimestampType): Buffers {
-  if (!isStructTimestamp(type)) return { type: arrow.int64(), values: dropDigits(parts, 6 - type.scale) };
+const scaledTimestamps = (micros: readonly RawColumn[], { scale }: TimestampType): Buffers => ({
+  type: arrow.int64(),
+  values: dropDigits(micros, 6 - scale),
+});
+
+/** Snowflake sends seconds and their fraction apart only above a precision, and drivers misread any other choice. */
+const hasFraction = (type: DataType): boolean =>
+  isTimestamp(type) && type.scale > (type.kind === 'timestamp_tz' ? 3 : 6);
+
+function instantMembers(parts: readonly RawColumn[], type: TimestampType): [string, Buffers][] {
+  if (!hasFraction(type)) return [['epoch', scaledTimestamps(fieldOf(parts, 0), type)]];
   const { epoch, fraction } = splitSeconds(parts);
-  const members: [string, Buffers][] = [
+  return [
     ['epoch', { type: arrow.int64(), values: epoch }],
     ['fraction', { type: arrow.int32(), values: fraction }],
   ];
+}
+
+function timestampBuffers(parts: readonly RawColumn[], type: TimestampType): Buffers {
+  if (!isStructTimestamp(type)) return scaledTimestamps(parts, type);
+  const members = instantMembers(parts, type);
   if (type.kind === 'timestamp_tz') {
     const zones = new Int32Array(view(Int16Array, joinData(fieldOf(parts, 2)))).map((offset) => offset + OFFSET_BIAS);
     members.push(['timezone', { type: arrow.int32(), values: zones }]);
   }
   return {
     type: arrow.struct(members.map(([name, member]) => arrow.field(name, member.type))),
-    children: members.map(([, member]) => batchOf(member, fraction.length)),
+    children: members.map(([, member]) => batchOf(member, totalLength(parts))),
   };
 }
 
@@ -94,7 +112,7 @@ function metadataOf(type: DataType): Map<string, string> {
     ['precision', String(wire.precision ?? 0)],
     ['scale', String(wire.scale ?? 0)],
     ['charLength', String(wire.length ?? 0)],
-    ['byteLength', String(isStructTimestamp(type) ? TIMESTAMP_STRUCT_BYTES : (wire.byteLength ?? 0))],
+    ['byteLength', String(wire.byteLength ?? (hasFraction(type) ? 16 : 8))],
   ]);
 }
 
@@ -115,7 +133,8 @@ export const numberWidths = ({ columns, rows }: Result): number[] =>
       : 0,
   );
 
-export function arrowChunk(result: Result, batches: readonly Batch[], widths: readonly number[]): Uint8Array {
+/** The stream, in pieces that are never copied into one. */
+export function arrowChunk(result: Result, batches: readonly Batch[], widths: readonly number[]): Uint8Array[] {
   const encoded = result.columns.map(({ name, type }, i) => {
     const parts = batches.map((batch) =>
       isSemiStructured(type)
@@ -132,5 +151,12 @@ export function arrowChunk(result: Result, batches: readonly Batch[], widths: re
     { fields: encoded.map(({ field }) => field) },
     encoded.map(({ column }) => column),
   );
-  return arrow.tableToIPC(table, { format: 'stream' }) ?? NO_BYTES;
+  const pieces: Uint8Array[] = [];
+  const sink = {
+    write: (bytes: Uint8Array) => pieces.push(bytes),
+    pad: (size: number) => pieces.push(new Uint8Array(size)),
+    finish: () => null,
+  };
+  arrow.tableToIPC(table, { format: 'stream', sink });
+  return pieces;
 }

@@ -3,7 +3,6 @@
 import type { Result } from '../../connection/connection.js';
 import type { Batch } from '../../connection/rows.js';
 import { batchBytes } from '../../engine/raw-batch.js';
-import { asBuffer } from '../../types/binary.js';
 import { type Json, MEBIBYTE, type Reply } from '../http.js';
 import { arrowChunk, numberWidths } from './arrow.js';
 import { jsonChunk, jsonRows } from './json.js';
@@ -55,13 +54,14 @@ export class ChunkedResult {
 
   inline(): Json {
     if (this.format === 'json') return { rowset: this.first.flatMap((batch) => jsonRows(this.result, batch)) };
-    const stream = this.first.length ? arrowChunk(this.result, this.first, this.widths) : new Uint8Array();
-    return { rowsetBase64: asBuffer(stream).toString('base64') };
+    const stream = this.first.length ? arrowChunk(this.result, this.first, this.widths) : [];
+    return { rowsetBase64: Buffer.concat(stream).toString('base64') };
   }
 
+  /** A JSON chunk is no whole document, and Node would try to parse one that was labelled so. */
   download({ batches }: Chunk): Reply {
     return this.format === 'json'
-      ? { type: 'application/json; charset=utf-8', body: jsonChunk(this.result, batches) }
+      ? { type: 'text/plain; charset=utf-8', body: jsonChunk(this.result, batches) }
       : { type: 'application/vnd.apache.arrow.stream', body: arrowChunk(this.result, batches, this.widths) };
   }
 }

@@ -1,0 +1,105 @@
+/** What the server does with requests that drivers send rarely or never. */
+
+import { gzipSync } from 'node:zlib';
+import { afterAll, expect, test } from 'vitest';
+import { PASSWORD, serve, USER } from '../support/server.js';
+
+let skipped = 0;
+const shared = await serve({ now: () => Date.now() + skipped });
+afterAll(shared.close);
+const admin = shared.instance.connect();
+
+const QUERY = '/queries/v1/query-request';
+
+function client(token = '', port = shared.port) {
+  const call = async (path, init = {}) => {
+    const headers = { Authorization: `Snowflake Token="${token}"`, ...init.headers };
+    return (await fetch(`http://127.0.0.1:${port}${path}`, { ...init, headers })).json();
+  };
+  const post = (path, body = {}) => call(path, { method: 'POST', body: JSON.stringify(body) });
+  return { call, post, query: (sqlText, fields = {}) => post(QUERY, { sqlText, ...fields }) };
+}
+
+const logIn = (LOGIN_NAME, PASSWORD, port) =>
+  client('', port).post('/session/v1/login-request', { data: { LOGIN_NAME, PASSWORD } });
+
+const session = async (user = USER, password = PASSWORD, port = shared.port) =>
+  client((await logIn(user, password, port)).data.token, port);
+
+test('only the health check needs no token', async () => {
+  expect(await client().call('/health')).toEqual({ status: 'ok' });
+  expect(await client('forged').query('SELECT 1')).toMatchObject({ success: false, code: '390111' });
+  expect(await client('forged').post('/session/token-request')).toMatchObject({ code: '390114' });
+});
+
+test('a token dies with its session', async () => {
+  const own = await session();
+  expect(await own.post('/session/heartbeat')).toMatchObject({ success: true });
+  await own.post('/session?delete=true');
+  expect(await own.post('/session/heartbeat')).toMatchObject({ code: '390111' });
+});
+
+test('five wrong passwords lock a user out for a quarter of an hour', async () => {
+  await admin.execute("CREATE USER clumsy PASSWORD = 'right'");
+  const guesses = await Promise.all(Array.from({ length: 8 }, () => logIn('clumsy', 'wrong')));
+  expect(guesses.filter(({ code }) => code === '390100')).toHaveLength(5);
+  expect(await logIn('clumsy', 'right')).toMatchObject({ code: '390102' });
+  skipped += 15 * 60_000;
+  expect(await logIn('clumsy', 'right')).toMatchObject({ success: true });
+});
+
+test('an access token expires, and only its user or their owner may make one', async () => {
+  await admin.execute("CREATE USER brief PASSWORD = 'brief'");
+  const own = await session('brief', 'brief');
+  expect((await own.query(`ALTER USER ${USER} ADD PAT stolen`)).message).toContain('Insufficient privileges');
+  const [[, secret]] = (await own.query('ALTER USER ADD PAT one_day DAYS_TO_EXPIRY = 1')).data.rowset;
+  expect(await logIn('brief', secret)).toMatchObject({ success: true });
+  skipped += 86_400_000;
+  expect(await logIn('brief', secret)).toMatchObject({ success: false });
+});
+
+test('a result is closed to other users, and its chunks to anyone without its key', async () => {
+  await admin.execute("CREATE USER other PASSWORD = 'other'");
+  const { data } = await (await session()).query('SELECT SEQ8() FROM TABLE(GENERATOR(ROWCOUNT => 200000))');
+  const other = await session('other', 'other');
+  expect(await other.call(`/queries/${data.queryId}/result`)).toMatchObject({ code: '000709' });
+  expect((await other.call(`/monitoring/queries/${data.queryId}`)).data.queries).toEqual([]);
+  expect((await fetch(data.chunks[0].url)).status).toBe(403);
+  expect((await fetch(data.chunks[0].url, { headers: data.chunkHeaders })).status).toBe(200);
+});
+
+const GZIP = { 'Content-Encoding': 'gzip' };
+
+test.each([
+  ['it is no JSON object', { body: '{"data": ' }],
+  ['data is no object', { body: '{"data": 1}' }],
+  ['its gzip data is damaged', { body: 'plain', headers: GZIP }],
+  ['it is larger than 1 MiB', { body: ' '.repeat(2 ** 20 + 1) }],
+  ['it is larger than 1 MiB', { body: gzipSync(Buffer.alloc(2 ** 25)), headers: GZIP }],
+])('a login is refused because %s', async (reason, init) => {
+  const { message } = await client().call('/session/v1/login-request', { method: 'POST', ...init });
+  expect(message).toBe(`The request is not valid: ${reason}.`);
+});
+
+test.each([
+  [{ 1: { type: 'FIXED', value: '1; DROP TABLE t' } }, 'Invalid bind value'],
+  [{ 1: { type: 'TIME', value: '-1' } }, 'Invalid bind value'],
+  [{ 1: { type: 'DATE', value: '9'.repeat(15) } }, 'Invalid bind value'],
+  [{ 1: { type: 'GEOGRAPHY', value: 'x' } }, 'Unsupported feature'],
+  [{ 1: { type: 'TEXT', value: ['a', 'b'] }, 2: { type: 'TEXT', value: ['a'] } }, 'Batch size'],
+  [{ 1: 'a' }, 'binding 1 is no object'],
+])('bindings %j are refused', async (bindings, message) => {
+  expect((await (await session()).query('SELECT ?', { bindings })).message).toContain(message);
+});
+
+test('closing answers the running statements and rolls back', async () => {
+  const { server, instance, port, close } = await serve();
+  const own = await session(USER, PASSWORD, port);
+  for (const text of ['CREATE TABLE t (n INT)', 'BEGIN', 'INSERT INTO t VALUES (1)']) await own.query(text);
+  const running = own.query('SELECT SYSTEM$WAIT(50)');
+  await expect.poll(() => instance.services.queries.running()).toHaveLength(1);
+  await server.close();
+  expect(await running).toMatchObject({ code: '000604' });
+  expect((await instance.connect().execute('SELECT * FROM t')).rows.count).toBe(0);
+  await close();
+});
