@@ -47,8 +47,8 @@ const unbounded = (type: TextType): TextType => ({ ...type, length: MAX_TEXT_LEN
 /** The type that holds both, or undefined if there is none. */
 function wider(a: DataType, b: DataType, site: Site): DataType | undefined {
   if (a.kind === 'text' && b.kind === 'text') return collatedText(Math.max(a.length, b.length), [a, b], site);
-  if (sameType(a, b)) return a;
   if (a.kind === 'number' && b.kind === 'number') return widerNumber(a, b);
+  if (sameType(a, b)) return a;
   if (a.kind === 'binary' && b.kind === 'binary') return binaryType(Math.max(a.length, b.length));
   if (a.kind === 'time' && b.kind === 'time') return a.scale > b.scale ? a : b;
   if (a.kind === 'null' || b.kind === 'null') return a.kind === 'null' ? b : a;

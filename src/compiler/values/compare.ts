@@ -12,10 +12,12 @@ import {
   sameType,
 } from '../../types/data-type.js';
 import { type Decimal, fitsPrecision, powerOfTen, rescale } from '../../types/decimal.js';
+import { isStructTimestamp } from '../../types/storage.js';
 import type { Timestamp, Value } from '../../types/value.js';
 import { cast } from './cast.js';
 import { commonType } from './common-type.js';
 import { equalityKey, orderKey } from './keys.js';
+import { orderTimestamps } from './temporal/index.js';
 import { constant, isConstant, type Site, type Typed, typed } from './typed.js';
 
 /** The constant as a value of a narrower type, if that type holds it exactly. */
@@ -115,6 +117,7 @@ export function compare(operator: ComparisonOperator, left: Typed, right: Typed,
     if (foldsComparison(a.type))
       return constant(HOLDS[operator](compareValues(a.constant, b.constant, a.type)), BOOLEAN);
   }
+  if (isStructTimestamp(a.type) && operator !== '=' && operator !== '<>') return orderTimestamps(operator, a, b);
   const key = operator === '=' || operator === '<>' ? equalityKey : orderKey;
   return typed(sql`(${key(a, site)} ${raw(operator)} ${key(b, site)})`, BOOLEAN, a.nullable || b.nullable);
 }

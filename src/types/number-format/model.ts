@@ -3,7 +3,7 @@
 import { badNumberFormat, type FormatUse } from '../../errors/conversion.js';
 import { fail } from '../../errors/sql-error.js';
 
-export type ElementKind =
+type ElementKind =
   'literal' | 'digit' | 'group' | 'point' | 'exponent' | 'minimal' | '$' | '%' | 'B' | 'S' | 'MI' | 'FM' | 'FX' | '_';
 
 export interface Element {
