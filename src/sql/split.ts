@@ -25,7 +25,8 @@ export const beginsTransaction = (next: Token, afterNext: Token): boolean =>
 /** Follows the blocks of one statement, to tell the semicolons inside them from the one that ends it. */
 class Blocks {
   private readonly open: ('DECLARE' | 'BEGIN' | 'CASE')[] = [];
-  private takesBody = false;
+  /** Whether a block may follow AS. The first word that settles it counts. */
+  private takesBody: boolean | undefined;
 
   constructor(private readonly lexer: Lexer) {}
 
@@ -36,10 +37,12 @@ class Blocks {
   read(word: Token, previous: Token | undefined): void {
     const { open } = this;
     const after = previous?.key;
-    if (HAS_BLOCK_BODY.has(word.key)) this.takesBody = true;
-    const startsStep = after === undefined || (this.inside ? BEFORE_STEP.has(after) : this.takesBody && after === 'AS');
+    if (HAS_BLOCK_BODY.has(word.key) || word.key === 'SELECT') this.takesBody ??= word.key !== 'SELECT';
+    const startsStep =
+      after === undefined || (this.inside ? BEFORE_STEP.has(after) : this.takesBody === true && after === 'AS');
     if (word.key === 'DECLARE' && startsStep) open.push('DECLARE');
     else if (word.key === 'BEGIN' && startsStep) this.begin(word);
+    else if (word.key === 'ASYNC' && this.inside) this.job(word);
     else if (!this.inside || BEFORE_NAME.has(after ?? '')) return;
     else if (word.key === 'CASE' && after !== 'END') open.push('CASE');
     else if (word.key === 'END' && this.closes(word, startsStep)) open.pop();
@@ -50,6 +53,11 @@ class Blocks {
     if (this.open.at(-1) === 'DECLARE') this.open.pop();
     else if (beginsTransaction(next, this.lexer.scan(next.end))) return;
     this.open.push('BEGIN');
+  }
+
+  private job(word: Token): void {
+    const first = this.lexer.scan(this.lexer.scan(word.end).end);
+    if (first.key === 'BEGIN' || first.key === 'DECLARE') this.read(first, undefined);
   }
 
   private closes(end: Token, startsStep: boolean): boolean {
