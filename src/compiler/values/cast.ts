@@ -48,9 +48,9 @@ import { constant, isConstant, type Site, type Typed, typed } from './typed.js';
 import { fromVariant, toVariant } from './variant/index.js';
 
 /** The three kinds of timestamp convert alike. */
-type Family = Exclude<TypeKind, `timestamp${string}`> | 'timestamp';
+export type Family = Exclude<TypeKind, `timestamp${string}`> | 'timestamp';
 
-const familyOf = (type: DataType): Family => (isTimestamp(type) ? 'timestamp' : (type.kind as Family));
+export const familyOf = (type: DataType): Family => (isTimestamp(type) ? 'timestamp' : (type.kind as Family));
 
 /** For each source, the other families that it converts to by itself, and those that need a cast. */
 const CONVERSIONS: Readonly<Record<Family, { implicit: readonly Family[]; explicit: readonly Family[] }>> = {
