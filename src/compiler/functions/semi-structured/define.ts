@@ -3,19 +3,13 @@
 import { type Sql, sql } from '../../../engine/sql.js';
 import { invalidArgumentTypes } from '../../../errors/binding.js';
 import { structuredArgument } from '../../../errors/variant.js';
-import {
-  type DataType,
-  isNumeric,
-  isSemiStructured,
-  TIMESTAMP_KINDS,
-  typeName,
-  VARIANT,
-} from '../../../types/data-type.js';
+import { type DataType, isSemiStructured, TIMESTAMP_KINDS, typeName, VARIANT } from '../../../types/data-type.js';
 import type { Value } from '../../../types/value.js';
 import type { Variant } from '../../../types/variant/index.js';
-import { cast, familyOf } from '../../values/cast.js';
+import { cast } from '../../values/cast.js';
 import { commonType } from '../../values/common-type.js';
 import { type ComputeOptions, constant, isConstant, type Site, type Typed, typed } from '../../values/typed.js';
+import { areAlike } from '../../values/variant/convert.js';
 import { fromVariant, toVariant } from '../../values/variant/index.js';
 import { computedOverTrees } from '../../values/variant/trees.js';
 import type { CallSite } from '../entry.js';
@@ -98,7 +92,7 @@ export const notNull = (value: Typed): Typed => (isConstant(value) ? value : { .
 /** Two arrays as arrays of one type. A structured array goes only with another. */
 export function arrayPair(first: Typed, second: Typed, site: CallSite): readonly [Typed, Typed] {
   const [a, b] = [elementType(first.type), elementType(second.type)];
-  if (a && b && (familyOf(a) === familyOf(b) || (isNumeric(a) && isNumeric(b)))) {
+  if (a && b && areAlike(a, b)) {
     const element = commonType([typed(first.sql, a), typed(second.sql, b)], site);
     return [
       fromVariant(first, { kind: 'array', element }, site),

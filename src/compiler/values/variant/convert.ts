@@ -18,7 +18,7 @@ import type { TypedValue, Value } from '../../../types/value.js';
 import { plainText } from '../../../types/variant/format.js';
 import { encodeVariant, jsonText, type Variant, type VariantObject, variantOf } from '../../../types/variant/index.js';
 import { exactDigits, isTypedScalar } from '../../../types/variant/tree.js';
-import { cast, familyOf } from '../cast.js';
+import { cast } from '../cast.js';
 import { constant, type Site, type Typed } from '../typed.js';
 import { computedOverTrees } from './trees.js';
 
@@ -41,9 +41,9 @@ function scalarOf(variant: Variant): TypedValue | undefined {
   return isTypedScalar(variant) ? variant : undefined;
 }
 
-/** Whether a VARIANT that holds the first type converts to the second. A held DATE is no TIMESTAMP, nor the reverse. */
-const converts = (held: DataType, target: DataType): boolean =>
-  held.kind === 'text' || familyOf(held) === familyOf(target) || (isNumeric(held) && isNumeric(target));
+/** Whether both are numbers, both timestamps, or of one kind. A DATE in a VARIANT is no TIMESTAMP, nor the reverse. */
+export const areAlike = (a: DataType, b: DataType): boolean =>
+  a.kind === b.kind || (isNumeric(a) && isNumeric(b)) || (isTimestamp(a) && isTimestamp(b));
 
 /** A number is seconds since 1970, read in the session's zone even for NTZ. */
 function timestampOfNumber(seconds: TypedValue, type: DataType, site: Site): Value | undefined {
@@ -56,7 +56,7 @@ function scalarValue(variant: Variant, type: DataType, site: Site): Value | unde
     return folded({ type: VARCHAR, value: plainText(variant, site.env.parameters) }, type, site);
   const held = scalarOf(typeof variant === 'boolean' && isNumeric(type) ? BigInt(variant) : variant);
   if (held?.type.kind === 'number' && isTimestamp(type)) return timestampOfNumber(held, type, site);
-  return held && converts(held.type, type) ? folded(held, type, site) : undefined;
+  return held && (held.type.kind === 'text' || areAlike(held.type, type)) ? folded(held, type, site) : undefined;
 }
 
 function vectorValue(variant: Variant, type: DataType & { kind: 'vector' }): number[] {
