@@ -2,6 +2,7 @@
 
 import { raise, type Sql, sql, stored } from '../../../engine/sql.js';
 import { orderNotDistinct } from '../../../errors/aggregate.js';
+import { structuredArgument } from '../../../errors/variant.js';
 import {
   ARRAY,
   FLOAT,
@@ -10,6 +11,7 @@ import {
   type NumberType,
   numberType,
   sameType,
+  typeName,
 } from '../../../types/data-type.js';
 import { UNDEFINED } from '../../../types/variant/encoding.js';
 import { divide, divideAs, modulo, multiply, subtract } from '../../values/arithmetic.js';
@@ -103,6 +105,8 @@ const extremes = (['min', 'max'] as const).map((name) =>
     params: [any],
     modifiers: ['distinct'],
     bind([value], site) {
+      const { kind } = value.type;
+      if (kind === 'array' || kind === 'object') throw structuredArgument(site.name, typeName(value.type), site.span);
       const key = orderKey(value, site);
       if (key === value.sql) return typed(site.run(name, [value]), value.type);
       return typed(site.run(`arg_${name}`, [value, key], { filter: allPresent([value]) }), value.type);
@@ -169,7 +173,8 @@ const listAggregate = unframed({
   // The value is converted later, since DISTINCT orders by the value and not by its text.
   params: [{ ...text, convert: any.convert }, optional(fixed(text))],
   modifiers: ['distinct', 'withinGroup'],
-  bind([value, separator = textConstant('')], site) {
+  bind([value, delimiter], site) {
+    const separator = textConstant(String(delimiter?.constant ?? ''));
     const item = text.convert(value, site);
     const joined = site.distinct
       ? joinDistinct(value, item, separator, site)

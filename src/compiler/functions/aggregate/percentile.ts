@@ -24,8 +24,9 @@ function asNumber(value: Typed, site: AggregateSite): Typed {
 
 /** The first value that reaches the fraction of the rows. */
 function discrete({ value, descending }: SortItem, fraction: Typed, site: AggregateSite): Typed {
-  if (!descending) return typed(site.run('quantile_disc', [value, fraction]), value.type);
-  return typed(sql`(- ${site.run('quantile_disc', [sql`- ${value}`, fraction])})`, value.type);
+  // DuckDB counts from the top when the fraction is negative, which zero cannot be.
+  const fromTop = fraction.constant === 0n ? sql`1` : sql`- ${fraction}`;
+  return typed(site.run('quantile_disc', [value, descending ? fromTop : fraction]), value.type);
 }
 
 /** Finds values by their position in order, from 1. NULLs come last. */

@@ -5,8 +5,9 @@ import { invalidCharacterCode, resultTooLong } from '../../../errors/string.js';
 import { type DataType, MAX_TEXT_LENGTH, textType } from '../../../types/data-type.js';
 import { integerConstant, type Site, type Typed, textConstant } from '../../values/typed.js';
 import { type Entry, scalar } from '../entry.js';
-import { binary, integer, optional } from '../params.js';
+import { integer, optional } from '../params.js';
 import {
+  bytes,
   characterCount,
   clamped,
   define,
@@ -30,13 +31,12 @@ function checkLength(length: number, name: string): void {
 const ifShortEnough = (length: Sql, name: string, result: Sql): Sql =>
   sql`CASE WHEN ${length} > ${MAX_TEXT_LENGTH} THEN ${raise(resultTooLong(`result of ${name}`))} ELSE ${result} END`;
 
-function join(parts: readonly string[], separator: string): string {
-  checkLength(
-    parts.reduce((sum, part) => sum + part.length + separator.length, -separator.length),
-    'CONCAT',
-  );
-  return parts.join(separator);
-}
+/** Uses `+`, which does not copy: a loop that appends to a variable stays linear. */
+const join = (parts: readonly string[], separator: string): string =>
+  parts.reduce((text, part) => {
+    checkLength(text.length + separator.length + part.length, 'CONCAT');
+    return text + separator + part;
+  });
 
 const concat = textAndBinary({
   names: ['CONCAT', '||'],
@@ -97,7 +97,7 @@ const space = scalar({
   bind: ([count], site) => site.call('REPEAT', textConstant(' '), count),
 });
 
-const insert = [string, binary].map((kind) =>
+const insert = [string, bytes].map((kind) =>
   scalar({
     names: ['INSERT'],
     params: [kind, integer, integer, kind],

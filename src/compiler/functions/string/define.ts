@@ -19,6 +19,9 @@ export const string = param(text.label, ['text'], text.coerces, UNBOUNDED_TEXT);
 /** BINARY as it is, or else text, for functions that work on the bytes of either. */
 export const textOrBytes = param(text.label, ['text', 'binary'], text.coerces, UNBOUNDED_TEXT);
 
+/** BINARY, for a function that also takes text. It takes no VARIANT, since that is read as text. */
+export const bytes: Param = { ...binary, coerces: [] };
+
 export const lengthOf = ({ type }: Typed): number => ('length' in type ? type.length : MAX_TEXT_LENGTH);
 
 /** VARCHAR or BINARY like the first source, with the collation that the sources pass on. */
@@ -60,7 +63,7 @@ export const signatureOf = <P extends readonly Param[]>({ names, params, rest }:
 
 /** The function on BINARY in place of text, with no default for any. `compute` sees each byte as one character. */
 export function overBytes<P extends readonly Param[]>(entry: Definition<P>): ScalarEntry {
-  const asBinary = (from: Param): Param => (from.label === text.label ? binary : from);
+  const asBinary = (from: Param): Param => (from.label === text.label ? bytes : from);
   const asCharacters = (value: Value): Value =>
     value instanceof Uint8Array ? asBuffer(value).toString('latin1') : value;
   return define({

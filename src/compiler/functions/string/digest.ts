@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { raw, type Sql, sql } from '../../../engine/sql.js';
 import { invalidArgumentValue } from '../../../errors/string.js';
 import { binaryType, INTEGER, textType } from '../../../types/data-type.js';
+import { checked } from '../../values/arithmetic.js';
 import type { Typed } from '../../values/typed.js';
 import type { Entry } from '../entry.js';
 import { integer, optional, type Param } from '../params.js';
@@ -74,8 +75,18 @@ const md5Half = (name: string, firstByte: number): Entry =>
     lower: ([message]) => sql`CAST('0x' || substring(md5(${message}), ${2 * firstByte + 1}, 16) AS UBIGINT)`,
   });
 
+/** The whole digest as a signed number, which fails if it has more than 38 digits. */
+const md5Number = define({
+  names: ['MD5_NUMBER'],
+  params: [textOrBytes],
+  returns: INTEGER,
+  compute: (message: Message) =>
+    checked(BigInt.asIntN(128, BigInt(`0x${digest('md5', message).toString('hex')}`)), INTEGER),
+});
+
 export const digestFunctions: readonly Entry[] = [
   ...digests,
+  md5Number,
   md5Half('MD5_NUMBER_UPPER64', 0),
   md5Half('MD5_NUMBER_LOWER64', 8),
 ];

@@ -46,7 +46,9 @@ const withConstants =
   (lower: (subject: Typed, ...constants: never[]) => Sql | undefined) =>
   ([subject, ...others]: readonly [Typed, ...(Typed | undefined)[]]): Sql | undefined => {
     const constants = others.filter((arg) => arg !== undefined).map((arg) => arg.constant);
-    if (constants.some((value) => value === undefined || value === null) || constants[0] === '') return undefined;
+    if (constants.some((value) => value === undefined || value === null)) return undefined;
+    // To DuckDB an empty pattern matches everywhere, and \B between the bytes of a character.
+    if (constants[0] === '' || String(constants[0]).includes('\\B')) return undefined;
     try {
       return lower(subject, ...(constants as never[]));
     } catch (error) {
