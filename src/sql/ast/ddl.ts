@@ -134,8 +134,8 @@ export type AlterAction =
   | TableAction;
 
 /**
- * Lists such as `ADD a INT, b INT` or `ALTER a SET NOT NULL, b DROP DEFAULT` give several actions. ALTER ACCOUNT, and
- * ALTER USER without a name, have a name of no parts.
+ * Lists such as `ADD a INT, b INT` or `ALTER a SET NOT NULL, b DROP DEFAULT` give several actions. A name of no parts
+ * means the account, or the session's current user, warehouse, database or schema.
  */
 export type Alter = Form<'alter', { object: ObjectReference; ifExists: boolean; actions: readonly AlterAction[] }>;
 

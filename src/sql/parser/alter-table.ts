@@ -78,6 +78,7 @@ function drop(p: Parser, start: Token): TableAction[] {
   return items(p, () => {
     p.accept('COLUMN');
     const column = identifier(p);
+    dropBehavior(p);
     return { kind: 'dropColumn', column, ifExists: lenient, span: column.span };
   });
 }

@@ -32,11 +32,14 @@ function alterSession(p: Parser): Omit<AlterSession, 'span'> {
     : { kind: 'alterSession', set: [], unset: propertyNames(p) };
 }
 
-/** The account, the current user and the current warehouse need no name. */
+/** Kinds whose name can be left out, to mean the session's current one. */
+const HAS_CURRENT: readonly ObjectKind[] = ['account', 'user', 'warehouse', 'database', 'schema'];
+
 function alteredObject(p: Parser, kind: ObjectKind): ObjectReference {
   const atToken = (p.is('ADD') || p.is('REMOVE')) && ['PROGRAMMATIC', 'PAT'].includes(p.peek().key);
-  const atAction = p.is('SET') || (p.is('UNSET') && p.peek().key !== 'SET') || atToken;
-  if (!atAction || (kind !== 'account' && kind !== 'user')) return objectReference(p, kind);
+  const atState = (p.is('SUSPEND') || p.is('RESUME')) && ['', ';', 'IF'].includes(p.peek().key);
+  const atAction = p.is('SET') || (p.is('UNSET') && p.peek().key !== 'SET') || atToken || atState;
+  if (!atAction || !HAS_CURRENT.includes(kind)) return objectReference(p, kind);
   const span = p.span(p.previous);
   return { objectKind: kind, name: { kind: 'name', parts: [], span }, span };
 }

@@ -31,8 +31,8 @@ export function specialCall(p: Parser): Call | undefined {
   if (RESERVED_FUNCTIONS.has(start.key)) {
     return call(p, plainName({ name: start.key, span: p.span(p.advance()) }), start);
   }
-  if (start.key === 'EXTRACT' && p.peek(3).key === 'FROM') {
-    p.expect('EXTRACT', '(');
+  if ((start.key === 'EXTRACT' || start.key === 'DATE_PART') && p.peek(3).key === 'FROM') {
+    p.expect(start.key, '(');
     const part = stringLiteral(p, p.token, isString(p.token) ? p.string() : p.anyName());
     p.expect('FROM');
     const value = expression(p);

@@ -83,6 +83,7 @@ export function create(p: Parser): Statement {
   const start = p.advance();
   const replacing = p.accept('OR') ? p.expectAny('REPLACE', 'ALTER') : undefined;
   const { lifetime, secure, recursive, aggregate } = modifiers(p);
+  p.refuseAny(['READ ONLY'], 'CREATE … ');
   const kindStart = p.token;
   const kind = objectKind(p, 'CREATE');
   const keeps = ifNotExists(p);

@@ -15,7 +15,7 @@ import type {
 import type { Expr, Identifier } from '../ast/expression.js';
 import type { Token } from '../lexer.js';
 import { expression } from './expression.js';
-import { tableExpr, tableFactor, tableName, tableReference } from './from.js';
+import { tableExpr, tableName, tableReference } from './from.js';
 import { ifExists, objectName } from './names.js';
 import { identifier, isName, type Parser } from './parser.js';
 import { query, queryOf, values } from './query.js';
@@ -117,7 +117,7 @@ export function merge(p: Parser): Merge {
   p.expect('INTO');
   const table = tableReference(p);
   p.expect('USING');
-  const source = tableFactor(p);
+  const source = tableExpr(p);
   p.expect('ON');
   const on = expression(p);
   const clauses = [mergeClause(p)];

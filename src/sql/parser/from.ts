@@ -49,7 +49,16 @@ export function tableExpr(p: Parser): TableExpr {
     const right = tableFactor(p);
     const condition = natural || type === 'cross' ? {} : joinCondition(p, type === 'asof');
     left = { kind: 'join', type: type ?? 'inner', natural, left, right, ...condition, span: p.span(start) };
+    while (p.is('ON') && left.left.kind === 'join' && lacksCondition(left.left))
+      left = nestedJoin(p, left.left, left, start);
   }
+}
+
+const lacksCondition = ({ type, natural, on, using }: Join): boolean => type !== 'cross' && !natural && !on && !using;
+
+/** In `a JOIN b JOIN c ON x ON y`, the second ON shows that `b JOIN c` is the right side of the first join. */
+function nestedJoin(p: Parser, outer: Join, inner: Join, start: Token): Join {
+  return { ...outer, right: { ...inner, left: outer.right }, on: p.after('ON', expression), span: p.span(start) };
 }
 
 function joinCondition(p: Parser, isAsof: boolean): Pick<Join, 'matchCondition' | 'on' | 'using'> {
@@ -60,7 +69,7 @@ function joinCondition(p: Parser, isAsof: boolean): Pick<Join, 'matchCondition' 
 }
 
 /** One item with what modifies it, but no join. */
-export function tableFactor(p: Parser): TableExpr {
+function tableFactor(p: Parser): TableExpr {
   const start = p.token;
   let source = tablePrimary(p);
   for (let length = 1; ; length++) {

@@ -130,8 +130,17 @@ function cast(p: Parser): Expr {
   p.expect('AS');
   const type = typeName(p);
   const fields = p.choose({ 'RENAME FIELDS': 'rename', 'ADD FIELDS': 'add' });
+  const collation = p.after('COLLATE', primary);
   p.expect(')');
-  return { kind: 'cast', operand, type, lenient: start.key === 'TRY_CAST', fields, span: p.span(start) };
+  const converted: Expr = {
+    kind: 'cast',
+    operand,
+    type,
+    lenient: start.key === 'TRY_CAST',
+    fields,
+    span: p.span(start),
+  };
+  return collation ? builtInCall(p, start, 'COLLATE', [converted, collation]) : converted;
 }
 
 function objectEntry(p: Parser): ExprOf<'object'>['entries'][number] {

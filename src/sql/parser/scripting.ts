@@ -67,7 +67,8 @@ function steps(p: Parser): Step[] {
   p.descend();
   do {
     list.push(step(p));
-    p.expect(';');
+    do p.expect(';');
+    while (p.is(';'));
   } while (!CLOSERS.has(p.token.key) || p.peek().key === ':=');
   return p.ascend(list);
 }

@@ -12,7 +12,7 @@ import { properties } from './properties.js';
 /** What can be shown besides the objects of one kind. */
 const OTHER_SUBJECTS = `OBJECTS, COLUMNS, PARAMETERS, VARIABLES, TRANSACTIONS, LOCKS, PRIMARY KEYS, UNIQUE KEYS,
   IMPORTED KEYS, EXPORTED KEYS, USER FUNCTIONS, USER PROCEDURES, BUILTIN FUNCTIONS, BUILTIN PROCEDURES,
-  USER PROGRAMMATIC ACCESS TOKENS, USER PATS, REGIONS`.split(/,\s+/);
+  USER PROGRAMMATIC ACCESS TOKENS, USER PATS, REGIONS, INDEXES`.split(/,\s+/);
 
 const AFTER_SCOPE = wordSet('LIMIT STARTS');
 
@@ -25,13 +25,17 @@ function scope(p: Parser): ShowScope {
   return { objectKind, name: isNamed ? objectName(p) : undefined };
 }
 
+function kindsShown(p: Parser): string {
+  p.refuseAny(REFUSED_PLURALS, 'SHOW ');
+  return p.acceptPhrase(Object.keys(PLURAL_KINDS)) ?? p.fail();
+}
+
 export function show(p: Parser): Statement {
   const start = p.advance();
   const grants = showGrants(p, start);
   if (grants) return grants;
   const terse = p.accept('TERSE');
-  p.refuseAny(REFUSED_PLURALS, 'SHOW ');
-  const subject = p.acceptPhrase(OTHER_SUBJECTS) ?? p.acceptPhrase(Object.keys(PLURAL_KINDS)) ?? p.fail();
+  const subject = p.acceptPhrase(OTHER_SUBJECTS) ?? kindsShown(p);
   const history = p.accept('HISTORY');
   const like = p.after('LIKE', stringValue);
   const within = p.acceptAny('IN', 'FOR') && scope(p);

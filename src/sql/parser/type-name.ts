@@ -33,7 +33,7 @@ export function typeName(p: Parser): TypeName {
     p.expect(')');
     return { name, sizes, members, span: p.span(start) };
   }
-  const sizes = p.is('(') ? p.tuple(count) : [];
+  const sizes = p.is('(') ? p.enclosed('(', ')', count) : [];
   const zone = name === 'TIMESTAMP' ? p.acceptPhrase(ZONES) : undefined;
   return { name: zone ? `${name} ${zone}` : name, sizes, span: p.span(start) };
 }
