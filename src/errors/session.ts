@@ -53,11 +53,12 @@ export const statementInOwnersRights = (type: string): SqlError =>
     message: `Stored procedure execution error: Unsupported statement type '${type}'.`,
   });
 
-export const callsTooDeep = (limit: number): SqlError =>
+export const callsTooDeep = (): SqlError =>
   new SqlError({
     code: '090235',
     sqlState: '42601',
-    message: `Stored procedure execution error: maximum depth of ${limit} nested calls exceeded.`,
+    message:
+      'Stored procedure execution error: Stored procedure exceeds the maximum allowed number of recursive calls.',
   });
 
 export const batchNotSupported = (): SqlError =>

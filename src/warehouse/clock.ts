@@ -10,6 +10,11 @@ export class Clock {
     return this.latest;
   }
 
+  /** Keeps the clock from falling behind a time that was stored, should the system's have been set back. */
+  advanceTo(time: number): void {
+    this.latest = Math.max(time, this.latest);
+  }
+
   /** A time later than any given so far, so that Time Travel to a moment seen before a commit leaves the commit out. */
   tick(): number {
     this.latest = Math.max(this.source(), this.latest + 1);

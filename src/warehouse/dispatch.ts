@@ -15,6 +15,7 @@ import { metadataHandlers } from './metadata/index.js';
 import { routineHandlers } from './routines/index.js';
 import type { Handler, Handlers, Outcome } from './run.js';
 import { sessionHandlers } from './session/index.js';
+import { sessionListing } from './session/listings.js';
 import { StatementRun } from './statement-run.js';
 
 /** Each step is a statement of its own, which can read the results before it. Describing runs none of them. */
@@ -43,6 +44,10 @@ const handlers: Handlers<StatementRun> = {
   ...dmlHandlers,
   ...sessionHandlers,
   query: (query, run) => run.select(query),
+  show(show, run) {
+    const listing = sessionListing(show, run);
+    return listing ? { ...listing, statementType: 'show' } : metadataHandlers.show(show, run);
+  },
   pipe,
   explain,
 };

@@ -19,7 +19,7 @@ export interface Frame {
   /** The session's own context under caller's rights, so that changes persist; a private one under owner's. */
   readonly context: Context;
   /** Beneath an owner's rights procedure, every frame is `owner`. */
-  readonly rights: 'caller' | 'restrictedCaller' | 'owner';
+  readonly rights: 'caller' | 'owner';
   readonly scope: TransactionScope;
   /** The CALL or block that this frame runs. */
   readonly parentQueryId: string | null;

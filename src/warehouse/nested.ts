@@ -6,6 +6,7 @@ import type { Routine } from '../catalog/objects.js';
 import type { Result } from '../connection/connection.js';
 import { canceled } from '../errors/engine.js';
 import { callsTooDeep } from '../errors/session.js';
+import { unsupported } from '../errors/sql-error.js';
 import type { Expr } from '../sql/ast/expression.js';
 import type { Query } from '../sql/ast/query.js';
 import type { Statement } from '../sql/ast/statement.js';
@@ -19,8 +20,8 @@ import type { Request } from './request.js';
 import type { Callee, Lookups, Nested, NestedOptions, Outcome } from './run.js';
 import { TransactionScope } from './transactions/scope.js';
 
-/** How many procedures and blocks may be open at once. */
-const MAX_DEPTH = 100;
+/** How many procedures and blocks may be open at once, as on Snowflake. */
+const MAX_DEPTH = 17;
 
 /** The owner's role and the procedure's schema, with the caller's warehouse. */
 function ownersContext({ session, context }: Frame, routine: Routine): Context {
@@ -29,13 +30,15 @@ function ownersContext({ session, context }: Frame, routine: Routine): Context {
 }
 
 function frameFor(caller: Frame, callee: Callee, parentQueryId: string): Frame {
-  if (caller.depth >= MAX_DEPTH) throw callsTooDeep(MAX_DEPTH);
+  if (caller.depth >= MAX_DEPTH) throw callsTooDeep();
   const routine = typeof callee === 'object' ? callee.routine : undefined;
+  // Without caller grants to restrict it, the procedure would be allowed more than Snowflake allows.
+  if (routine?.executeAs === 'restrictedCaller') throw unsupported("restricted caller's rights");
   const asOwner = routine?.executeAs === 'owner';
   return {
     session: caller.session,
     context: asOwner ? ownersContext(caller, routine) : caller.context,
-    rights: caller.rights === 'owner' || !routine || routine.executeAs === 'caller' ? caller.rights : routine.executeAs,
+    rights: asOwner ? 'owner' : caller.rights,
     scope: callee === 'block' ? caller.scope : new TransactionScope(caller.scope),
     parentQueryId,
     depth: caller.depth + 1,

@@ -8,8 +8,8 @@ import { FrameEvaluator } from './evaluator.js';
 import { enter } from './nested.js';
 import type { Callee, Nested, Run } from './run.js';
 import type { Services } from './services.js';
-import { insertRows } from './transactions/commit-log.js';
 import type { LockMode } from './transactions/locks.js';
+import { insertRows } from './transactions/row-writes.js';
 import { Transaction } from './transactions/transaction.js';
 
 export class StatementRun extends FrameEvaluator implements Run {

@@ -8,14 +8,28 @@ import type { Typed } from '../values/typed.js';
 /** The name by which a statement's other queries read its `staged` rows. */
 export const STAGED = raw('staged');
 
+export interface Updates {
+  readonly columns: readonly TableColumn[];
+  /** A FROM item with the row ids, each once, and the columns' new values under their physical names. */
+  readonly rows: Sql;
+}
+
+/** An UPDATE or DELETE without a join, in a form that can be committed without staging it. */
+export interface Rowwise {
+  /** The FROM and WHERE clauses that give the affected rows, as they are stored. */
+  readonly matches: Sql;
+  /** The new values, from a FROM item over those rows. Without it, they are deleted. */
+  readonly update?: (rows: Sql) => Updates;
+}
+
 export interface TableChange {
   readonly table: Table;
   /** A SELECT of all the table's columns, in order. */
   readonly inserts?: Sql | undefined;
-  /** A SELECT of the row id, once for each row, and the new values of these columns under their physical names. */
-  readonly updates?: { readonly columns: readonly TableColumn[]; readonly rows: Sql } | undefined;
-  /** A SELECT of the row id. */
+  readonly updates?: Updates | undefined;
+  /** A FROM item with the row ids. */
   readonly deletes?: Sql | 'all' | undefined;
+  readonly rowwise?: Rowwise | undefined;
 }
 
 /** A column of the statement's result. */

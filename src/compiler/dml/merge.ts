@@ -93,8 +93,8 @@ function effectsOf({ table }: Target, updated: readonly TableColumn[], cases: re
   const change = {
     table,
     inserts: inserts && sql`SELECT ${table.columns.map(columnName)} FROM ${STAGED} WHERE ${inserts}`,
-    updates: updates && { columns: updated, rows: sql`FROM ${STAGED} WHERE ${updates}` },
-    deletes: deletes && sql`SELECT ${ROW_ID} FROM ${STAGED} WHERE ${deletes}`,
+    updates: updates && { columns: updated, rows: sql`(FROM ${STAGED} WHERE ${updates})` },
+    deletes: deletes && sql`(FROM ${STAGED} WHERE ${deletes})`,
   };
   const counts = [
     inserts && rowsCount('inserted', sql`count(*) FILTER (${inserts})`),

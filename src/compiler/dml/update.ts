@@ -15,7 +15,7 @@ import { qualifies, type Relation } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
 import { tableRelation } from '../binder/tables.js';
 import type { Typed } from '../values/typed.js';
-import { type Dml, rowsCount, STAGED } from './change.js';
+import { type Dml, rowsCount, STAGED, type Updates } from './change.js';
 import { bindValue, namedColumns, type Privilege, storable, targetTable } from './columns.js';
 
 export interface Target extends Relation {
@@ -69,7 +69,10 @@ export function compileUpdate({ table, assignments, from, where }: Update, root:
   const values = bindAssignments(assignments, target, scope);
   const columns = [...values.keys()];
   const items = [...values].map(([column, value]) => sql`${value} AS ${columnName(column)}`);
-  const matches = sql`SELECT ${target.rowId} AS ${ROW_ID}, ${items} ${clauses}`;
+  const select = sql`SELECT ${target.rowId} AS ${ROW_ID}, ${items}`;
+  const matches = sql`${select} ${clauses}`;
+  const names = sql`${root.compilation.alias()}(${target.rowId}, ${target.columns.map(({ value }) => value)})`;
+  const update = (rows: Sql): Updates => ({ columns, rows: sql`(${select} FROM ${rows} ${names})` });
   const isJoined = from.length > 0;
   // A row that matches more than once takes all of its values from one of the matches.
   const chosen = columns.map(columnName).map((name) => sql`first(${name}) AS ${name}`);
@@ -77,7 +80,13 @@ export function compileUpdate({ table, assignments, from, where }: Update, root:
   return {
     statementType: 'update',
     staged: isJoined ? sql`SELECT ${ROW_ID}, count(*) AS matches, ${chosen} FROM (${matches}) GROUP BY 1` : matches,
-    changes: [{ table: target.table, updates: { columns, rows: sql`FROM ${STAGED}` } }],
+    changes: [
+      {
+        table: target.table,
+        updates: { columns, rows: STAGED },
+        rowwise: isJoined ? undefined : { matches: clauses, update },
+      },
+    ],
     counts: [
       rowsCount('updated', sql`count(*)`),
       { label: 'number of multi-joined rows updated', sql: isJoined ? sql`count(*) FILTER (matches > 1)` : sql`0` },
@@ -93,7 +102,13 @@ export function compileDelete({ table, using, where }: Delete, root: Scope): Dml
   return {
     statementType: 'delete',
     staged: sql`SELECT ${isJoined ? sql`DISTINCT ` : EMPTY}${target.rowId} AS ${ROW_ID} ${clauses}`,
-    changes: [{ table: target.table, deletes: isJoined || where ? sql`SELECT ${ROW_ID} FROM ${STAGED}` : 'all' }],
+    changes: [
+      {
+        table: target.table,
+        deletes: isJoined || where ? STAGED : 'all',
+        rowwise: isJoined ? undefined : { matches: clauses },
+      },
+    ],
     counts: [rowsCount('deleted', sql`count(*)`)],
   };
 }

@@ -1,4 +1,4 @@
-/** The rows of INSERT … VALUES. A few become literals; many constants are handed to the engine as data. */
+/** The rows of INSERT … VALUES. Constants go to the engine as data, which it scans faster than it parses SQL. */
 
 import type { Table, TableColumn } from '../../catalog/objects.js';
 import type { Binds } from '../../connection/connection.js';
@@ -8,7 +8,7 @@ import { at } from '../../errors/sql-error.js';
 import type { Expr } from '../../sql/ast/expression.js';
 import type { Values } from '../../sql/ast/query.js';
 import { printExpr } from '../../sql/print.js';
-import { isSemiStructured } from '../../types/data-type.js';
+import { type DataType, isSemiStructured } from '../../types/data-type.js';
 import { bindExpr } from '../binder/expression.js';
 import { columnValue } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
@@ -20,11 +20,16 @@ import { defaultValue, namingColumn, storable } from './columns.js';
 
 const MAX_ROWS = 200_000;
 
-/** Past this many cells, DuckDB takes longer to parse literals than to scan them from memory. */
-const MAX_LITERALS = 40;
+/** Past this many rows, converting whole columns in the engine is quicker than converting each cell here. */
+const MAX_FOLDED_ROWS = 200;
 
 /** The cells of one column, with a gap for each DEFAULT. */
 type Cells = readonly (Typed | undefined)[];
+
+interface Unified {
+  readonly type: DataType;
+  readonly cells: Cells;
+}
 
 function bindCell(expr: Expr, scope: Scope): Typed | undefined {
   if (expr.kind === 'default') return undefined;
@@ -36,14 +41,20 @@ function bindCell(expr: Expr, scope: Scope): Typed | undefined {
   return value;
 }
 
+/** Whether a constant of one type is, as it stands, the same value of the other. */
+const isAlike = (a: DataType, b: DataType): boolean =>
+  a.kind === b.kind && (a.kind === 'text' || (a.kind === 'number' && b.kind === 'number' && a.scale === b.scale));
+
 /** As on Snowflake, the rows first agree on a type among themselves, and only then meet the column's. */
-function unified(cells: Cells, table: Table, column: TableColumn, site: Site): Cells {
+function unified(cells: Cells, table: Table, column: TableColumn, site: Site): Unified {
   const given = cells.filter((cell) => cell !== undefined);
   const type = commonType(given, site);
-  return cells.map((cell) => {
-    if (!cell || cell.type.kind === type.kind || cell.constant === null) return cell && cast(cell, type, site);
+  const converted = cells.map((cell) => {
+    if (!cell || isAlike(cell.type, type)) return cell;
+    if (cell.type.kind === type.kind || cell.constant === null) return cast(cell, type, site);
     return namingColumn(table, column, site, (inner) => cast(cell, type, inner));
   });
+  return { type, cells: converted };
 }
 
 function bindColumns({ rows, span }: Values, width: number, scope: Scope, batch?: readonly Binds[]): Cells[] {
@@ -64,8 +75,28 @@ function bindColumns({ rows, span }: Values, width: number, scope: Scope, batch?
   return columns;
 }
 
-const allConstant = (columns: readonly Cells[]): boolean =>
-  columns.every((cells) => cells.every((cell) => cell !== undefined && isConstant(cell)));
+const allConstant = (columns: readonly Unified[]): boolean =>
+  columns.every(({ cells }) => cells.every((cell) => cell !== undefined && isConstant(cell)));
+
+function inMemory(columns: readonly Unified[], { env }: Scope): Required<Source> {
+  const { length } = at(columns, 0).cells;
+  const column = (index: number) => at(columns, index).cells.map((cell) => cell?.constant ?? null);
+  const rows = { count: length, width: columns.length, batches: [{ length, column }] };
+  return {
+    from: env.relation({ columns: columns.map(({ type }) => ({ name: '', type, nullable: true })), rows }),
+    values: columns.map(({ type }, i) => columnValue(raw(`c${i}`), type)),
+  };
+}
+
+function asSql(columns: readonly Unified[], { compilation }: Scope): Source {
+  const rows = at(columns, 0).cells.map((_, row) => columns.map(({ cells }) => cells[row] as Typed));
+  if (rows.length === 1) return { values: at(rows, 0) };
+  const ids = columns.map(() => compilation.column());
+  return {
+    from: sql`(VALUES ${rows.map((row) => sql`(${row})`)}) ${compilation.alias()}(${ids})`,
+    values: columns.map(({ type }, i) => columnValue(at(ids, i), type)),
+  };
+}
 
 export function bindValuesRows(
   values: Values,
@@ -75,27 +106,18 @@ export function bindValuesRows(
   batch?: readonly Binds[],
 ): Source {
   const site = scope.site(values.span);
-  const cells = bindColumns(values, columns.length, scope, batch).map((column, i) =>
-    unified(column, table, at(columns, i), site),
+  const given = bindColumns(values, columns.length, scope, batch).map((cells, i) =>
+    unified(cells, table, at(columns, i), site),
   );
-  const { length } = at(cells, 0);
-  if (length * columns.length > MAX_LITERALS && length > 1 && allConstant(cells)) {
-    const shapes = cells.map((column) => ({ name: '', type: (column[0] as Typed).type, nullable: true }));
-    const column = (index: number) => at(cells, index).map((cell) => cell?.constant ?? null);
-    const rows = { count: length, width: columns.length, batches: [{ length, column }] };
-    return {
-      from: scope.env.relation({ columns: shapes, rows }),
-      values: shapes.map(({ type }, i) => storable(columnValue(raw(`c${i}`), type), table, at(columns, i), site)),
-    };
+  if (at(given, 0).cells.length > MAX_FOLDED_ROWS && allConstant(given)) {
+    const source = inMemory(given, scope);
+    return { ...source, values: source.values.map((value, i) => storable(value, table, at(columns, i), site)) };
   }
-  const stored = (row: number): Typed[] =>
-    columns.map((column, i) =>
-      storable(cells[i]?.[row] ?? defaultValue(table, column, scope, values.span), table, column, site),
-    );
-  if (length === 1) return { values: stored(0) };
-  const ids = columns.map(() => scope.compilation.column());
-  return {
-    from: sql`(VALUES ${Array.from({ length }, (_, row) => sql`(${stored(row)})`)}) ${scope.compilation.alias()}(${ids})`,
-    values: columns.map(({ type }, i) => columnValue(at(ids, i), type)),
-  };
+  const stored = columns.map((column, i) => ({
+    type: column.type,
+    cells: at(given, i).cells.map((cell) =>
+      storable(cell ?? defaultValue(table, column, scope, values.span), table, column, site),
+    ),
+  }));
+  return allConstant(stored) ? inMemory(stored, scope) : asSql(stored, scope);
 }

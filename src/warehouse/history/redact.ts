@@ -16,7 +16,10 @@ const STRING = String.raw`'(?:[^'\\]|\\.|'')*'?`;
 /** The first two are a string inside a string, whose quotes are doubled or escaped. */
 const VALUE = String.raw`''(?!')(?:[^']|'''')+''|\\'.*?\\'(?=['\s,);])|${STRING}|"[^"]*"|\$\$.*?\$\$|[\w$]+`;
 
-const SECRET = new RegExp(String.raw`\b((?:${SECRET_PROPERTIES})\s*=\s*)(?:${VALUE})`, 'gis');
+/** White space and comments. */
+const GAP = String.raw`(?:\s|/\*(?:[^*]|\*(?!/))*\*/|(?:--|//)[^\n]*\n)*`;
+
+const SECRET = new RegExp(String.raw`\b((?:${SECRET_PROPERTIES})${GAP}=${GAP})(?:${VALUE})`, 'gis');
 const CIPHER_CALL = /\b(?:TRY_)?(?:EN|DE)CRYPT(?:_RAW)?\s*\(/i;
 
 export const redact = (text: string): string =>

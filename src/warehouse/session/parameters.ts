@@ -9,6 +9,7 @@ import { isParameter, type ParameterValue, parameterValue } from '../../types/pa
 import type { Run } from '../run.js';
 
 async function written({ name, value }: Property, run: Run): Promise<unknown> {
+  if (value.kind === 'number') return Number(value.value);
   if ('value' in value) return value.value;
   if (value.kind === 'name') return value.parts.join('.');
   if (value.kind !== 'expr') throw invalidParameterValue(name, value.kind);

@@ -7,16 +7,10 @@ import type { Table, TableColumn } from '../../catalog/objects.js';
 import { columnDefinition, columnName, ROW_ID, tableName } from '../../catalog/physical.js';
 import type { TableChange } from '../../compiler/dml/change.js';
 import { SCRATCH } from '../../engine/engine.js';
-import { raw, type Sql, sql } from '../../engine/sql.js';
-import { firstRowId, touchedRows, whereRowIn } from './commit-log.js';
+import { EMPTY, type Sql, sql } from '../../engine/sql.js';
+import { among, firstRowId, updateRows } from './row-writes.js';
 
 const LOWEST_ROW_ID = -(2n ** 62n);
-
-export interface Staging {
-  /** Named queries to compute before the steps. */
-  readonly prepared: readonly (readonly [name: Sql, query: Sql])[];
-  readonly steps: readonly Sql[];
-}
 
 export class ChangeSet {
   private readonly name: Sql;
@@ -44,22 +38,23 @@ export class ChangeSet {
 
   /** A FROM item for the table as the transaction sees it. */
   scan(): Sql {
-    const committed =
-      this.hasDeletes || this.updated.size > 0 ? sql` ANTI JOIN ${this.name} USING (${ROW_ID})` : raw('');
+    const committed = this.hasDeletes || this.updated.size > 0 ? sql` ANTI JOIN ${this.name} USING (${ROW_ID})` : EMPTY;
     const own = sql`SELECT ${ROW_ID}, ${this.columns} FROM ${this.name} WHERE NOT gone`;
     return sql`(SELECT * FROM ${tableName(this.table)}${committed} UNION ALL ${own})`;
   }
 
-  /** How to add a statement's change. If the statement fails, the commit only does some needless work. */
-  stage(change: TableChange): Staging {
-    const { inserts, updates, deletes } = change;
-    const touched = touchedRows(change);
-    const prepared: [Sql, Sql][] = [];
+  /** The statements that add a change. If they fail, the commit only does some needless work. */
+  add({ inserts, updates, deletes }: TableChange): Sql[] {
+    const { name } = this;
+    const committed = tableName(this.table);
     const steps: Sql[] = [];
-    if (touched) {
-      const versions = sql`versions${this.table.id}`;
-      prepared.push([versions, this.newVersions(change)]);
-      steps.push(sql`DELETE FROM ${this.name}${whereRowIn(touched)}`, sql`INSERT INTO ${this.name} FROM ${versions}`);
+    if (deletes) {
+      const gone = sql`SELECT true, ${ROW_ID} FROM ${deletes === 'all' ? committed : deletes}`;
+      steps.push(sql`DELETE FROM ${name}${among(deletes)}`, sql`INSERT INTO ${name} (gone, ${ROW_ID}) ${gone}`);
+    }
+    if (updates) {
+      const untouched = sql`SELECT false, * FROM ${committed} ANTI JOIN ${name} USING (${ROW_ID})${among(updates.rows)}`;
+      steps.push(sql`INSERT INTO ${name} ${untouched}`, updateRows(name, updates));
     }
     if (inserts) {
       const first = LOWEST_ROW_ID + firstRowId(this.statements++);
@@ -68,7 +63,7 @@ export class ChangeSet {
     for (const column of updates?.columns ?? []) this.updated.set(column.id, column);
     this.hasInserts ||= inserts !== undefined;
     this.hasDeletes ||= deletes !== undefined;
-    return { prepared, steps };
+    return steps;
   }
 
   /** The net change, for the commit. */
@@ -82,23 +77,9 @@ export class ChangeSet {
         : undefined,
       updates:
         updated.length > 0
-          ? { columns: updated, rows: sql`SELECT * FROM ${name} WHERE ${ROW_ID} >= 0 AND NOT gone` }
+          ? { columns: updated, rows: sql`(FROM ${name} WHERE ${ROW_ID} >= 0 AND NOT gone)` }
           : undefined,
-      deletes: this.hasDeletes ? sql`SELECT ${ROW_ID} FROM ${name} WHERE ${ROW_ID} >= 0 AND gone` : undefined,
+      deletes: this.hasDeletes ? sql`(FROM ${name} WHERE ${ROW_ID} >= 0 AND gone)` : undefined,
     };
-  }
-
-  /** The rows of the change set that stand for the rows which a statement updates or deletes. */
-  private newVersions({ updates, deletes }: TableChange): Sql {
-    const blanks = this.columns.map(() => raw('NULL'));
-    // Deleting everything empties the change set, so even the rows that were gone already are marked anew.
-    const deleted = deletes === 'all' ? tableName(this.table) : sql`(${deletes ?? []})`;
-    const gone = sql`SELECT true, ${ROW_ID}, ${blanks} FROM ${deleted}`;
-    if (!updates) return gone;
-    const values = this.table.columns.map((column) =>
-      updates.columns.some(({ id }) => id === column.id) ? sql`u.${columnName(column)}` : sql`t.${columnName(column)}`,
-    );
-    const kept = sql`SELECT false, ${ROW_ID}, ${values} FROM ${this.scan()} t JOIN (${updates.rows}) u USING (${ROW_ID})`;
-    return deletes ? sql`${kept} UNION ALL ${gone}` : kept;
   }
 }

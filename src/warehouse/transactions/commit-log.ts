@@ -1,57 +1,26 @@
-/**
- * Committed rows and their history. This is part of the stored format:
- *
- * - `commits` has a row for each statement of each commit: the commit's number, its time and the query id.
- * - A row's id is the number of the commit that inserted it, times 2^32, plus an ordinal. An update keeps it.
- * - A table's history holds each version of a row that a commit replaced or deleted; `died` is that commit's number.
- */
+/** Numbers commits, remembers their times and statements, and keeps tables' histories for their retention time. */
 
 import type { Catalog } from '../../catalog/catalog.js';
 import type { Table } from '../../catalog/objects.js';
-import { columnName, historyName, ROW_ID, tableName } from '../../catalog/physical.js';
+import { historyName, tableName } from '../../catalog/physical.js';
 import type { TableChange } from '../../compiler/dml/change.js';
 import { eachRow } from '../../connection/rows.js';
 import type { Engine } from '../../engine/engine.js';
-import { EMPTY, joinSql, quote, type Sql, sql } from '../../engine/sql.js';
+import { quote, type Sql, sql } from '../../engine/sql.js';
 import { INTEGER, VARCHAR } from '../../types/data-type.js';
 import type { Clock } from '../clock.js';
 import { Queue } from '../queue.js';
+import { applyChange, rewrites } from './row-writes.js';
 
 export const DAY = 86_400_000;
 const PRUNING_INTERVAL = DAY / 24;
 
-/** Where the ids of the rows that a commit inserts begin. */
-export const firstRowId = (commit: number): bigint => BigInt(commit) << 32n;
-
-/** The rows of a table's creation count as commit 0. */
-export const insertRows = (table: Table, commit: number, select: Sql): Sql =>
-  sql`INSERT INTO ${tableName(table)} SELECT ${firstRowId(commit)} + row_number() OVER (), * FROM (${select})`;
-
-/** The ids of the rows that a change replaces or deletes, if it does either. */
-export function touchedRows({ updates, deletes }: TableChange): Sql | 'all' | undefined {
-  if (deletes === 'all') return deletes;
-  const selects = [updates && sql`SELECT ${ROW_ID} FROM (${updates.rows})`, deletes].filter((select) => !!select);
-  return selects.length > 0 ? joinSql(selects as Sql[], ' UNION ALL ') : undefined;
-}
-
-export const whereRowIn = (ids: Sql | 'all'): Sql => (ids === 'all' ? EMPTY : sql` WHERE ${ROW_ID} IN (${ids})`);
-
-/** The statements, in order, that apply a change to a table and its history. */
-function applyChange(change: TableChange, commit: number): Sql[] {
-  const { table, inserts, updates, deletes } = change;
-  const name = tableName(table);
-  const touched = touchedRows(change);
-  const steps: Sql[] = [];
-  if (touched) {
-    steps.push(sql`INSERT INTO ${historyName(table)} SELECT ${commit}, * FROM ${name}${whereRowIn(touched)}`);
-  }
-  if (deletes) steps.push(sql`DELETE FROM ${name}${whereRowIn(deletes)}`);
-  if (updates) {
-    const assignments = updates.columns.map(columnName).map((column) => sql`${column} = u.${column}`);
-    steps.push(sql`UPDATE ${name} SET ${assignments} FROM (${updates.rows}) u WHERE ${name}.${ROW_ID} = u.${ROW_ID}`);
-  }
-  if (inserts) steps.push(insertRows(table, commit, inserts));
-  return steps;
+/** One statement of one commit. In a folder, these are the rows of the table `commits`. */
+export interface Entry {
+  readonly number: number;
+  /** Milliseconds since 1970. It rises with the number. */
+  readonly time: number;
+  readonly queryId: string;
 }
 
 export interface Commit {
@@ -64,6 +33,8 @@ export class CommitLog {
   /** The commits to one table follow each other, so they become visible in the order of their numbers. */
   private readonly queue = new Queue<number>();
   private readonly histories = new Set<string>();
+  /** In the order of their numbers. */
+  private entries: Entry[] = [];
   private lastNumber = 0;
   private prunedAt: number;
 
@@ -77,7 +48,6 @@ export class CommitLog {
 
   static async open(engine: Engine, catalog: Catalog, clock: Clock): Promise<CommitLog> {
     const log = new CommitLog(engine, catalog, clock);
-    await engine.run(sql`CREATE TABLE IF NOT EXISTS commits (number BIGINT, time BIGINT, query_id VARCHAR)`);
     if (catalog.persistent) await log.recover();
     return log;
   }
@@ -86,20 +56,37 @@ export class CommitLog {
     return this.histories.has(historyName(table));
   }
 
-  /** Numbers a commit and has `run` execute its steps, in order and as one statement. */
-  async commit<T>({ changes, queryIds, signal }: Commit, run: (steps: Sql[]) => Promise<T>): Promise<T> {
+  entryOf(queryId: string): Entry | undefined {
+    return this.entries.findLast((entry) => entry.queryId === queryId);
+  }
+
+  /** The number of the last commit made by then. */
+  numberAt(time: number): number {
+    return this.entries.findLast((entry) => entry.time <= time)?.number ?? 0;
+  }
+
+  /** Numbers a commit, and has `run` execute its statements in one transaction. */
+  async commit<T>({ changes, queryIds, signal }: Commit, run: (statements: Sql[]) => Promise<T>): Promise<T> {
     if (this.clock.now() - this.prunedAt > PRUNING_INTERVAL) await this.prune();
     const ids = changes.map(({ table }) => table.id);
     const write = async (): Promise<T> => {
-      for (const change of changes) if (touchedRows(change)) await this.createHistory(change.table);
+      for (const change of changes) if (rewrites(change)) await this.createHistory(change.table);
       const [number, time] = [++this.lastNumber, this.clock.tick()];
-      const entries = queryIds.map((queryId) => sql`(${number}, ${time}, ${quote(queryId)})`);
-      const steps = changes.flatMap((change) => applyChange(change, number));
-      const result = await run([sql`INSERT INTO commits VALUES ${entries}`, ...steps]);
+      const entries = queryIds.map((queryId) => ({ number, time, queryId }));
+      const result = await run([...this.storing(entries), ...changes.flatMap((change) => applyChange(change, number))]);
+      // A later commit, to another table, may have finished first.
+      const later = this.entries.splice(this.entries.findLastIndex((entry) => entry.number < number) + 1);
+      for (const entry of [...entries, ...later]) this.entries.push(entry);
       for (const id of ids) this.catalog.touch(id);
       return result;
     };
     return this.queue.run(ids, write, signal);
+  }
+
+  private storing(entries: readonly Entry[]): Sql[] {
+    if (!this.catalog.persistent) return [];
+    const rows = entries.map(({ number, time, queryId }) => sql`(${number}, ${time}, ${quote(queryId)})`);
+    return [sql`INSERT INTO commits VALUES ${rows}`];
   }
 
   private async createHistory(table: Table): Promise<void> {
@@ -110,11 +97,15 @@ export class CommitLog {
   }
 
   private async recover(): Promise<void> {
-    const last = await this.engine.query(sql`SELECT coalesce(max(number), 0) FROM commits`, [INTEGER]);
-    this.lastNumber = Number([...eachRow(last)][0]?.[0]);
-    const names = await this.engine.query(sql`SELECT table_name FROM duckdb_tables() WHERE table_name LIKE 'h%'`, [
-      VARCHAR,
-    ]);
+    const { engine } = this;
+    await engine.run(sql`CREATE TABLE IF NOT EXISTS commits (number BIGINT, time BIGINT, query_id VARCHAR)`);
+    const stored = await engine.query(sql`FROM commits ORDER BY number`, [INTEGER, INTEGER, VARCHAR]);
+    for (const [number, time, queryId] of eachRow(stored)) {
+      this.entries.push({ number: Number(number), time: Number(time), queryId: queryId as string });
+    }
+    this.lastNumber = this.entries.at(-1)?.number ?? 0;
+    this.clock.advanceTo(this.entries.at(-1)?.time ?? 0);
+    const names = await engine.query(sql`SELECT table_name FROM duckdb_tables() WHERE table_name LIKE 'h%'`, [VARCHAR]);
     for (const [name] of eachRow(names)) this.histories.add(name as string);
     await this.prune();
   }
@@ -123,17 +114,20 @@ export class CommitLog {
   private async prune(): Promise<void> {
     const now = this.clock.now();
     this.prunedAt = now;
-    const lastBefore = (days: number): Sql => sql`(SELECT max(number) FROM commits WHERE time < ${now - days * DAY})`;
-    let longest = 1;
+    let oldestNeeded = this.lastNumber;
     for (const table of [...this.catalog.all()]) {
       if (table.kind !== 'table') continue;
-      const days = this.catalog.retentionDays(table);
-      longest = Math.max(longest, days);
-      if (!this.hasHistory(table) || table.createdAt > now - days * DAY) continue;
-      const forget = sql`DELETE FROM ${historyName(table)} WHERE died <= ${lastBefore(days)}`;
+      const horizon = this.numberAt(now - this.catalog.retentionDays(table) * DAY - 1);
+      oldestNeeded = Math.min(oldestNeeded, horizon);
+      if (!this.hasHistory(table) || horizon === 0) continue;
+      const forget = sql`DELETE FROM ${historyName(table)} WHERE died <= ${horizon}`;
       // The table may be altered or dropped meanwhile; the next pruning makes up for a failure.
       await this.queue.run([table.id], () => this.engine.run(forget)).catch(() => undefined);
     }
-    await this.engine.run(sql`DELETE FROM commits WHERE number < ${lastBefore(longest)}`);
+    // The last commit always stays, so that numbering continues from it.
+    oldestNeeded = Math.min(oldestNeeded, this.entries.at(-1)?.number ?? 0);
+    if (oldestNeeded <= (this.entries[0]?.number ?? 0)) return;
+    this.entries = this.entries.filter(({ number }) => number >= oldestNeeded);
+    if (this.catalog.persistent) await this.engine.run(sql`DELETE FROM commits WHERE number < ${oldestNeeded}`);
   }
 }

@@ -5,14 +5,15 @@ import { historyName, ROW_ID, tableName } from '../../catalog/physical.js';
 import type { Moment } from '../../compiler/environment.js';
 import { cast } from '../../compiler/values/cast.js';
 import { constant, isConstant, type Site } from '../../compiler/values/typed.js';
-import { quote, type Sql, sql } from '../../engine/sql.js';
+import { type Sql, sql } from '../../engine/sql.js';
 import { statementNotFound } from '../../errors/session.js';
 import { futureData, notAnAnchor, timeTravelUnavailable } from '../../errors/transactions.js';
-import { type DataType, FLOAT, INTEGER, TIMESTAMP_LTZ, VARCHAR } from '../../types/data-type.js';
+import { type DataType, FLOAT, TIMESTAMP_LTZ, VARCHAR } from '../../types/data-type.js';
 import type { Timestamp, Value } from '../../types/value.js';
 import { nanosOf } from '../clock.js';
 import type { Services } from '../services.js';
-import { DAY, firstRowId } from './commit-log.js';
+import { DAY } from './commit-log.js';
+import { firstRowId } from './row-writes.js';
 
 interface Point {
   /** In nanoseconds since 1970. */
@@ -30,11 +31,10 @@ function argumentAs({ value }: Moment, type: DataType, site: Site): Value {
   return site.env.prefetch(sql`SELECT ${converted}`, [type])[0]?.[0] ?? null;
 }
 
-function statementPoint({ queries }: Services, moment: Moment, site: Site): Point {
+function statementPoint({ queries, commits }: Services, moment: Moment, site: Site): Point {
   const queryId = String(argumentAs(moment, VARCHAR, site));
-  const lookup = sql`SELECT number, time FROM commits WHERE query_id = ${quote(queryId.toLowerCase())}`;
-  const [[number, time] = []] = site.env.prefetch(lookup, [INTEGER, INTEGER]);
-  if (number) return { time: nanosOf(Number(time)), commit: Number(number) - Number(moment.before) };
+  const entry = commits.entryOf(queryId.toLowerCase());
+  if (entry) return { time: nanosOf(entry.time), commit: entry.number - Number(moment.before) };
   const record = queries.get(queryId.toLowerCase());
   if (record?.endedAt === undefined) throw statementNotFound(queryId, site.span);
   if (!ANCHORS.has(record.type)) throw notAnAnchor(queryId, site.span);
@@ -66,7 +66,5 @@ export function scanAt(services: Services, table: Table, moment: Moment, site: S
   const earliest = Math.max(table.createdAt, now - services.catalog.retentionDays(table) * DAY);
   if (time > nanosOf(now)) throw futureData(table.name, site.span);
   if (time < nanosOf(earliest)) throw timeTravelUnavailable(table.name, site.span);
-  if (commit !== undefined) return rowsAfter(services, table, commit);
-  const lookup = sql`SELECT coalesce(max(number), 0) FROM commits WHERE time <= ${time / nanosOf(1)}`;
-  return rowsAfter(services, table, Number(site.env.prefetch(lookup, [INTEGER])[0]?.[0]));
+  return rowsAfter(services, table, commit ?? services.commits.numberAt(Number(time / nanosOf(1))));
 }

@@ -1,21 +1,12 @@
-/** A transaction: the locks that it holds and the change sets that its COMMIT applies, all in one statement. */
+/** A transaction: the locks that it holds and the change sets that its COMMIT applies, all at once. */
 
 import type { Table } from '../../catalog/objects.js';
 import type { TableChange } from '../../compiler/dml/change.js';
-import { EMPTY, joinSql, type Sql, sql } from '../../engine/sql.js';
+import { joinSql, type Sql } from '../../engine/sql.js';
 import { transactionAborted } from '../../errors/transactions.js';
 import { Queue } from '../queue.js';
 import type { SessionState } from '../session-state.js';
-import { ChangeSet, type Staging } from './change-set.js';
-
-/** One DuckDB statement, which is atomic and runs its parts in order. Its result is that of the last step. */
-export function oneStatement({ prepared, steps }: Staging): Sql {
-  const parts = [
-    ...prepared.map(([name, query]) => sql`${name} AS MATERIALIZED (${query})`),
-    ...steps.slice(0, -1).map((step, i) => sql`step${i} AS (${step})`),
-  ];
-  return sql`${parts.length > 0 ? sql`WITH ${parts} ` : EMPTY}${steps.slice(-1)}`;
-}
+import { ChangeSet } from './change-set.js';
 
 export class Transaction {
   readonly id: bigint;
@@ -57,12 +48,12 @@ export class Transaction {
     return this.queryIds.length;
   }
 
-  /** How a statement adds its changes to the transaction. */
-  async stage(changes: readonly TableChange[], queryId: string): Promise<Staging> {
-    const stagings: Staging[] = [];
-    for (const change of changes) stagings.push((await this.changeSetFor(change.table)).stage(change));
+  /** The DuckDB statements that add a statement's changes to the transaction. */
+  async add(changes: readonly TableChange[], queryId: string): Promise<Sql[]> {
+    const steps: Sql[] = [];
+    for (const change of changes) steps.push(...(await this.changeSetFor(change.table)).add(change));
     this.queryIds.push(queryId);
-    return { prepared: stagings.flatMap(({ prepared }) => prepared), steps: stagings.flatMap(({ steps }) => steps) };
+    return steps;
   }
 
   /** If it fails, the transaction is rolled back. */
@@ -73,9 +64,7 @@ export class Transaction {
         .map(({ change }) => change)
         .filter(({ table }) => catalog.record(table.id));
       if (changes.length === 0) return;
-      await commits.commit({ changes, queryIds: this.queryIds }, (steps) =>
-        engine.run(oneStatement({ prepared: [], steps })),
-      );
+      await commits.commit({ changes, queryIds: this.queryIds }, (steps) => engine.runAtomically(steps));
     });
   }
 

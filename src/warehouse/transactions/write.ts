@@ -6,14 +6,15 @@ import { Compilation } from '../../compiler/binder/compilation.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import { type Dml, STAGED } from '../../compiler/dml/change.js';
 import { eachRow } from '../../connection/rows.js';
-import { EMPTY, raise, SLOT, type Sql, sql } from '../../engine/sql.js';
+import type { Executor } from '../../engine/engine.js';
+import { joinSql, type Sql, sql } from '../../engine/sql.js';
 import { duplicateRow } from '../../errors/dml.js';
-import { at, SqlError } from '../../errors/sql-error.js';
+import { at, type SqlError } from '../../errors/sql-error.js';
 import { INTEGER, isNumeric } from '../../types/data-type.js';
 import { formatValue } from '../../types/format.js';
 import type { StatementRun } from '../statement-run.js';
-import type { Staging } from './change-set.js';
-import { oneStatement, Transaction } from './transaction.js';
+import { rewrites } from './row-writes.js';
+import { Transaction } from './transaction.js';
 
 export interface Written {
   readonly dml: Dml;
@@ -21,11 +22,7 @@ export interface Written {
   readonly counts: readonly bigint[];
 }
 
-/** Carries a row id out of the failed statement, for `describeDuplicate`. */
-const DUPLICATE = duplicateRow(SLOT);
-
-async function describeDuplicate(run: StatementRun, table: Table, { message }: SqlError): Promise<SqlError> {
-  const rowId = BigInt(message.slice(DUPLICATE.message.indexOf(SLOT), -1));
+async function describeDuplicate(run: StatementRun, table: Table, rowId: bigint): Promise<SqlError> {
   const types = table.columns.map(({ type }) => type);
   const lookup = sql`SELECT ${table.columns.map(columnName)} FROM ${run.env.scan(table)} WHERE ${ROW_ID} = ${rowId}`;
   const [row = []] = eachRow(await run.query(lookup, types));
@@ -38,20 +35,39 @@ async function describeDuplicate(run: StatementRun, table: Table, { message }: S
   return duplicateRow(shown.join(', '));
 }
 
-async function perform(run: StatementRun, dml: Dml, { prepared, steps }: Staging): Promise<bigint[]> {
+/** Runs steps that need no staged rows. The first count is of the rows that the last step changed; others are zero. */
+async function performDirectly(
+  { services: { engine }, signal }: StatementRun,
+  { counts }: Dml,
+  steps: readonly Sql[],
+): Promise<bigint[]> {
+  const apply = (executor: Executor): Promise<number> => executor.run(joinSql(steps, '; '), signal);
+  const changed = await (steps.length === 1 ? apply(engine) : engine.transaction(apply));
+  return counts.map((_, i) => (i === 0 ? BigInt(changed) : 0n));
+}
+
+/** Runs the steps in one DuckDB transaction, after staging the rows that they read, and returns the counts. */
+function perform(run: StatementRun, dml: Dml, steps: readonly Sql[]): Promise<bigint[]> {
+  const { signal, services } = run;
   const { staged, counts, duplicate, changes } = dml;
-  const { engine } = run.services;
-  if (!staged) return [BigInt(await engine.run(oneStatement({ prepared, steps }), run.signal))];
-  const check = duplicate ? sql`, (SELECT ${raise(DUPLICATE, ROW_ID)} FROM (${duplicate}) LIMIT 1)` : EMPTY;
-  const summary = sql`SELECT ${counts.map((count) => count.sql as Sql)}${check} FROM ${STAGED}`;
-  const statement = oneStatement({ prepared: [[STAGED, staged], ...prepared], steps: [...steps, summary] });
-  try {
-    const types = counts.map(() => INTEGER);
-    return [...eachRow(await engine.query(statement, types, run.signal))][0] as bigint[];
-  } catch (error) {
-    const isDuplicate = error instanceof SqlError && error.code === DUPLICATE.code;
-    throw isDuplicate ? await describeDuplicate(run, at(changes, 0).table, error) : error;
-  }
+  if (!staged) return performDirectly(run, dml, steps);
+  const figures = [
+    duplicate ? sql`(${duplicate} LIMIT 1)` : sql`NULL::BIGINT`,
+    ...counts.map((count) => count.sql as Sql),
+  ];
+  const staging = sql`CREATE TEMP TABLE ${STAGED} AS ${staged}; SELECT ${figures} FROM ${STAGED}`;
+  return services.engine.transaction(async (executor) => {
+    const [[twice, ...totals] = []] = eachRow(
+      await executor.query(
+        staging,
+        figures.map(() => INTEGER),
+        signal,
+      ),
+    );
+    if (typeof twice === 'bigint') throw await describeDuplicate(run, at(changes, 0).table, twice);
+    await executor.run(sql`${joinSql(steps, '; ')}; DROP TABLE ${STAGED}`, signal);
+    return totals as bigint[];
+  });
 }
 
 /** The transaction that a write belongs to, which it begins if AUTOCOMMIT is off. */
@@ -72,9 +88,8 @@ export async function write(run: StatementRun, build: (scope: Scope) => Dml): Pr
   const owner = open ?? run.ownTransaction;
   run.record.transactionId = owner.id;
   for (;;) {
-    for (const { table, updates, deletes } of dml.changes.toSorted((a, b) => a.table.id - b.table.id)) {
-      const rewrites = updates || deletes || dml.statementType === 'merge';
-      await run.lock(table, rewrites ? 'rewrite' : 'append', owner);
+    for (const change of dml.changes.toSorted((a, b) => a.table.id - b.table.id)) {
+      await run.lock(change.table, rewrites(change) || dml.statementType === 'merge' ? 'rewrite' : 'append', owner);
     }
     // While the statement waited, its tables may have been altered or replaced.
     if (seen.catalog === catalog.version) break;
@@ -82,10 +97,11 @@ export async function write(run: StatementRun, build: (scope: Scope) => Dml): Pr
   }
   if (!open) {
     const commit = { changes: dml.changes, queryIds: [run.queryId], signal: run.signal };
-    return { dml, counts: await commits.commit(commit, (steps) => perform(run, dml, { prepared: [], steps })) };
+    const runner = at(dml.changes, 0).rowwise ? performDirectly : perform;
+    return { dml, counts: await commits.commit(commit, (steps) => runner(run, dml, steps)) };
   }
   return open.inTurn(async () => {
     if (seen.transaction !== open.version) ({ dml } = await compile());
-    return { dml, counts: await perform(run, dml, await open.stage(dml.changes, run.queryId)) };
+    return { dml, counts: await perform(run, dml, await open.add(dml.changes, run.queryId)) };
   }, run.signal);
 }
