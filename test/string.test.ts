@@ -1,19 +1,15 @@
 /** String functions fold constants in JavaScript and run over columns in DuckDB. The two must agree. */
 
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { eachRow } from '../src/connection/rows.js';
 import { SqlError } from '../src/errors/sql-error.js';
 import { Instance } from '../src/warehouse/instance.js';
 
 const SETTINGS = { seed: 7, numRuns: Number(process.env.QUINZEE_PROPERTY_RUNS ?? 12) };
 
-let instance;
-let connection;
-beforeAll(async () => {
-  instance = await Instance.open();
-  connection = instance.connect();
-});
+const instance = await Instance.open();
+const connection = instance.connect();
 afterAll(() => instance.close());
 
 const literal = (text) => `'${text.replace(/['\\]/g, '\\$&')}'`;
