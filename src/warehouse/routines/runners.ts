@@ -5,9 +5,11 @@ import { checkSqlBody } from '../../compiler/binder/routines.js';
 import type { Environment } from '../../compiler/environment.js';
 import type { Sql } from '../../engine/sql.js';
 import { unsupported } from '../../errors/sql-error.js';
+import { python } from '../../handlers/python/language.js';
 import type { Returned } from '../../scripting/scope.js';
 import type { TypedValue, Value } from '../../types/value.js';
-import type { Nested, Run } from '../run.js';
+import type { Evaluator, Nested, Run } from '../run.js';
+import { handlerRunner } from './handler-runner.js';
 import { checkScriptingFunction, scriptingFunctionCall } from './scripting-function.js';
 import { runScriptingProcedure } from './scripting-procedure.js';
 
@@ -21,7 +23,7 @@ export interface Runner {
   /** Finds the faults of a routine that is about to be created. */
   check?(routine: Routine, run: Run): void | Promise<void>;
   /** An expression that calls a scalar function for each row. */
-  functionCall?(routine: Routine, args: readonly Sql[], env: Environment, signal: AbortSignal): Sql;
+  functionCall?(routine: Routine, args: readonly Sql[], env: Environment, evaluator: Evaluator): Sql;
   /** Runs a procedure's body in the frame that has been entered for it. Arguments have the declared types. */
   runProcedure?(routine: Routine, args: readonly Value[], nested: Nested): Promise<ProcedureResult>;
 }
@@ -31,10 +33,10 @@ const RUNNERS: Readonly<Record<Routine['language'], Runner>> = {
   sql: { check: (routine, run) => run.compile((env) => checkSqlBody(routine, env)) },
   scripting: {
     check: (routine, run) => (routine.kind === 'function' ? checkScriptingFunction(routine, run.env) : undefined),
-    functionCall: scriptingFunctionCall,
+    functionCall: (routine, args, env, { signal }) => scriptingFunctionCall(routine, args, env, signal),
     runProcedure: runScriptingProcedure,
   },
-  python: {},
+  python: handlerRunner(python),
   javascript: {},
 };
 
@@ -45,8 +47,8 @@ function refuse({ language, kind }: Routine): never {
 export const checkRoutine = async (routine: Routine, run: Run): Promise<void> =>
   RUNNERS[routine.language].check?.(routine, run);
 
-export const functionCall = (routine: Routine, args: readonly Sql[], env: Environment, signal: AbortSignal): Sql =>
-  (RUNNERS[routine.language].functionCall ?? refuse)(routine, args, env, signal);
+export const functionCall = (routine: Routine, args: readonly Sql[], env: Environment, evaluator: Evaluator): Sql =>
+  (RUNNERS[routine.language].functionCall ?? refuse)(routine, args, env, evaluator);
 
 export const runProcedure = (routine: Routine, args: readonly Value[], nested: Nested): Promise<ProcedureResult> =>
   (RUNNERS[routine.language].runProcedure ?? refuse)(routine, args, nested);

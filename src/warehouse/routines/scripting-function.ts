@@ -3,21 +3,18 @@
 import type { Routine } from '../../catalog/objects.js';
 import { builtinName } from '../../compiler/binder/arguments.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
-import { bindExpr } from '../../compiler/binder/expression.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import type { Environment } from '../../compiler/environment.js';
 import { builtinsNamed } from '../../compiler/functions/registry.js';
-import { cast } from '../../compiler/values/cast.js';
 import { resolveType } from '../../compiler/values/type-names.js';
-import { isConstant } from '../../compiler/values/typed.js';
 import type { Sql } from '../../engine/sql.js';
 import { functionRanTooLong, invalidRoutine, notInScriptingFunction } from '../../errors/scripting.js';
-import { at, fail, unsupported } from '../../errors/sql-error.js';
+import { at, fail } from '../../errors/sql-error.js';
 import { completeNow, type ScriptHost } from '../../scripting/host.js';
 import { compileScript } from '../../scripting/script.js';
-import { printExpr } from '../../sql/print.js';
 import { nodesOf, type Syntax } from '../../sql/walk.js';
 import { isSemiStructured, typeName } from '../../types/data-type.js';
+import { evaluateNow } from './function-values.js';
 import { blockOf } from './scripting-procedure.js';
 
 /** A call holds up every session, and no timer can fire during it. */
@@ -46,8 +43,7 @@ export function checkScriptingFunction(routine: Routine, env: Environment): void
   }
 }
 
-/** Evaluates by folding constants, since the engine is busy with the query that made the call. */
-function foldingHost(env: Environment, signal: AbortSignal, pause: () => void): ScriptHost {
+function hostInQuery(env: Environment, signal: AbortSignal, pause: () => void): ScriptHost {
   const notHere = () => fail(new Error('A function ran a statement'));
   return {
     signal,
@@ -56,13 +52,7 @@ function foldingHost(env: Environment, signal: AbortSignal, pause: () => void): 
     execute: notHere,
     log: notHere,
     resolveType: (name) => resolveType(name, env),
-    evaluate(expr, { bind, local }, type) {
-      const refuse = () => fail(unsupported(`${printExpr(expr)} in a Snowflake Scripting function`));
-      const inside = { ...env, bind, local, callback: refuse };
-      const bound = bindExpr(expr, Scope.root(new Compilation(inside)));
-      const value = type ? cast(bound, type, { env: inside, span: expr.span }) : bound;
-      return isConstant(value) ? { type: value.type, value: value.constant } : refuse();
-    },
+    evaluate: (expr, variables, type) => evaluateNow(env, expr, variables, type),
   };
 }
 
@@ -77,7 +67,7 @@ export function scriptingFunctionCall(
   if (isSemiStructured(type)) throw notInScriptingFunction('return type', typeName(type));
   const seconds = Math.min(env.parameters.STATEMENT_TIMEOUT_IN_SECONDS || MAX_CALL_SECONDS, MAX_CALL_SECONDS);
   let deadline: number | undefined;
-  const host = foldingHost(env, signal, () => {
+  const host = hostInQuery(env, signal, () => {
     deadline ??= Date.now() + seconds * 1000;
     if (Date.now() > deadline) throw functionRanTooLong(name, seconds);
   });
