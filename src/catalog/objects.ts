@@ -109,8 +109,6 @@ export interface Constraint {
   readonly references?: {
     readonly table: number;
     readonly columns: readonly number[];
-    readonly onUpdate: string;
-    readonly onDelete: string;
   };
   readonly rely: boolean;
   readonly comment?: string;
@@ -205,3 +203,7 @@ export function textProperty({ properties }: ObjectBase, name: string): string |
 }
 
 export const loginName = (user: User): string => (textProperty(user, 'LOGIN_NAME') ?? user.name).toUpperCase();
+
+/** A table function's columns, or the one value of any other routine. */
+export const resultFields = ({ name, returns }: Routine): readonly Field[] =>
+  returns.kind === 'table' ? returns.columns : [{ name, type: returns.type }];

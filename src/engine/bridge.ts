@@ -5,16 +5,16 @@
 
 import type { Connection, DataChunk, TableFunctionBindInfo, TableFunctionInfo, Vector } from '@duckdb/node-bindings';
 import type { Batch, Rows } from '../connection/rows.js';
-import { asSqlError } from '../errors/engine.js';
 import { fail } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
 import { storageType } from '../types/storage.js';
 import type { Value } from '../types/value.js';
+import { type DeferredCall, DeferredCalls } from './deferred.js';
 import { duckdb } from './duckdb.js';
-import { debug, marked } from './failure.js';
 import { layoutOf, logicalType } from './layout.js';
 import { rawColumn } from './raw-batch.js';
-import { decimalWidth, decodeColumn, encodeColumn, type RawColumn, view } from './raw-column.js';
+import { decimalWidth, decodeColumn, encodeColumn, type RawColumn } from './raw-column.js';
+import { guarded, registerScalar } from './registration.js';
 import { raw, type Sql, sql } from './sql.js';
 import { readVector, writeVector } from './vector.js';
 
@@ -31,6 +31,8 @@ export interface Attachments {
   callback(call: Callback): Sql;
   /** A FROM item over the rows, in their order. Its columns are `c0`, `c1` and so on. */
   relation(types: readonly DataType[], rows: Rows): Sql;
+  /** An expression whose value another process computes. */
+  deferred(call: DeferredCall): Sql;
   release(): void;
 }
 
@@ -45,18 +47,6 @@ interface Scan {
 
 const CHUNK_ROWS = duckdb.vector_size();
 const MAX_ID = 2 ** 31 - 1;
-
-/** A thrown error keeps only its message on the way through DuckDB. */
-function guarded<Args extends unknown[]>(work: (...args: Args) => void): (...args: Args) => void {
-  return (...args) => {
-    try {
-      work(...args);
-    } catch (error) {
-      debug('%o', error);
-      throw new Error(marked(asSqlError(error)));
-    }
-  };
-}
 
 function storedColumn(batch: Batch, index: number, type: DataType): RawColumn {
   const column = rawColumn(batch, index, type);
@@ -100,11 +90,14 @@ export class Bridge {
   private readonly callbacks = new Map<number, { call: Callback; signal: AbortSignal | undefined }>();
   private readonly relations = new Map<number, Relation>();
   private readonly dispatchers = new Map<string, Sql>();
+  private readonly deferred: DeferredCalls;
   private scanner: Sql | undefined;
   private lastId = 0;
 
   /** The connection serves registration alone, which would otherwise wait for a running query. */
-  constructor(private readonly connection: Connection) {}
+  constructor(private readonly connection: Connection) {
+    this.deferred = new DeferredCalls(connection);
+  }
 
   attach(signal?: AbortSignal): Attachments {
     const ids: number[] = [];
@@ -120,10 +113,12 @@ export class Bridge {
         this.scanner ??= this.registerScanner();
         return sql`${this.scanner}(${hold(this.relations, { types, rows })})`;
       },
+      deferred: (call) => this.deferred.expression(hold(this.deferred.calls, call), call),
       release: () => {
         for (const id of ids.splice(0)) {
           this.callbacks.delete(id);
           this.relations.delete(id);
+          this.deferred.forget(id);
         }
       },
     };
@@ -134,30 +129,16 @@ export class Bridge {
     const known = this.dispatchers.get(key);
     if (known) return known;
     const name = raw(`js${this.dispatchers.size}`);
-    const dispatcher = duckdb.create_scalar_function();
-    duckdb.scalar_function_set_name(dispatcher, name);
-    duckdb.scalar_function_add_parameter(dispatcher, duckdb.create_logical_type(duckdb.Type.INTEGER));
-    duckdb.scalar_function_set_varargs(dispatcher, duckdb.create_logical_type(duckdb.Type.ANY));
-    duckdb.scalar_function_set_return_type(dispatcher, logicalType(returns));
-    duckdb.scalar_function_set_special_handling(dispatcher);
-    if (volatile) duckdb.scalar_function_set_volatile(dispatcher);
-    duckdb.scalar_function_set_function(
-      dispatcher,
-      guarded((_, input, output) => this.dispatch(input, output)),
-    );
-    duckdb.register_scalar_function(this.connection, dispatcher);
-    duckdb.destroy_scalar_function_sync(dispatcher);
+    registerScalar(this.connection, { name, volatile, returns: logicalType(returns), run: this.dispatch });
     this.dispatchers.set(key, name);
     return name;
   }
 
-  private dispatch(input: DataChunk, output: Vector): void {
-    if (duckdb.data_chunk_get_size(input) === 0) return;
-    const [id = 0] = view(Int32Array, duckdb.vector_get_data(duckdb.data_chunk_get_vector(input, 0), 4));
+  private readonly dispatch = (id: number, input: DataChunk, output: Vector): void => {
     const { call, signal } = this.callbacks.get(id) ?? fail(new Error('A callback was used after its release'));
     signal?.throwIfAborted();
     runCallback(call, input, output);
-  }
+  };
 
   private registerScanner(): Sql {
     const name = raw('js_rows');

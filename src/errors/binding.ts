@@ -147,6 +147,9 @@ export const setOperationWidth = (expected: number, got: number, branch: number,
     span,
   );
 
+export const recursiveUnion = (span: Span): SqlError =>
+  compilationError('001102', '42601', 'UNION not yet supported within a Recursive CTE', span);
+
 export const unevenValues = (span: Span): SqlError =>
   compilationError('002013', '22000', 'Invalid number of columns in VALUES clause', span);
 

@@ -45,6 +45,7 @@ export class FrameEvaluator implements Evaluator {
   /** The tables that have been compiled into queries here. */
   readonly scanned: Table[] = [];
   private attachments: Attachments | undefined;
+  private readonly cleanUps: (() => void)[] = [];
   private delay = 0;
 
   constructor(
@@ -132,6 +133,11 @@ export class FrameEvaluator implements Evaluator {
   /** Frees the callbacks and relations of everything compiled here. */
   release(): void {
     this.attachments?.release();
+    for (const cleanUp of this.cleanUps.splice(0)) cleanUp();
+  }
+
+  onRelease(cleanUp: () => void): void {
+    this.cleanUps.push(cleanUp);
   }
 
   /** The time that CURRENT_TIMESTAMP reports. */
@@ -139,7 +145,7 @@ export class FrameEvaluator implements Evaluator {
     return this.frame.session.services.clock.now();
   }
 
-  private attached(): Attachments {
+  attached(): Attachments {
     this.attachments ??= this.frame.session.services.engine.attach(this.signal);
     return this.attachments;
   }
@@ -173,7 +179,7 @@ export class FrameEvaluator implements Evaluator {
         (position > 0 ? request.piped?.at(-position) : undefined) ?? fail(invalidPipeReference(position, span)),
       prefetch: prefetch ?? (() => fail(unsupported('a query here whose compilation depends on data'))),
       callback: (call) => this.attached().callback(call),
-      callHandler: (routine, args) => functionCall(routine, args, env, this.signal),
+      callHandler: (routine, args) => functionCall(routine, args, env, this),
     };
     return env;
   }

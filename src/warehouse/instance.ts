@@ -4,6 +4,7 @@ import { Catalog } from '../catalog/catalog.js';
 import type { Storage } from '../catalog/store.js';
 import { Engine } from '../engine/engine.js';
 import { sessionEnded } from '../errors/session.js';
+import { WorkerPool } from '../handlers/pool.js';
 import { Clock } from './clock.js';
 import { Services } from './services.js';
 import { Session, type SessionOptions } from './session.js';
@@ -15,6 +16,8 @@ export interface InstanceOptions {
   /** The user who opens the warehouse; one who does not exist yet is made, with ACCOUNTADMIN. */
   readonly user?: string | undefined;
   readonly password?: string | undefined;
+  /** Refuse a Python handler whose RUNTIME_VERSION is not installed, in place of running it on the nearest that is. */
+  readonly exactPython?: boolean | undefined;
   readonly onNotice?: ((message: string) => void) | undefined;
   /** The time in whole milliseconds since 1970, in place of the system's. */
   readonly now?: (() => number) | undefined;
@@ -25,7 +28,14 @@ export class Instance {
 
   private constructor(readonly services: Services) {}
 
-  static async open({ dir, user, password, onNotice = () => {}, now }: InstanceOptions = {}): Promise<Instance> {
+  static async open({
+    dir,
+    user,
+    password,
+    onNotice = () => {},
+    now,
+    exactPython,
+  }: InstanceOptions = {}): Promise<Instance> {
     const clock = new Clock(now);
     const engine = await Engine.open({ dir });
     try {
@@ -36,7 +46,8 @@ export class Instance {
       const options = { persistent: dir !== undefined, user, password, now: () => clock.now() };
       const catalog = await Catalog.open(storage, options);
       const commits = await CommitLog.open(engine, catalog, clock);
-      return new Instance(new Services(engine, catalog, commits, clock, onNotice));
+      const workers = new WorkerPool({ exactPython, notice: onNotice });
+      return new Instance(new Services(engine, catalog, commits, clock, workers, onNotice));
     } catch (error) {
       await engine.close();
       throw error;
@@ -55,8 +66,8 @@ export class Instance {
   }
 
   private async shutDown(): Promise<void> {
-    const { sessions, engine } = this.services;
+    const { sessions, engine, workers } = this.services;
     await Promise.allSettled([...sessions.values()].map((session) => session.close()));
-    await engine.close();
+    await Promise.all([engine.close(), workers.close()]);
   }
 }

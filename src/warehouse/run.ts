@@ -6,6 +6,7 @@ import type { Resolver } from '../catalog/resolver.js';
 import type { Environment, StoredResult } from '../compiler/environment.js';
 import type { Binds, Connection, ExecuteOptions, Result, RowChanges, StatementType } from '../connection/connection.js';
 import { type Rows, rowsOf } from '../connection/rows.js';
+import type { Attachments } from '../engine/engine.js';
 import type { Sql } from '../engine/sql.js';
 import type { Expr } from '../sql/ast/expression.js';
 import type { Query } from '../sql/ast/query.js';
@@ -13,6 +14,7 @@ import type { Statement } from '../sql/ast/statement.js';
 import { type DataType, VARCHAR } from '../types/data-type.js';
 import type { TypedValue } from '../types/value.js';
 import type { Frame } from './frame.js';
+import type { QueryRecord } from './history/query-log.js';
 import type { Services } from './services.js';
 
 export interface Outcome extends StoredResult {
@@ -41,6 +43,12 @@ export interface Evaluator {
   readonly env: Environment;
   /** Aborts, with the SqlError as its reason, when the statement is cancelled or times out. */
   readonly signal: AbortSignal;
+  /** The statement on whose behalf the work is done. */
+  readonly record: QueryRecord;
+  /** The callbacks and relations of what is compiled here. */
+  attached(): Attachments;
+  /** Registers what to do once nothing compiled here will run again. */
+  onRelease(cleanUp: () => void): void;
   /** Calls `build`, and again after each `env.prefetch` that needed a query run. */
   compile<T>(build: (env: Environment) => T, lookups?: Lookups): Promise<T>;
   /** Runs compiled SQL, with the callbacks and relations that compiling it registered. */

@@ -2,6 +2,7 @@
 
 import type { Catalog, CatalogCommit } from '../catalog/catalog.js';
 import type { Engine } from '../engine/engine.js';
+import type { WorkerPool } from '../handlers/pool.js';
 import type { Clock } from './clock.js';
 import { QueryLog } from './history/query-log.js';
 import { Queue } from './queue.js';
@@ -24,6 +25,7 @@ export class Services {
     readonly catalog: Catalog,
     readonly commits: CommitLog,
     readonly clock: Clock,
+    readonly workers: WorkerPool,
     /** Tells whoever runs the warehouse of something that is no error. */
     readonly notice: (message: string) => void,
   ) {}

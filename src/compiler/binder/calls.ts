@@ -11,12 +11,13 @@ import {
 } from '../../errors/binding.js';
 import { fail, type Span, type SqlError, unsupported } from '../../errors/sql-error.js';
 import type { Call, Lambda } from '../../sql/ast/expression.js';
-import type { CallSite, Entry, HigherOrderEntry, ScalarEntry } from '../functions/entry.js';
+import type { AggregateEntry, CallSite, Entry, HigherOrderEntry, ScalarEntry } from '../functions/entry.js';
 import { builtinsNamed } from '../functions/registry.js';
 import { once } from '../values/once.js';
 import { resolveType } from '../values/type-names.js';
 import type { Typed } from '../values/typed.js';
 import { modifiersOf } from './aggregate-call.js';
+import type { Aggregation } from './aggregation.js';
 import { type BoundArgument, bindArguments, builtinName } from './arguments.js';
 import { bindExpr } from './expression.js';
 import { describeExpr } from './fingerprint.js';
@@ -82,25 +83,30 @@ function misplacedAggregate(call: Call, scope: Scope): SqlError {
     : aggregateNotAllowed(clause, text, call.span);
 }
 
+const aggregationFor = (call: Call, scope: Scope): Aggregation =>
+  scope.fields.aggregation ?? fail(misplacedAggregate(call, scope));
+
+export const bindAggregate = (entries: readonly AggregateEntry[], call: Call, scope: Scope): Typed =>
+  call.over ? bindWindowCall(entries, call, call.over, scope) : aggregationFor(call, scope).bind(entries, call, scope);
+
+/** Refuses the clauses that only an aggregate or a window function takes. */
+export function checkPlainCall(call: Call, scope: Scope): void {
+  if (call.over) throw notAWindowFunction(builtinName(call, scope), call.span);
+  const [modifier] = modifiersOf(call).values();
+  if (modifier) throw modifierNotAllowed(modifier, builtinName(call, scope), call.span);
+}
+
 export function bindCall(call: Call, scope: Scope): Typed {
   const name = builtinName(call, scope);
-  const { span } = call;
-  const aggregation = () => scope.fields.aggregation ?? fail(misplacedAggregate(call, scope));
-  const aggregates = entriesOfKind(name, 'aggregate');
-  if (aggregates.length) {
-    return call.over ? bindWindowCall(aggregates, call, call.over, scope) : aggregation().bind(aggregates, call, scope);
-  }
-  if (call.over) throw notAWindowFunction(name, span);
-  const [modifier] = modifiersOf(call).values();
-  if (modifier) throw modifierNotAllowed(modifier, name, span);
-  if (name === 'GROUPING' || name === 'GROUPING_ID') return aggregation().bindGrouping(call, scope);
+  if (name === 'GROUPING' || name === 'GROUPING_ID') return aggregationFor(call, scope).bindGrouping(call, scope);
   if (name === 'SYS_CONNECT_BY_PATH') return bindAncestorPath(call, scope);
-
-  const higherOrder = entriesOfKind(name, 'higherOrder');
+  const aggregates = entriesOfKind(name, 'aggregate');
+  if (aggregates.length) return bindAggregate(aggregates, call, scope);
+  const [scalars, higherOrder] = [entriesOfKind(name, 'scalar'), entriesOfKind(name, 'higherOrder')];
+  if (scalars.length + higherOrder.length === 0) return bindUserFunction(call, scope);
+  checkPlainCall(call, scope);
   const last = call.args.at(-1)?.value;
   if (higherOrder.length && last?.kind === 'lambda') return bindHigherOrder(higherOrder, call, last, scope);
-  const scalars = entriesOfKind(name, 'scalar');
-  if (scalars.length) return applyScalar(scalars, bindArguments(call, scope), callSite(name, scope, span, call));
-  if (higherOrder.length) throw misplaced(`${name} without a lambda`, span);
-  return bindUserFunction(call, scope);
+  if (scalars.length === 0) throw misplaced(`${name} without a lambda`, call.span);
+  return applyScalar(scalars, bindArguments(call, scope), callSite(name, scope, call.span, call));
 }

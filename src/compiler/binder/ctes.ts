@@ -1,10 +1,17 @@
 /** Binds the common table expressions of a WITH clause, recursive ones included. */
 
 import { type Sql, sql } from '../../engine/sql.js';
-import { columnListWidth, duplicateAlias } from '../../errors/binding.js';
+import { columnListWidth, duplicateAlias, recursiveUnion } from '../../errors/binding.js';
 import { at, unsupported } from '../../errors/sql-error.js';
 import type { Cte, QueryBody } from '../../sql/ast/query.js';
-import { type DataType, MAX_PRECISION, numberType, sameType, textType, VARCHAR } from '../../types/data-type.js';
+import {
+  type DataType,
+  MAX_PRECISION,
+  MAX_TEXT_LENGTH,
+  numberType,
+  sameType,
+  textType,
+} from '../../types/data-type.js';
 import { type BoundQuery, recast } from './bound.js';
 import { hasTail } from './ordering.js';
 import { bindQuery, bindQueryBody } from './query.js';
@@ -32,7 +39,7 @@ const readsTable = (body: QueryBody, table: string): boolean =>
 /** Values grow from one iteration to the next, so the anchor's lengths and precisions cannot be kept. */
 function widened(type: DataType): DataType {
   if (type.kind === 'number') return numberType(MAX_PRECISION, type.scale);
-  return type.kind === 'text' ? textType(Math.max(type.length, VARCHAR.length), type.collation) : type;
+  return type.kind === 'text' ? textType(MAX_TEXT_LENGTH, type.collation) : type;
 }
 
 function bindRecursive(cte: Cte, id: Sql, anchors: QueryBody[], steps: QueryBody[], scope: Scope): BoundQuery {
@@ -62,7 +69,7 @@ function bindDefinition(cte: Cte, id: Sql, scope: Scope): BoundQuery {
   const branches = branchesOf(body);
   const steps = branches.filter((branch, i) => i > 0 && readsTable(branch, cte.name.name));
   if (steps.length === 0) return bindQuery(cte.query, scope);
-  if (!body.all || body.byName) throw unsupported('recursive CTE without UNION ALL', cte.span);
+  if (!body.all || body.byName) throw recursiveUnion(cte.span);
   if (ctes.length || hasTail(cte.query)) throw unsupported('WITH, ORDER BY or LIMIT on a recursive CTE', cte.span);
   const anchors = branches.filter((branch) => !steps.includes(branch));
   return bindRecursive(cte, id, anchors, steps, scope);

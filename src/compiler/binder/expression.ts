@@ -118,6 +118,19 @@ function bindUnary(expr: ExprOf<'unary'>, scope: Scope): Typed {
   return callBuiltin(operator === '-' ? 'NEGATE' : 'UNARY PLUS', [bindExpr(operand, scope)], scope, span);
 }
 
+/** Only an interval with its unit outside the quotes may come first. */
+function bindShift({ operator, left, right, span }: ExprOf<'binary'>, scope: Scope): Typed {
+  const comesFirst = operator === '+' && left.kind === 'interval' && left.qualified;
+  const [start, step] = comesFirst ? [right, left] : [left, right];
+  if (step.kind === 'interval' && start.kind !== 'interval' && (operator === '+' || operator === '-')) {
+    return addInterval(bindExpr(start, scope), step.text, operator === '+' ? 1 : -1, scope.site(span), step.qualified);
+  }
+  const types = [left, right].map((side) =>
+    side.kind === 'interval' ? 'INTERVAL' : typeName(bindExpr(side, scope).type),
+  );
+  throw invalidArgumentTypes(operator, types, span);
+}
+
 function bindBinary(expr: ExprOf<'binary'>, scope: Scope): Typed {
   const { operator, left, right, span } = expr;
   switch (operator) {
@@ -130,12 +143,7 @@ function bindBinary(expr: ExprOf<'binary'>, scope: Scope): Typed {
     case '/':
     case '%':
     case '||':
-      if (right.kind === 'interval' && (operator === '+' || operator === '-')) {
-        return addInterval(bindExpr(left, scope), right.text, operator === '+' ? 1 : -1, scope.site(span));
-      }
-      if (left.kind === 'interval' && operator === '+') {
-        return addInterval(bindExpr(right, scope), left.text, 1, scope.site(span));
-      }
+      if (left.kind === 'interval' || right.kind === 'interval') return bindShift(expr, scope);
       return callBuiltin(operator, [bindExpr(left, scope), bindExpr(right, scope)], scope, span);
     default:
       return bindComparison(operator, left, right, scope, span);

@@ -2,7 +2,7 @@
 
 import { raw, type Sql, sql } from '../../engine/sql.js';
 import { duplicateAlias, invalidIdentifier, invalidJoin } from '../../errors/binding.js';
-import { at, fail, type Span } from '../../errors/sql-error.js';
+import { at, fail, type Span, unsupported } from '../../errors/sql-error.js';
 import type { Expr } from '../../sql/ast/expression.js';
 import type { Join } from '../../sql/ast/query.js';
 import { quoteIfNeeded } from '../../sql/identifiers.js';
@@ -20,8 +20,10 @@ const KEYWORDS = { inner: 'INNER', cross: 'INNER', left: 'LEFT', right: 'RIGHT',
 
 const operand = ({ from, joined }: Relation): Sql => (joined ? sql`(${from})` : from);
 
-const leftOperand = ({ from }: Relation, { leftRowNumber }: Relation): Sql =>
-  leftRowNumber ? sql`(SELECT *, row_number() OVER () - 1 AS ${leftRowNumber} FROM ${from})` : from;
+const numbered = (left: Relation, { leftRowNumber }: Relation): Relation =>
+  leftRowNumber
+    ? { ...left, from: sql`(SELECT *, row_number() OVER () - 1 AS ${leftRowNumber} FROM ${left.from})` }
+    : left;
 
 function checkAliases(left: Relation, right: Relation, span: Span): void {
   const taken = new Set(left.columns.map(({ qualifier }) => qualifier.join('.')));
@@ -31,7 +33,10 @@ function checkAliases(left: Relation, right: Relation, span: Span): void {
 
 export function crossJoin(left: Relation, right: Relation, span: Span): Relation {
   checkAliases(left, right, span);
-  const from = sql`${leftOperand(left, right)} CROSS JOIN ${operand(right)}`;
+  const rows = numbered(left, right);
+  const extended = right.extend?.(rows);
+  if (extended) return { from: extended.from, columns: [...extended.columns, ...right.columns] };
+  const from = sql`${rows.from} CROSS JOIN ${operand(right)}`;
   return { from, columns: [...left.columns, ...right.columns], joined: true };
 }
 
@@ -39,7 +44,7 @@ export function joinOn(type: Join['type'], left: Relation, right: Relation, cond
   const leftColumns = type === 'right' || type === 'full' ? nullableColumns(left.columns) : left.columns;
   const keepsRight = type === 'inner' || type === 'cross' || type === 'right';
   return {
-    from: sql`${leftOperand(left, right)} ${raw(KEYWORDS[type])} JOIN ${operand(right)} ON ${condition}`,
+    from: sql`${numbered(left, right).from} ${raw(KEYWORDS[type])} JOIN ${operand(right)} ON ${condition}`,
     columns: [...leftColumns, ...(keepsRight ? right.columns : nullableColumns(right.columns))],
     joined: true,
   };
@@ -108,6 +113,7 @@ export function bindJoin(join: Join, left: Relation, outside: readonly Column[],
   const tests = pairs.map((pair) => compare('=', pair.left.value, pair.right.value, site));
   if (join.on) tests.push(bindCondition(join.on, scope.over(both).with({ clause: 'ON' })));
   if (tests.length === 0 && (join.type === 'inner' || join.type === 'cross')) return both;
+  if (right.partitioned) throw unsupported('a join condition or outer join on a Python or JavaScript table function');
   let condition = connect('AND', tests).sql;
   if (join.matchCondition) {
     if (join.on) checkAsofKeys(join.on);

@@ -29,6 +29,10 @@ export interface Relation {
   readonly rowNumber?: Sql;
   /** The name under which its columns expect the rows to its left to be counted. */
   readonly leftRowNumber?: Sql | undefined;
+  /** For a table function: the rows to its left joined to its own, where a lateral join cannot do that, or is slow. */
+  extend?(left: Relation): Relation;
+  /** Only `extend` can join it, since it reads whole partitions. */
+  readonly partitioned?: boolean;
 }
 
 export interface ColumnShape {

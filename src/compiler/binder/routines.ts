@@ -1,7 +1,7 @@
 /** Binds calls of users' functions. A SQL body is inlined, in its own schema and under its owner's rights. */
 
-import type { Routine, RoutineParameter } from '../../catalog/objects.js';
-import { joinSql, sql } from '../../engine/sql.js';
+import { type Routine, type RoutineParameter, resultFields } from '../../catalog/objects.js';
+import { sql } from '../../engine/sql.js';
 import {
   returnTypeMismatch,
   returnWidthMismatch,
@@ -9,7 +9,7 @@ import {
   unknownTableFunction,
   unknownUserFunction,
 } from '../../errors/binding.js';
-import { at, type Span, unsupported } from '../../errors/sql-error.js';
+import { at, type Span } from '../../errors/sql-error.js';
 import type { Call, Expr } from '../../sql/ast/expression.js';
 import type { Query } from '../../sql/ast/query.js';
 import { formatName } from '../../sql/identifiers.js';
@@ -18,12 +18,16 @@ import { type DataType, type TypeKind, typeName } from '../../types/data-type.js
 import type { Environment } from '../environment.js';
 import type { Param } from '../functions/params.js';
 import { canCoerce, cast } from '../values/cast.js';
+import { choose, isNull } from '../values/choice.js';
+import { connect } from '../values/logic.js';
 import { once } from '../values/once.js';
-import { type Site, type Typed, typed } from '../values/typed.js';
+import { constant, type Site, type Typed, typed } from '../values/typed.js';
 import { type BoundArgument, bindArguments } from './arguments.js';
 import { type BoundQuery, recast } from './bound.js';
+import { bindAggregate, checkPlainCall } from './calls.js';
 import { Compilation } from './compilation.js';
 import { bindExpr } from './expression.js';
+import { bindTableHandler, handlerAggregate } from './handler-calls.js';
 import { nameParts } from './names.js';
 import { chooseOverload } from './overloads.js';
 import { bindQuery } from './query.js';
@@ -44,9 +48,12 @@ function paramFor({ name, type, default: text }: RoutineParameter, given: readon
   return { name, optional, label: typeName(type), exact: [type.kind], coerces, convert: (arg) => arg };
 }
 
-/** A SQL body sees a VARCHAR argument as it was given, whatever length is declared. */
+/** A SQL body or a procedure sees a VARCHAR argument as it was given, whatever length is declared. */
 function passed(value: Typed, declared: DataType, routine: Routine, site: Site): Typed {
-  const keepsType = routine.language === 'sql' && declared.kind === 'text' && value.type.kind === 'text';
+  const keepsType =
+    (routine.language === 'sql' || routine.kind === 'procedure') &&
+    declared.kind === 'text' &&
+    value.type.kind === 'text';
   return keepsType ? value : cast(value, declared, site);
 }
 
@@ -125,37 +132,40 @@ export function checkSqlBody(routine: Routine, env: Environment): void {
   else inlineScalar(call, routine.returns.type, scope, span);
 }
 
-function resolveCall(call: Call, returns: Routine['returns']['kind'], scope: Scope): RoutineCall {
+function overloadsOf(call: Call, returns: Routine['returns']['kind'], scope: Scope): Routine[] {
   const parts = nameParts(call.name, scope.env);
   const overloads = scope.env.resolver
     .routines('function', parts)
     .filter((routine) => routine.returns.kind === returns);
-  if (overloads.length) return chooseRoutine(overloads, bindArguments(call, scope), scope, call.span);
+  if (overloads.length) return overloads;
   const unknown = returns === 'table' ? unknownTableFunction : parts.length > 1 ? unknownUserFunction : unknownFunction;
   throw unknown(formatName(parts), call.span);
 }
 
-export function bindUserFunction(call: Call, scope: Scope): Typed {
-  const { routine, args } = resolveCall(call, 'value', scope);
-  if (routine.returns.kind !== 'value') throw unknownFunction(routine.name, call.span);
-  const { type } = routine.returns;
-  if (routine.language !== 'sql') {
-    const values = args.map((arg) => arg.sql);
-    return typed(scope.env.callHandler(routine, values), type);
-  }
+function bindScalarCall({ routine, args }: RoutineCall, type: DataType, scope: Scope, span: Span): Typed {
   return once(args, (held) => {
-    const value = inlineScalar({ routine, args: held }, type, scope, call.span);
-    if (!routine.strict || held.length === 0) return value;
-    const present = held.map((arg) => sql`${arg} IS NOT NULL`);
-    return typed(sql`(CASE WHEN ${joinSql(present, ' AND ')} THEN ${value} END)`, value.type);
+    const given = held.map((arg) => arg.sql);
+    const value =
+      routine.language === 'sql'
+        ? inlineScalar({ routine, args: held }, type, scope, span)
+        : typed(scope.env.callHandler(routine, given), type);
+    if (!routine.strict) return value;
+    return choose([connect('OR', held.map(isNull))], [constant(null, value.type), value]);
   });
 }
 
+export function bindUserFunction(call: Call, scope: Scope): Typed {
+  const overloads = overloadsOf(call, 'value', scope);
+  const aggregates = overloads.filter(({ properties }) => properties.AGGREGATE);
+  if (aggregates.length) return bindAggregate(aggregates.map(handlerAggregate), call, scope);
+  checkPlainCall(call, scope);
+  const chosen = chooseRoutine(overloads, bindArguments(call, scope), scope, call.span);
+  return bindScalarCall(chosen, at(resultFields(chosen.routine), 0).type, scope, call.span);
+}
+
 export function bindUserTableFunction(call: Call, scope: Scope): Relation {
-  const resolved = resolveCall(call, 'table', scope);
-  const { returns, language, name } = resolved.routine;
-  if (returns.kind !== 'table') throw unknownTableFunction(name, call.span);
-  if (language !== 'sql') throw unsupported(`${language} table functions`, call.span);
-  const query = inlineTable(resolved, returns.columns, scope, call.span);
-  return relationOver(sql`LATERAL (${query})`, returns.columns, [], scope.compilation);
+  const chosen = chooseRoutine(overloadsOf(call, 'table', scope), bindArguments(call, scope), scope, call.span);
+  if (chosen.routine.language !== 'sql') return bindTableHandler(chosen, call, scope);
+  const columns = resultFields(chosen.routine);
+  return relationOver(sql`LATERAL (${inlineTable(chosen, columns, scope, call.span)})`, columns, [], scope.compilation);
 }

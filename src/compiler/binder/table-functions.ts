@@ -28,13 +28,15 @@ function argumentsFor(
   return chooseOverload(overloads, bindArguments(call, scope), site).args;
 }
 
+/** How many rows a time limit allows depends on the machine, so any count that ends in time is Snowflake's answer. */
+const GENERATED_PER_SECOND = 1_000_000;
+
 function bindGenerator(call: Call, scope: Scope): Relation {
   const params = ['ROWCOUNT', 'TIMELIMIT'].map((name) => optional(named(name, fixed(integer))));
   const [count, seconds] = argumentsFor([params], call, scope);
-  // How many rows a time limit allows depends on the machine, so any count that ends in time is Snowflake's answer.
-  if (seconds && !count) throw unsupported('GENERATOR with TIMELIMIT alone', call.span);
+  const most = count ? Number(count.constant) : Number(seconds?.constant ?? 0) * GENERATED_PER_SECOND;
   const rowNumber = scope.compilation.column();
-  const rows = sql`range(${(count?.constant as bigint | null | undefined) ?? 0})`;
+  const rows = sql`range(${most})`;
   return { ...relationOver(rows, [], [], scope.compilation, [rowNumber]), rowNumber };
 }
 
@@ -86,5 +88,7 @@ export function bindTableFunction(call: Call, scope: Scope, numbersRows: boolean
     return { ...relationOver(sql`LATERAL (${result})`, result.columns, [], compilation), leftRowNumber };
   const witness = compilation.column();
   const columns = result.columns(witness).map((column) => ({ ...column, qualifier: [], witness }));
-  return { from: sql`LATERAL (SELECT unnest(${result.list}) AS ${witness})`, columns, leftRowNumber };
+  const items = sql`unnest(${result.list}) AS ${witness}`;
+  const extend = (left: Relation): Relation => ({ ...left, from: sql`(SELECT *, ${items} FROM ${left.from})` });
+  return { from: sql`LATERAL (SELECT ${items})`, columns, leftRowNumber, extend };
 }

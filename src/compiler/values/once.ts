@@ -12,6 +12,8 @@ const placeholder = (slot: number): Sql => raw(`\0${slot}\0`);
 /** Inside these, DuckDB would evaluate an argument once per element, swallow its errors or reject a subquery. */
 const CAPTURING = /\blambda |\btry\(/;
 
+const SUBQUERY = /\((SELECT|WITH) /;
+
 let slotsInUse = 0;
 
 /** Gives `build` stand-ins that it may repeat freely. They are evaluated eagerly, so never pass a CASE branch. */
@@ -52,7 +54,7 @@ function substitute(body: Sql, held: readonly Typed[], first: number): Sql {
   const argument = (slot: number): Sql => (held[slot] as Typed).sql;
   const needsBinding = used.length < uses.length || (used.length > 0 && CAPTURING.test(body));
   // A lambda's body may hold no subquery.
-  if (!needsBinding || body.includes('(SELECT ')) return fill(argument);
+  if (!needsBinding || SUBQUERY.test(body)) return fill(argument);
   const parameter = (slot: number): Sql => raw(`p${first + slot}`);
   return sql`invoke(lambda ${used.map(parameter)}: ${fill(parameter)}, ${used.map(argument)})`;
 }

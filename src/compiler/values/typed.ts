@@ -60,10 +60,14 @@ export const retyped = (value: Typed, type: DataType): Typed =>
   isConstant(value) ? constant(value.constant, type) : { ...value, type };
 
 /** A whole NUMBER as the BIGINT that DuckDB's functions take for counts and positions. */
-export const bigint = (value: Typed): Sql =>
-  typeof value.constant === 'bigint' && BigInt.asIntN(32, value.constant) === value.constant
-    ? sql`${value.constant}`
-    : sql`CAST(${value} AS BIGINT)`;
+export function bigint(value: Typed): Sql {
+  if (typeof value.constant === 'bigint' && BigInt.asIntN(32, value.constant) === value.constant)
+    return sql`${value.constant}`;
+  const plain = sql`CAST(${value} AS BIGINT)`;
+  const isWide = value.type.kind === 'number' && value.type.precision > 18;
+  // DuckDB casts a wide DECIMAL ten times faster by way of a narrow one.
+  return isWide && value.simple ? sql`coalesce(TRY_CAST(${value} AS DECIMAL(18,0))::BIGINT, ${plain})` : plain;
+}
 
 export interface ComputeOptions {
   /** Call `run` even when an argument is NULL; by default the result is then NULL. */

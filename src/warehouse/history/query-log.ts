@@ -21,6 +21,8 @@ export interface QueryRecord extends Mutable<QuerySummary> {
   readonly ownerRole: number | undefined;
   /** Absent while the statement runs, if it failed, and once newer results have pushed it out. */
   result: Result | undefined;
+  /** What handlers printed or logged while it ran. */
+  log?: string[];
 }
 
 interface Running {

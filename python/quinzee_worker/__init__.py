@@ -1,0 +1,1 @@
+"""Runs Python handlers for the warehouse, in a process of their own."""

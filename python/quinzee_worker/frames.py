@@ -1,0 +1,75 @@
+"""Reads and writes the frames that `src/handlers/frames.ts` describes."""
+
+from __future__ import annotations
+
+import json
+import struct
+from typing import Any, BinaryIO, NamedTuple, Union
+
+Buffer = Union[bytes, bytearray, memoryview]
+Message = dict[str, Any]
+
+PREFIX = struct.Struct("<II")
+
+
+class Column(NamedTuple):
+    """A column as plain buffers. `validity` has a bit set for each row that is not NULL."""
+
+    length: int
+    width: int = 0
+    data: Buffer = b""
+    validity: Buffer | None = None
+    offsets: Buffer | None = None
+    children: list[Column] | None = None
+
+
+def read_frame(stream: BinaryIO) -> tuple[Message, list[Column]] | None:
+    """Returns None once the warehouse has gone."""
+    prefix = stream.read(PREFIX.size)
+    if len(prefix) < PREFIX.size:
+        return None
+    header_size, body_size = PREFIX.unpack(prefix)
+    header = json.loads(stream.read(header_size))
+    body = memoryview(stream.read(body_size))
+
+    def cut(extent: list[int]) -> memoryview:
+        return body[extent[0] : extent[0] + extent[1]]
+
+    def build(layout: Message) -> Column:
+        return Column(
+            layout["length"],
+            layout["width"],
+            cut(layout["data"]),
+            layout["validity"] and cut(layout["validity"]),
+            layout["offsets"] and cut(layout["offsets"]),
+            layout["children"] and [build(child) for child in layout["children"]],
+        )
+
+    return header["message"], [build(layout) for layout in header["columns"]]
+
+
+def write_frame(stream: BinaryIO, message: Message, columns: list[Column]) -> None:
+    body = bytearray()
+
+    def place(buffer: Buffer | None) -> list[int] | None:
+        if buffer is None:
+            return None
+        extent = [len(body), len(buffer)]
+        body.extend(buffer)
+        body.extend(bytes(-len(buffer) % 8))
+        return extent
+
+    def describe(column: Column) -> Message:
+        return {
+            "length": column.length,
+            "width": column.width,
+            "validity": place(column.validity),
+            "data": place(column.data),
+            "offsets": place(column.offsets),
+            "children": column.children and [describe(child) for child in column.children],
+        }
+
+    header = json.dumps({"message": message, "columns": [describe(column) for column in columns]}).encode()
+    header += b" " * (-len(header) % 8)
+    stream.write(PREFIX.pack(len(header), len(body)) + header + body)
+    stream.flush()

@@ -1,0 +1,90 @@
+"""Loads a routine's code and finds its handler."""
+
+from __future__ import annotations
+
+import importlib
+import linecache
+import sys
+from collections.abc import Sequence
+from functools import reduce
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from .arguments import read_column
+from .frames import Column, Message
+from .types import ContractError, SqlType
+
+SOURCE_NAME = "_udf_code.py"
+
+REQUIRED_METHODS = {"aggregate": ("accumulate", "merge", "finish", "aggregate_state")}
+
+
+def is_vectorized(function: object) -> bool:
+    return hasattr(function, "_sf_vectorized_input")
+
+
+class Call(NamedTuple):
+    """One request's columns, with what is needed to read them."""
+
+    columns: Sequence[Column]
+    types: Sequence[SqlType]
+    zone_name: str
+
+    def read(self, rows: slice) -> list[list[Any]]:
+        return [read_column(column, self.types[i], rows, self.zone_name) for i, column in enumerate(self.columns)]
+
+    def read_table(self, rows: slice) -> Any:
+        from .vectorized import read_table
+
+        return read_table(self.columns, self.types, rows, self.zone_name)
+
+
+class Routine:
+    def __init__(self, request: Message) -> None:
+        self.shape: str = request["shape"]
+        self.body: str = request["body"]
+        self.parameter_names: list[str] = [field["name"] for field in request["parameters"]]
+        self.parameter_types: list[SqlType] = [field["type"] for field in request["parameters"]]
+        self.result_types: list[SqlType] = [field["type"] for field in request["returns"]]
+        self.module = ModuleType("main_module")
+        self.activate()
+        self.handler = self._find_handler(request["handler"])
+        self._check_handler(request["handler"])
+
+    def activate(self) -> None:
+        """Makes this routine's code the one that tracebacks quote and that pickles refer to."""
+        linecache.cache[SOURCE_NAME] = (len(self.body), None, self.body.splitlines(keepends=True), SOURCE_NAME)
+        sys.modules[self.module.__name__] = self.module
+
+    def _find_handler(self, name: str) -> Any:
+        exec(compile(self.body, SOURCE_NAME, "exec", dont_inherit=True), vars(self.module))
+        path = name.split(".")
+        module = self.module
+        if len(path) > 1 and not hasattr(module, path[0]):
+            module, path = importlib.import_module(".".join(path[:-1])), path[-1:]
+        try:
+            return reduce(getattr, path, module)
+        except AttributeError:
+            raise ContractError(f"Could not find handler '{name}'") from None
+
+    def _check_handler(self, name: str) -> None:
+        handler = self.handler
+        if not callable(handler):
+            raise ContractError(f"Handler '{name}' is not callable")
+        if self.shape == "table" and not (hasattr(handler, "process") or hasattr(handler, "end_partition")):
+            raise ContractError(f"Handler '{name}' must be a class with a process or an end_partition method")
+        for method in REQUIRED_METHODS.get(self.shape, ()):
+            if not hasattr(handler, method):
+                raise ContractError(f"Handler '{name}' must be a class that defines {method}")
+        if self.shape == "scalar" and isinstance(handler, FunctionType):
+            check_arity(handler, 1 if is_vectorized(handler) else len(self.parameter_types))
+
+
+def check_arity(function: FunctionType, expected: int) -> None:
+    takes_any_number = function.__code__.co_flags & 0x04
+    most = function.__code__.co_argcount
+    least = most - len(function.__defaults__ or ())
+    if expected < least or (expected > most and not takes_any_number):
+        raise ContractError(
+            f"Python function is defined with {most} arguments, but UDF definition contains {expected} arguments"
+        )

@@ -1,0 +1,112 @@
+"""Calls table functions, with a new instance of the handler for each partition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from operator import itemgetter
+from typing import Any
+
+from .frames import Column
+from .functions import batches, check_length
+from .results import write_column
+from .routine import Call, Routine, is_vectorized
+from .types import ROW_NUMBER, ContractError
+
+
+class Output:
+    """The rows produced so far, each beside the number of the input row that it belongs to."""
+
+    def __init__(self, routine: Routine) -> None:
+        self.types = routine.result_types
+        self.rows: list[Sequence[Any]] = []
+        self.sources: list[int] = []
+
+    def add(self, rows: Iterable[Sequence[Any]] | None, source: int) -> None:
+        if rows is not None:
+            self.rows.extend(rows)
+            self.sources.extend(repeat(source, len(self.rows) - len(self.sources)))
+
+    def add_tables(self, result: Any, sources: list[int] | int) -> None:
+        """Adds a vectorized method's result: a row for each of `sources`, or any number for a single one."""
+        from .vectorized import as_list, output_columns
+
+        rows: list[Sequence[Any]] = []
+        for table in output_columns(result):
+            self._check_width(table)
+            columns = [as_list(column, sql_type) for column, sql_type in zip(table, self.types)]
+            for column in columns:
+                check_length(column, len(columns[0]))
+            rows.extend(zip(*columns))
+        if isinstance(sources, int):
+            self.add(rows, sources)
+        else:
+            check_length(rows, len(sources))
+            self.rows.extend(rows)
+            self.sources.extend(sources)
+
+    def columns(self, zone_name: str) -> list[Column]:
+        if set(map(type, self.rows)) - {tuple} or set(map(len, self.rows)) - {len(self.types)}:
+            for row in self.rows:
+                self._check_width(row)
+        values = [
+            write_column(list(map(itemgetter(i), self.rows)), kind, zone_name) for i, kind in enumerate(self.types)
+        ]
+        return [write_column(self.sources, ROW_NUMBER, zone_name), *values]
+
+    def _check_width(self, row: object) -> None:
+        if not isinstance(row, (tuple, list)):
+            raise ContractError(f"A table function must produce tuples, but produced {type(row).__name__}")
+        if len(row) != len(self.types):
+            raise ContractError(f"Expected {len(self.types)} output columns, but the handler produced {len(row)}")
+
+
+def run_rows(instance: Any, rows: list[tuple[Any, ...]], output: Output) -> None:
+    process = instance.process
+    produced, sources = output.rows, output.sources
+    for row in rows:
+        for result in process(*row[1:]) or ():
+            produced.append(result)
+            sources.append(row[0])
+
+
+def run_partition(routine: Routine, values: list[list[Any]], group: slice, output: Output) -> None:
+    # Row numbers differ, so the sort never compares arguments.
+    rows = sorted(zip(*(column[group] for column in values)))
+    instance = routine.handler()
+    run_rows(instance, rows, output)
+    if hasattr(instance, "end_partition"):
+        output.add(instance.end_partition(), -rows[0][0])
+
+
+def run_vectorized(routine: Routine, partition: Any, output: Output) -> None:
+    ordered = partition.sort_values(0)
+    numbers = ordered.pop(0).tolist()
+    ordered.columns = routine.parameter_names
+    instance = routine.handler()
+    process, end = getattr(instance, "process", None), getattr(instance, "end_partition", None)
+    if process and is_vectorized(process):
+        for batch in batches(slice(0, len(numbers)), process):
+            output.add_tables(process(ordered.iloc[batch].reset_index(drop=True)), numbers[batch])
+    if end:
+        result = end(ordered.reset_index(drop=True)) if is_vectorized(end) else end()
+        output.add_tables(result, -numbers[0])
+
+
+def call_table(routine: Routine, call: Call, groups: Sequence[slice]) -> tuple[list[Column], list[int]]:
+    """Returns the columns, and how many rows each partition produced."""
+    first = min(group.start for group in groups)
+    rows = slice(first, max(group.stop for group in groups))
+    vectorized = any(is_vectorized(getattr(routine.handler, name, None)) for name in ("process", "end_partition"))
+    values: Any = call.read_table(rows) if vectorized else call.read(rows)
+    output = Output(routine)
+    counts = []
+    for group in groups:
+        before = len(output.rows)
+        within = slice(group.start - first, group.stop - first)
+        if vectorized:
+            run_vectorized(routine, values.iloc[within], output)
+        else:
+            run_partition(routine, values, within, output)
+        counts.append(len(output.rows) - before)
+    return output.columns(call.zone_name), counts

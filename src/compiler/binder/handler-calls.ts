@@ -1,0 +1,97 @@
+/** Lowers calls of Python and JavaScript table and aggregate functions, which take each group as one list of rows. */
+
+import { type Routine, resultFields } from '../../catalog/objects.js';
+import { EMPTY, type Sql, type SqlPart, sql } from '../../engine/sql.js';
+import { at } from '../../errors/sql-error.js';
+import type { Call } from '../../sql/ast/expression.js';
+import { typeName } from '../../types/data-type.js';
+import { type AggregateEntry, aggregate } from '../functions/entry.js';
+import type { Param } from '../functions/params.js';
+import { cast } from '../values/cast.js';
+import { equalityKey } from '../values/keys.js';
+import { isConstant, typed } from '../values/typed.js';
+import { bindExpr } from './expression.js';
+import { Layers } from './layers.js';
+import { type Column, columnValue, ONE_ROW, type Relation } from './relation.js';
+import type { RoutineCall } from './routines.js';
+import type { Scope } from './scope.js';
+import { orderBySql, sortItem } from './sorting.js';
+
+/** Without OVER, Snowflake cuts the input into partitions as it likes. */
+const UNPARTITIONED_ROWS = 32_768;
+
+const numberedRow = (number: Sql, args: readonly SqlPart[]): Sql =>
+  sql`{${[number, ...args].map((field, i) => sql`c${i}: ${field}`)}}`;
+
+export function handlerAggregate(routine: Routine): AggregateEntry {
+  const params = routine.parameters.map(
+    ({ name, type }): Param => ({
+      name,
+      label: typeName(type),
+      exact: [type.kind],
+      coerces: [
+        'number',
+        'float',
+        'text',
+        'boolean',
+        'variant',
+        'array',
+        'object',
+        'date',
+        'timestamp_ntz',
+        'timestamp_ltz',
+        'timestamp_tz',
+      ],
+      convert: (arg, site) => cast(arg, type, site),
+    }),
+  );
+  return aggregate({
+    names: [routine.name],
+    params,
+    over: 'never',
+    bind(args, site) {
+      const rows = site.run('list', [numberedRow(sql`0::BIGINT`, args)]);
+      return typed(site.env.callHandler(routine, [rows]), at(resultFields(routine), 0).type);
+    },
+  });
+}
+
+export function bindTableHandler({ routine, args }: RoutineCall, { over, span }: Call, scope: Scope): Relation {
+  const { compilation, env } = scope;
+  const site = scope.site(span);
+  const layers = new Layers(compilation);
+  const partitionBy = (over?.partitionBy ?? []).map((expr) => bindExpr(expr, scope));
+  const keyValues = partitionBy.filter((value) => !isConstant(value)).map((value) => layers.hold(value));
+  const order = [
+    ...keyValues.map((value) => sortItem(value, { descending: false }, env)),
+    ...(over?.orderBy ?? []).map((item) => sortItem(layers.hold(bindExpr(item.expr, scope)), item, env)),
+  ];
+  const number = layers.define(sql`row_number() OVER (${orderBySql(order, site)})`);
+  const held = args.map((arg) => layers.hold(arg));
+  const keys = over ? keyValues.map((value) => equalityKey(value, site)) : [sql`${number} // ${UNPARTITIONED_ROWS}`];
+  const [input, produced] = [compilation.alias(), compilation.column()];
+  const call = env.callHandler(routine, [sql`list(${numberedRow(number, held)})`]);
+  const groupBy = keys.length ? sql` GROUP BY ${keys}` : EMPTY;
+  const outputs = sql`(SELECT unnest(${call}) AS ${produced} FROM ${input}${groupBy} HAVING count(*) > 0)`;
+  const withInput = (left: Relation, query: Sql): Sql =>
+    sql`(WITH ${input} AS MATERIALIZED (SELECT * FROM ${layers.over(left).from}) SELECT * FROM ${query})`;
+
+  // A row produced at the end of a partition belongs to no input row, so it keeps only the partition's columns.
+  const carried = (column: Column): Column => {
+    const { value } = column;
+    if (isConstant(value) || partitionBy.some((key) => key.sql === value.sql)) return column;
+    return { ...column, value: typed(sql`(CASE WHEN ${produced}.c0 > 0 THEN ${value} END)`, value.type) };
+  };
+  const columns = resultFields(routine).map(({ name, type }, i) => {
+    return { name, qualifier: [], value: columnValue(sql`${produced}.c${i + 1}`, type) };
+  });
+  return {
+    from: withInput(ONE_ROW, outputs),
+    columns,
+    partitioned: true,
+    extend: (left) => ({
+      from: withInput(left, sql`${outputs} JOIN ${input} ON ${number} = abs(${produced}.c0)`),
+      columns: left.columns.map(carried),
+    }),
+  };
+}

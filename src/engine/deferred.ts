@@ -1,0 +1,172 @@
+/**
+ * Lets SQL call work that another process does, without holding up the event loop.
+ *
+ * A callback cannot be asynchronous. So one callback starts the work for a chunk of rows and returns a ticket, and
+ * another exchanges the ticket for the results. Quick work is awaited in the first. For slow work it is DuckDB's own
+ * thread that sleeps in between, polling a third. Since the call stays an expression, DuckDB evaluates it for exactly
+ * the rows that reach it, wherever it stands.
+ */
+
+import type { Connection, DataChunk, LogicalType, Vector } from '@duckdb/node-bindings';
+import { at, fail } from '../errors/sql-error.js';
+import type { DataType } from '../types/data-type.js';
+import { storageType } from '../types/storage.js';
+import { duckdb } from './duckdb.js';
+import { layoutOf, logicalType } from './layout.js';
+import { fixedColumn, isValid, type RawColumn, validityBytes, view } from './raw-column.js';
+import { registerScalar, type ScalarFunction } from './registration.js';
+import { raw, type Sql, sql } from './sql.js';
+import { readVector, writeVector } from './vector.js';
+
+export interface ColumnBatch {
+  /** How many rows, or groups, the chunk has. */
+  readonly length: number;
+  readonly columns: readonly RawColumn[];
+  /** For each group, where its rows start in `columns`, then how many there are. */
+  readonly groups?: readonly number[] | undefined;
+}
+
+export interface Job {
+  /** Blocks for at most so long, and says whether the job has ended. */
+  wait(milliseconds: number): boolean;
+  /** The results in their storage types, with groups end to end. Throws if the job failed. */
+  take(): ColumnBatch;
+}
+
+export interface DeferredCall {
+  /** One for each of `takes`, or if `grouped` a single list of structs with those fields. */
+  readonly args: readonly Sql[];
+  readonly takes: readonly DataType[];
+  readonly grouped: boolean;
+  /** Several types make the result a list of structs, with fields `c0`, `c1` and so on. */
+  readonly returns: DataType | readonly DataType[];
+  start(batch: ColumnBatch): Job;
+}
+
+interface Ticket {
+  readonly job: Job;
+  readonly call: number;
+  readonly length: number;
+  readonly startedAt: number;
+}
+
+/** How long the event loop may be held without a turn. */
+const BLOCKING_MILLISECONDS = 15;
+/** Each nap is a tenth of the time so far, so this many outlast any statement's timeout. */
+const NAPS = 220;
+const MAX_TICKET = 2 ** 31 - 1;
+
+const isTable = (returns: DeferredCall['returns']): returns is readonly DataType[] => Array.isArray(returns);
+
+function resultType(returns: DeferredCall['returns']): LogicalType {
+  if (!isTable(returns)) return logicalType(returns);
+  const names = returns.map((_, i) => `c${i}`);
+  return duckdb.create_list_type(duckdb.create_struct_type(returns.map(logicalType), names));
+}
+
+const readTyped = (vector: Vector, type: DataType, length: number): RawColumn =>
+  readVector(vector, layoutOf(duckdb.vector_get_column_type(vector), type), length);
+
+function readBatch({ takes, grouped }: DeferredCall, input: DataChunk): ColumnBatch {
+  const length = duckdb.data_chunk_get_size(input);
+  const argument = (index: number): Vector => duckdb.data_chunk_get_vector(input, index + 1);
+  if (!grouped) return { length, columns: takes.map((type, i) => readTyped(argument(i), type, length)) };
+  const lists = argument(0);
+  const validity: Uint8Array | null = duckdb.vector_get_validity(lists, validityBytes(length));
+  const entries = view(Uint32Array, duckdb.vector_get_data(lists, length * 16));
+  const groups = Array.from({ length: 2 * length }, (_, i) => (isValid(validity, i >> 1) ? (entries[2 * i] ?? 0) : 0));
+  const [rows, size] = [duckdb.list_vector_get_child(lists), duckdb.list_vector_get_size(lists)];
+  const columns = size ? takes.map((type, i) => readTyped(duckdb.struct_vector_get_child(rows, i), type, size)) : [];
+  return { length, groups, columns };
+}
+
+function writeBatch(output: Vector, { columns, groups }: ColumnBatch): void {
+  const first = at(columns, 0);
+  if (!groups) {
+    writeVector(output, first);
+    return;
+  }
+  duckdb.list_vector_reserve(output, first.length);
+  duckdb.list_vector_set_size(output, first.length);
+  const rows = duckdb.list_vector_get_child(output);
+  if (first.length)
+    for (const [i, column] of columns.entries()) writeVector(duckdb.struct_vector_get_child(rows, i), column);
+  writeVector(output, fixedColumn(BigUint64Array.from(groups, BigInt), 16));
+}
+
+export class DeferredCalls {
+  readonly calls = new Map<number, DeferredCall>();
+  private readonly tickets = new Map<number, Ticket>();
+  private readonly takers = new Map<string, Sql>();
+  private lastTicket = 0;
+  /** When the event loop must next be given a turn, if it is being held. */
+  private holdUntil: number | undefined;
+
+  constructor(private readonly connection: Connection) {}
+
+  /** The expression for the call that is held under this id. */
+  expression(id: number, { args, returns }: DeferredCall): Sql {
+    if (this.takers.size === 0) this.registerWaiting();
+    const naps = sql`list_reduce(range(${NAPS}), lambda nap, i: CASE WHEN nap > 0 THEN js_poll(ticket, sleep_ms(nap)) END, 1)`;
+    const taken = sql`${this.taker(returns)}(ticket, CASE WHEN ticket < 0 THEN ${naps} END)`;
+    return sql`invoke(lambda ticket: ${taken}, js_start(${[id, ...args]}))`;
+  }
+
+  forget(id: number): void {
+    if (!this.calls.delete(id)) return;
+    for (const [number, { call }] of this.tickets) if (call === id) this.tickets.delete(number);
+  }
+
+  private register(name: string, returns: LogicalType, run: ScalarFunction['run']): void {
+    registerScalar(this.connection, { name, returns, volatile: true, run });
+  }
+
+  private ticket(number: number): Ticket {
+    return this.tickets.get(Math.abs(number)) ?? fail(new Error('A deferred call was used after its release'));
+  }
+
+  private registerWaiting(): void {
+    this.register('js_start', duckdb.create_logical_type(duckdb.Type.INTEGER), (id, input, output) => {
+      const call = this.calls.get(id) ?? fail(new Error('A deferred call was used after its release'));
+      const batch = readBatch(call, input);
+      const job = call.start(batch);
+      this.lastTicket = (this.lastTicket % MAX_TICKET) + 1;
+      this.tickets.set(this.lastTicket, { job, call: id, length: batch.length, startedAt: performance.now() });
+      const numbers = new Int32Array(batch.length).fill(this.lastTicket);
+      // One row's negative ticket sends the chunk to sleep.
+      if (!job.wait(this.allowance())) numbers[0] = -this.lastTicket;
+      writeVector(output, fixedColumn(numbers, 4));
+    });
+    this.register('js_poll', duckdb.create_logical_type(duckdb.Type.BIGINT), (number, _, output) => {
+      const { job, startedAt } = this.ticket(number);
+      const nap = job.wait(0) ? 0 : Math.ceil((performance.now() - startedAt) / 10);
+      writeVector(output, fixedColumn(BigInt64Array.of(BigInt(nap)), 8));
+    });
+  }
+
+  private taker(returns: DeferredCall['returns']): Sql {
+    const key = isTable(returns) ? `[${returns.map(storageType)}]` : storageType(returns);
+    const known = this.takers.get(key);
+    if (known) return known;
+    const name = raw(`js_take${this.takers.size}`);
+    this.register(name, resultType(returns), (number, input, output) => {
+      const { job, length } = this.ticket(number);
+      this.tickets.delete(Math.abs(number));
+      if (duckdb.data_chunk_get_size(input) !== length) throw new Error('A chunk changed while its call ran');
+      writeBatch(output, job.take());
+    });
+    this.takers.set(key, name);
+    return name;
+  }
+
+  /** How much longer the event loop may be held. Node runs queued callbacks back to back, so they share one limit. */
+  private allowance(): number {
+    if (this.holdUntil === undefined) {
+      this.holdUntil = performance.now() + BLOCKING_MILLISECONDS;
+      setImmediate(() => {
+        this.holdUntil = undefined;
+      });
+    }
+    return this.holdUntil - performance.now();
+  }
+}

@@ -1,0 +1,25 @@
+/** Errors in Python and JavaScript handlers, and in what they need from the machine. */
+
+import { compilationError, SqlError } from './sql-error.js';
+
+export const pythonFailed = (detail: string, name: string, handler: string): SqlError =>
+  new SqlError({
+    code: '100357',
+    sqlState: 'P0000',
+    message: `Python Interpreter Error:\n${detail} in function ${name} with handler ${handler}`,
+  });
+
+export const handlerDied = (name: string, how: string): SqlError =>
+  new SqlError({ code: '100357', sqlState: 'P0000', message: `The process that ran function ${name} ${how}` });
+
+export const handlerUnavailable = (detail: string): SqlError =>
+  new SqlError({ code: '391525', sqlState: '42601', message: detail });
+
+export const missingProperty = (name: string): SqlError =>
+  compilationError('002029', '42601', `Missing option(s): [${name}]`);
+
+export const invalidRuntimeVersion = (version: string): SqlError =>
+  compilationError('001422', '22023', `invalid value '${version}' for property 'RUNTIME_VERSION'`);
+
+export const invalidPackage = (text: string): SqlError =>
+  compilationError('391528', '42601', `Invalid package '${text}': write a name, optionally with extras and versions.`);

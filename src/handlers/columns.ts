@@ -1,0 +1,124 @@
+/** Converts columns on their way to and from a worker. A worker runs users' code, so what it sends is checked. */
+
+import { isUtf8 } from 'node:buffer';
+import {
+  decimalWidth,
+  decodeColumn,
+  encodeColumn,
+  fixedColumn,
+  isValid,
+  type RawColumn,
+  validityBytes,
+  view,
+} from '../engine/raw-column.js';
+import { at } from '../errors/sql-error.js';
+import { type DataType, isSemiStructured, VARCHAR } from '../types/data-type.js';
+import type { SessionParameters } from '../types/parameters.js';
+import { MARK } from '../types/variant/encoding.js';
+import { decodeVariant, encodeVariant, jsonText, parseJson, type Variant } from '../types/variant/index.js';
+
+/** A 128-bit column whose values all fit in 64 bits is far quicker to read as such. */
+function narrowed(column: RawColumn): RawColumn {
+  const words = view(Int32Array, column.data);
+  const narrow = new Int32Array(column.length * 2);
+  for (let row = 0; row < column.length; row++) {
+    if (!isValid(column.validity, row)) continue;
+    const sign = (words[4 * row + 1] as number) >> 31;
+    if (words[4 * row + 2] !== sign || words[4 * row + 3] !== sign) return column;
+    narrow[2 * row] = words[4 * row] as number;
+    narrow[2 * row + 1] = words[4 * row + 1] as number;
+  }
+  return { ...fixedColumn(narrow, 8), validity: column.validity };
+}
+
+function widened(column: RawColumn): RawColumn {
+  const words = view(Int32Array, column.data);
+  const wide = new Int32Array(column.length * 4);
+  for (let row = 0; row < column.length; row++) {
+    const high = words[2 * row + 1] as number;
+    wide[4 * row] = words[2 * row] as number;
+    wide[4 * row + 1] = high;
+    wide[4 * row + 2] = wide[4 * row + 3] = high >> 31;
+  }
+  return { ...fixedColumn(wide, 16), validity: column.validity };
+}
+
+function mapText(column: RawColumn, convert: (text: string) => string | null): RawColumn {
+  const values = decodeColumn(column, VARCHAR).map((text) => (text === null ? null : convert(text as string)));
+  return encodeColumn(values, VARCHAR);
+}
+
+/** JSON has no `undefined`. */
+function defined(variant: Variant): Variant {
+  if (Array.isArray(variant)) return variant.map(defined);
+  return variant instanceof Map ? new Map([...variant].map(([key, item]) => [key, defined(item)])) : (variant ?? null);
+}
+
+/** A worker reads documents as ordinary JSON, in which dates and the like are strings. */
+export function outgoing(column: RawColumn, type: DataType, parameters: SessionParameters): RawColumn {
+  if (type.kind === 'number' && column.width === 16) return narrowed(column);
+  if (!isSemiStructured(type) || !column.data.includes(MARK.charCodeAt(0))) return column;
+  return mapText(column, (stored) => jsonText(defined(decodeVariant(stored)), parameters));
+}
+
+/** Whether the buffers are laid out as `model`'s are, and hold all that they claim to. */
+function isWellFormed(column: RawColumn, model: RawColumn, length: number): boolean {
+  const { validity, data, width, offsets, children = [] } = column;
+  const [elements] = children;
+  if (column.length !== length || width !== model.width || children.length !== (model.children?.length ?? 0))
+    return false;
+  if ((validity && validity.length !== validityBytes(length)) || !offsets !== !model.offsets) return false;
+  const childrenFit = children.every((child, i) =>
+    isWellFormed(child, at(model.children ?? [], i), offsets ? child.length : length),
+  );
+  if (!offsets) return childrenFit && data.length === width * length;
+  const isOrdered = offsets.length === length + 1 && offsets.every((end, i) => end >= (offsets[i - 1] ?? 0));
+  return childrenFit && isOrdered && offsets[0] === 0 && offsets[length] === (elements ?? data).length;
+}
+
+/** A worker's results in their storage type, or undefined if they are malformed. */
+export function incoming(sent: RawColumn, type: DataType, length: number): RawColumn | undefined {
+  const isNarrow = type.kind === 'number' && decimalWidth(type.precision) === 16 && sent.width === 8;
+  const column = isNarrow && sent.data.length === 8 * length && sent.length === length ? widened(sent) : sent;
+  if (!isWellFormed(column, encodeColumn([], type), length)) return undefined;
+  if (type.kind === 'text' && !isUtf8(column.data)) return undefined;
+  return isSemiStructured(type) ? mapText(column, (json) => encodeVariant(parseJson(json))) : column;
+}
+
+function joinedValidity(parts: readonly RawColumn[], length: number): Uint8Array | null {
+  if (parts.every(({ validity }) => validity === null)) return null;
+  const joined = new Uint8Array(validityBytes(length));
+  let row = 0;
+  for (const part of parts) {
+    for (let i = 0; i < part.length; i++, row++) {
+      if (isValid(part.validity, i)) joined[row >> 3] = (joined[row >> 3] as number) | (1 << (row & 7));
+    }
+  }
+  return joined;
+}
+
+function joinedOffsets(parts: readonly RawColumn[], length: number): Int32Array {
+  const joined = new Int32Array(length + 1);
+  let row = 0;
+  for (const { offsets = new Int32Array(1) } of parts) {
+    const base = joined[row] as number;
+    for (let i = 1; i < offsets.length; i++) joined[++row] = base + (offsets[i] as number);
+  }
+  return joined;
+}
+
+/** Columns of one type, end to end. */
+export function concatenated(parts: readonly RawColumn[]): RawColumn {
+  const first = at(parts, 0);
+  if (parts.length === 1) return first;
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const children = first.children?.map((_, i) => concatenated(parts.map((part) => at(part.children ?? [], i))));
+  return {
+    length,
+    width: first.width,
+    validity: joinedValidity(parts, length),
+    data: Buffer.concat(parts.map(({ data }) => data)),
+    ...(first.offsets && { offsets: joinedOffsets(parts, length) }),
+    ...(children && { children }),
+  };
+}

@@ -1,0 +1,47 @@
+/** Works out which interpreter and packages a Python routine runs with. */
+
+import { type Routine, textProperty } from '../../catalog/objects.js';
+import { handlerUnavailable, invalidRuntimeVersion, missingProperty, pythonFailed } from '../../errors/handlers.js';
+import { fail } from '../../errors/sql-error.js';
+import type { Language } from '../crew.js';
+import { packagePath } from '../package-files.js';
+import type { HandlerOptions } from '../pool.js';
+import { findInterpreter, type Interpreter, MINOR_VERSIONS, nearestInterpreter } from './interpreters.js';
+import { installPackages, requirementOf } from './packages.js';
+
+/** Snowpark sends handlers as pickled bytecode, which only the version that made it can run. */
+const isPickled = ({ body }: Routine): boolean => body.includes('pickle.loads(');
+
+async function interpreterFor(routine: Routine, { exactPython, notice }: HandlerOptions): Promise<Interpreter> {
+  const version = textProperty(routine, 'RUNTIME_VERSION') ?? fail(missingProperty('RUNTIME_VERSION'));
+  const minor = Number(/^3\.(\d+)$/.exec(version)?.[1]);
+  if (!MINOR_VERSIONS.includes(minor)) throw invalidRuntimeVersion(version);
+  const exact = await findInterpreter(minor);
+  if (exact) return exact;
+  const nearest = exactPython || isPickled(routine) ? undefined : await nearestInterpreter(minor);
+  if (!nearest) {
+    throw handlerUnavailable(
+      `${routine.name} needs Python ${version}, which is not installed. Install it, for example with "uv python install ${version}".`,
+    );
+  }
+  notice(`Python ${version} is not installed, so ${routine.name} runs on Python 3.${nearest.minor}.`);
+  return nearest;
+}
+
+export const python: Language = {
+  async prepare(routine, options) {
+    if (!routine.properties.HANDLER) throw missingProperty('HANDLER');
+    const listed = [routine.properties.PACKAGES ?? []].flat();
+    const requirements = listed.map((written) => requirementOf(String(written)));
+    const interpreter = await interpreterFor(routine, options);
+    const packages = requirements.length ? [await installPackages(interpreter, requirements, options.notice)] : [];
+    const home = packagePath('python');
+    return {
+      command: interpreter.executable,
+      // Without `site`, the packages installed beside the interpreter stay out of sight, as they would on Snowflake.
+      args: ['-I', '-S', '-B', `${home}/start.py`, ...packages],
+      reads: [interpreter.prefix, home, ...packages],
+    };
+  },
+  failure: (routine, detail) => pythonFailed(detail, routine.name, textProperty(routine, 'HANDLER') ?? ''),
+};

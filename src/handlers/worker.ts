@@ -1,0 +1,138 @@
+/** One child process that runs handlers. Its replies can be awaited, or waited for briefly without the event loop. */
+
+import { type ChildProcess, spawn } from 'node:child_process';
+import { mkdtempSync, readdirSync, readSync, rmSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { decodeFrame, encodeFrame, type Frame, frameSize, PREFIX_BYTES } from './frames.js';
+import type { Reply, Request } from './messages.js';
+import { confine, type Launch } from './sandbox.js';
+
+/** A reply, or how the process ended without one. */
+export type Answer = Frame<Reply> | { readonly death: string };
+
+const MAX_FRAME_BYTES = 2 ** 30;
+const KEPT_STDERR = 2000;
+/** Each loaded routine stays in memory, so a worker is replaced after this many. */
+const MAX_LOADED = 100;
+
+const scratch = Buffer.allocUnsafeSlow(1 << 18);
+
+export class Worker {
+  /** The keys of the routines that it has been asked to load. */
+  readonly loaded = new Set<string>();
+  readonly exited: Promise<void>;
+  private readonly tmp = mkdtempSync(join(tmpdir(), 'quinzee-handler-'));
+  private readonly child: ChildProcess;
+  private readonly channel: Socket;
+  private readonly waiting: ((answer: Answer) => void)[] = [];
+  private received: Buffer[] = [];
+  private receivedBytes = 0;
+  private stderr = '';
+  private death: string | undefined;
+
+  constructor(launch: Launch) {
+    const { command, args, env } = confine(launch, this.tmp);
+    this.child = spawn(command, args, {
+      env,
+      cwd: this.tmp,
+      detached: true,
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+    });
+    this.channel = this.child.stdio[3] as Socket;
+    this.channel.on('data', (bytes: Buffer) => this.receive(bytes)).on('error', () => this.kill());
+    this.channel.on('end', () => setTimeout(() => this.kill(), 200).unref());
+    this.child.stderr?.on('data', (bytes: Buffer) => {
+      this.stderr = (this.stderr + bytes).slice(-KEPT_STDERR);
+    });
+    this.child.on('error', (error) => this.die(`could not start: ${error.message}`));
+    this.child.on('exit', () => this.killGroup());
+    this.exited = new Promise((resolve) => {
+      this.child.on('close', (code, signal) => {
+        this.die(`${signal ? `was ended by ${signal}` : `exited with status ${code}`}. ${this.stderr}`.trim());
+        rmSync(this.tmp, { recursive: true, force: true });
+        resolve();
+      });
+    });
+  }
+
+  /** Whether another statement can use it: on Snowflake, each query starts with an empty `/tmp`. */
+  get isReusable(): boolean {
+    return !this.death && !this.waiting.length && this.loaded.size < MAX_LOADED && readdirSync(this.tmp).length === 0;
+  }
+
+  get backlog(): number {
+    return this.waiting.length;
+  }
+
+  send(frame: Frame<Request>, onAnswer: (answer: Answer) => void): void {
+    if (this.death) {
+      onAnswer({ death: this.death });
+      return;
+    }
+    this.waiting.push(onAnswer);
+    this.channel.write(encodeFrame(frame));
+  }
+
+  /** Takes in whatever the process has written, without blocking. */
+  poll(): void {
+    // Node offers no synchronous read of a socket, and its descriptor only here.
+    const fd = (this.channel as Socket & { _handle?: { fd: number } | null })._handle?.fd;
+    try {
+      for (let size = 1; fd !== undefined && this.waiting.length && size > 0; ) {
+        size = readSync(fd, scratch);
+        if (size) this.receive(Buffer.from(scratch.subarray(0, size)));
+      }
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') this.kill();
+    }
+  }
+
+  /** An idle worker does not keep the program alive. */
+  setIdle(isIdle: boolean): void {
+    for (const handle of [this.child, this.channel, this.child.stderr as Socket]) handle[isIdle ? 'unref' : 'ref']();
+  }
+
+  kill(): void {
+    this.setIdle(false);
+    if (this.child.exitCode === null && this.child.signalCode === null) this.killGroup();
+  }
+
+  private killGroup(): void {
+    try {
+      if (this.child.pid) process.kill(-this.child.pid, 'SIGKILL');
+    } catch {
+      // Nothing of the group is left.
+    }
+  }
+
+  private die(how: string): void {
+    this.death ??= how;
+    for (const onAnswer of this.waiting.splice(0)) onAnswer({ death: this.death });
+  }
+
+  private receive(bytes: Buffer): void {
+    this.received.push(bytes);
+    this.receivedBytes += bytes.length;
+    try {
+      while (this.receivedBytes >= PREFIX_BYTES && this.deliver());
+    } catch {
+      this.die('sent a reply that is malformed or larger than 1 GiB.');
+      this.kill();
+    }
+  }
+
+  /** Hands on the first frame if all of it has come. */
+  private deliver(): boolean {
+    const size = frameSize(Buffer.concat(this.received, PREFIX_BYTES));
+    if (size > MAX_FRAME_BYTES || this.waiting.length === 0) throw new RangeError('Unexpected frame');
+    if (this.receivedBytes < size) return false;
+    const all = Buffer.concat(this.received);
+    this.received = all.length > size ? [all.subarray(size)] : [];
+    this.receivedBytes -= size;
+    const frame = decodeFrame<Reply>(all.subarray(0, size));
+    this.waiting.shift()?.(frame);
+    return true;
+  }
+}
