@@ -112,3 +112,6 @@ export const bodyDoesNotCompile = (cause: SqlError): SqlError =>
     sqlState: cause.sqlState,
     message: `Compilation of SQL UDF failed: ${cause.message}`,
   });
+
+export const unmatchedArguments = (name: string, span: Span): SqlError =>
+  blockError('092213', `The arguments do not match the parameters of nested procedure '${name}'.`, span);

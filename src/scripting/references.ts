@@ -33,8 +33,8 @@ export class References implements Variables {
     for (const node of nodesOf(root, ({ kind }) => kind !== 'block')) {
       if (node.kind !== 'bind' || /^\d/.test(node.name)) continue;
       const symbol = scope.find(node.name);
-      if (symbol?.kind !== 'variable') throw invalidIdentifier(node.name, node.span);
-      this.bound.set(node.name, symbol);
+      if (symbol?.kind === 'variable') this.bound.set(node.name, symbol);
+      else if (!(node.name in scope.host.binds)) throw invalidIdentifier(node.name, node.span);
     }
     for (const expr of expressions) this.addBareNames(expr);
   }

@@ -58,6 +58,7 @@ const EXPECTED = {
   resultSet: 'a resultset',
   cursor: 'a cursor',
   exception: 'an exception',
+  procedure: 'a procedure',
 };
 
 export class Scope {

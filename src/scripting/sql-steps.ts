@@ -10,6 +10,7 @@ import type { TypedValue, Value } from '../types/value.js';
 import { asException, asStatement, STATEMENT_ERROR } from './exceptions.js';
 import { convert } from './expressions.js';
 import { type StatementResult, type Task, wait } from './host.js';
+import { compileNestedCall } from './nested-procedures.js';
 import { References } from './references.js';
 import { type Action, immediate, type Scope } from './scope.js';
 import type { ResultSet, Table, Variable } from './symbols.js';
@@ -25,7 +26,9 @@ const referencesOf = ({ statement }: SourcedStatement, scope: Scope): References
 export function compileQuery(
   sourced: SourcedStatement,
   scope: Scope,
-): (using?: readonly TypedValue[]) => Task<StatementResult> {
+): (using?: readonly TypedValue[]) => Task<Table & Pick<StatementResult, 'outputs'>> {
+  const nestedCall = sourced.statement.kind === 'callProcedure' && compileNestedCall(sourced.statement, scope);
+  if (nestedCall) return nestedCall;
   const references = referencesOf(sourced, scope);
   const { host, status } = scope.program;
   return function* (using) {

@@ -10,6 +10,7 @@ import { resume } from './exceptions.js';
 import { compileExpr, equality } from './expressions.js';
 import { wait } from './host.js';
 import { compileJump, compileLoop } from './loops.js';
+import { compileNestedProcedure } from './nested-procedures.js';
 import { type Action, immediate, type Jump, type Scope } from './scope.js';
 import { compileAwait, compileCancel, compileJob, compileSql } from './sql-steps.js';
 import { compileAssignment, compileResultSet, compileVariable } from './variables.js';
@@ -43,6 +44,8 @@ function compileStep(step: Step, scope: Scope): Action {
       return compileResultSet(step, scope);
     case 'declareCursor':
       return compileCursor(step, scope);
+    case 'declareProcedure':
+      return compileNestedProcedure(step, scope);
     case 'declareException':
       return compileException(step, scope);
     case 'assign':

@@ -54,7 +54,13 @@ export interface ExceptionType {
   readonly details?: ExceptionDetails;
 }
 
-export type ScriptSymbol = Variable | Row | ResultSet | Cursor | ExceptionType;
+export interface NestedProcedure {
+  readonly kind: 'procedure';
+  readonly parameters: ReadonlyMap<string, Variable>;
+  run(): Task<Table>;
+}
+
+export type ScriptSymbol = NestedProcedure | Variable | Row | ResultSet | Cursor | ExceptionType;
 
 export type SymbolOf<Kind extends ScriptSymbol['kind']> = Extract<ScriptSymbol, { readonly kind: Kind }>;
 

@@ -3,7 +3,7 @@
 /** Characters in one statement. */
 export const MAX_STATEMENT_LENGTH = 64 * 1024 * 1024;
 
-/** Levels of parentheses, subqueries, calls and Scripting blocks. */
+/** Levels of parentheses, subqueries, calls and Scripting blocks. A stack that runs out sooner gives the same error. */
 export const MAX_NESTING = 1000;
 
 /** Operators, joins or set operations in a row, each of which deepens the tree by one. */

@@ -39,18 +39,24 @@ class Blocks {
     const after = previous?.key;
     if (HAS_BLOCK_BODY.has(word.key) || word.key === 'SELECT') this.takesBody ??= word.key !== 'SELECT';
     const startsStep =
-      after === undefined || (this.inside ? BEFORE_STEP.has(after) : this.takesBody === true && after === 'AS');
+      after === undefined ||
+      (this.inside ? BEFORE_STEP.has(after) || this.isNestedBody(after) : this.takesBody === true && after === 'AS');
     if (word.key === 'DECLARE' && startsStep) open.push('DECLARE');
-    else if (word.key === 'BEGIN' && startsStep) this.begin(word);
+    else if (word.key === 'BEGIN' && startsStep) this.begin(word, after);
     else if (word.key === 'ASYNC' && this.inside) this.job(word);
     else if (!this.inside || BEFORE_NAME.has(after ?? '')) return;
     else if (word.key === 'CASE' && after !== 'END') open.push('CASE');
     else if (word.key === 'END' && this.closes(word, startsStep)) open.pop();
   }
 
-  private begin(word: Token): void {
+  /** A procedure may be declared among a block's variables. */
+  private isNestedBody(after: string): boolean {
+    return after === 'AS' && this.open.at(-1) === 'DECLARE';
+  }
+
+  private begin(word: Token, after: string | undefined): void {
     const next = this.lexer.scan(word.end);
-    if (this.open.at(-1) === 'DECLARE') this.open.pop();
+    if (this.open.at(-1) === 'DECLARE' && after !== 'AS') this.open.pop();
     else if (beginsTransaction(next, this.lexer.scan(next.end))) return;
     this.open.push('BEGIN');
   }

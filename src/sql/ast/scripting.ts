@@ -1,6 +1,7 @@
 /** Syntax of Snowflake Scripting. */
 
 import type { Expr, Form, Identifier, Node, TypeName } from './expression.js';
+import type { ParameterDefinition, ReturnsClause } from './routine.js';
 import type { SourcedStatement } from './statement.js';
 
 /** A statement whose result is assigned: `(statement)` or `ASYNC (statement)`. */
@@ -11,6 +12,10 @@ export type Declaration =
   | Form<'declareResultSet', { name: Identifier; value?: ResultSource | Expr }>
   /** A cursor reads a query, or the RESULTSET of that name. */
   | Form<'declareCursor', { name: Identifier; source: SourcedStatement | Identifier }>
+  | Form<
+      'declareProcedure',
+      { name: Identifier; parameters: readonly ParameterDefinition[]; returns: ReturnsClause; body: Block }
+    >
   | Form<'declareException', { name: Identifier; code?: number; message?: string }>;
 
 export interface ExceptionHandler extends Node {

@@ -32,7 +32,7 @@ function parameter(p: Parser): ParameterDefinition {
   return { name, out, type: typeName(p), default: p.after('DEFAULT', () => p.sourced(expression)) };
 }
 
-function returnsClause(p: Parser): ReturnsClause {
+export function returnsClause(p: Parser): ReturnsClause {
   p.expect('RETURNS');
   if (p.accept('TABLE')) {
     const columns = p.enclosed('(', ')', () => ({ name: identifier(p), type: typeName(p) }));

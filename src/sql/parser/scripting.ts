@@ -16,6 +16,7 @@ import { beginsTransaction } from '../split.js';
 import { expression } from './expression.js';
 import { targetVariable } from './names.js';
 import { identifier, integer, isName, type Parser } from './parser.js';
+import { returnsClause } from './routine.js';
 import { pipeline, startsStatement } from './statement.js';
 import { typeName } from './type-name.js';
 
@@ -102,7 +103,13 @@ function declaration(p: Parser): Declaration {
   const start = p.token;
   const name = identifier(p);
   const initializes = () => p.acceptAny('DEFAULT', ':=') !== undefined;
-  if (p.is('PROCEDURE', '(')) p.refuse('nested stored procedures');
+  if (p.accept('PROCEDURE')) {
+    const parameters = p.enclosed('(', ')', () => ({ name: identifier(p), type: typeName(p), out: false }));
+    const returns = returnsClause(p);
+    p.expect('AS');
+    p.descend();
+    return p.ascend({ kind: 'declareProcedure', name, parameters, returns, body: block(p), span: p.span(start) });
+  }
   if (p.accept('CURSOR')) {
     p.expect('FOR');
     const source = isName(p.token) && p.peek().key === ';' ? identifier(p) : p.withOwnPlaceholders(sqlStatement);

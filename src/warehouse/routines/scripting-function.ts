@@ -24,6 +24,7 @@ const FORBIDDEN_STEPS: Partial<Record<Syntax['kind'], string>> = {
   sql: 'query statement',
   declareCursor: 'cursor declaration',
   declareResultSet: 'resultset declaration',
+  declareProcedure: 'procedure declaration',
   async: 'async statement',
   await: 'await statement',
   evaluate: 'system function statement',
