@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import psutil
-from contenders import EVERYONE, SERVERS, Contender, Server
+from contenders import SERVERS, Server
 from measure import Measure, Trial, compare, expect, milliseconds
 from snowflake.connector.cursor import SnowflakeCursor
 
@@ -32,8 +32,8 @@ def fetch(cursor: SnowflakeCursor) -> None:
     expect(table.shape, (ROWS, 8))
 
 
-def fetch_time(contender: Contender) -> Trial:
-    with contender.cursor() as cursor:
+def fetch_time(server: Server) -> Trial:
+    with server.cursor() as cursor:
         fill(cursor)
         while True:
             yield milliseconds(lambda: fetch(cursor))
@@ -61,6 +61,6 @@ def peak_memory(server: Server) -> Trial:
 
 
 def run() -> Iterator[Measure]:
-    yield compare("1M rows of 8 columns as Arrow", "ms", EVERYONE, fetch_time, rounds=3)
+    yield compare("1M rows of 8 columns as Arrow", "ms", SERVERS, fetch_time, rounds=3)
     yield compare("Memory after one statement", "MB", SERVERS, idle_memory, rounds=1)
     yield compare("Peak memory while making and fetching those rows", "MB", SERVERS, peak_memory, rounds=1)

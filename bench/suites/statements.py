@@ -31,9 +31,8 @@ def scenario(n: int) -> list[tuple[str, object]]:
 
 def check(cursor: SnowflakeCursor, statement: str, wanted: object) -> None:
     cursor.execute(statement)
-    rows = cursor.fetchall()
     if wanted is not None:
-        expect(rows, wanted)
+        expect(cursor.fetchall(), wanted)
 
 
 def select_one(contender: Contender) -> Trial:

@@ -86,8 +86,10 @@ export class Engine implements Executor {
   /** Commits all of the statements or none, in one round trip. */
   async runAtomically(statements: readonly Sql[], signal?: AbortSignal): Promise<void> {
     if (statements.length === 0) return;
-    const script = sql`BEGIN; ${joinSql(statements, '; ')}; COMMIT`;
-    await this.rollingBack((connection) => connection.run(script, signal));
+    const script = joinSql(statements, '; ');
+    // A lone statement is a transaction already, and a cheaper one.
+    if (!script.includes(';')) await this.run(script, signal);
+    else await this.rollingBack((connection) => connection.run(sql`BEGIN; ${script}; COMMIT`, signal));
   }
 
   /**

@@ -1,6 +1,5 @@
 /** Turns DuckDB's failures into Snowflake's. No text of DuckDB's, and so no physical name, passes through. */
 
-import { debuglog } from 'node:util';
 import { divisionByZero, numberNotRecognized, numberOutOfRange } from '../errors/conversion.js';
 import { internalError, resourceExhausted, subqueryHasManyRows } from '../errors/engine.js';
 import { SqlError } from '../errors/sql-error.js';
@@ -9,8 +8,7 @@ import { tooComplex } from '../errors/syntax.js';
 import { temporalOutOfRange } from '../errors/temporal.js';
 import { ERROR_MARK } from './sql.js';
 
-/** Prints DuckDB's statements and failures when NODE_DEBUG names `quinzee`. */
-export const debug = debuglog('quinzee');
+export { debug } from '../errors/engine.js';
 
 type Rule = readonly [pattern: RegExp, translate: (...groups: string[]) => SqlError];
 
@@ -56,7 +54,6 @@ export const marked = ({ code, sqlState, message }: SqlError): string => `${ERRO
 export function translateFailure(error: unknown): SqlError {
   if (error instanceof SqlError) return error;
   const message = error instanceof Error ? error.message : '';
-  debug('%s', message);
   for (const [pattern, translate] of RULES) {
     const match = pattern.exec(message);
     if (match) return translate(...match.slice(1));

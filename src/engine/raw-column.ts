@@ -1,5 +1,6 @@
 /** A column as plain buffers, laid out as Arrow lays it out, and its conversion to and from values. */
 
+import { isAscii } from 'node:buffer';
 import { type DataType, isTimestamp } from '../types/data-type.js';
 import { isStructTimestamp } from '../types/storage.js';
 import type { Timestamp, Value } from '../types/value.js';
@@ -80,13 +81,17 @@ function slices<T>({ offsets = new Int32Array() }: RawColumn, slice: (start: num
   return (row) => slice(offsets[row] as number, offsets[row + 1] as number);
 }
 
+/** A slice keeps its whole string in memory. */
+const MAX_SLICED_BYTES = 2 ** 20;
+
 function strings(column: RawColumn): Reader<string> {
   const bytes = bytesOf(column.data);
-  const whole = bytes.toString();
+  if (bytes.length > MAX_SLICED_BYTES || !isAscii(bytes)) {
+    return slices(column, (start, end) => bytes.toString('utf8', start, end));
+  }
   // In ASCII, offsets count characters too, and slicing a string is far cheaper than decoding each value.
-  return whole.length === bytes.length
-    ? slices(column, (start, end) => whole.slice(start, end))
-    : slices(column, (start, end) => bytes.toString('utf8', start, end));
+  const whole = bytes.toString('latin1');
+  return slices(column, (start, end) => whole.slice(start, end));
 }
 
 function reader(column: RawColumn, type: DataType): Reader<Value> {

@@ -1,6 +1,7 @@
 /** Copies DuckDB's vectors to and from raw columns. This is the only code that depends on DuckDB's memory layout. */
 
 import type { Vector } from '@duckdb/node-bindings';
+import { resourceExhausted } from '../errors/engine.js';
 import { duckdb } from './duckdb.js';
 import type { Layout } from './layout.js';
 import { bytesOf, isValid, NO_BYTES, type RawColumn, validityBytes, view } from './raw-column.js';
@@ -9,6 +10,7 @@ import { bytesOf, isValid, NO_BYTES, type RawColumn, validityBytes, view } from 
 const HEADER_BYTES = 16;
 const INLINE_BYTES = 12;
 const WORD = 2 ** 32;
+const MAX_OFFSET = 2 ** 31 - 1;
 
 type Buffers = Pick<RawColumn, 'data' | 'offsets' | 'children'>;
 
@@ -47,6 +49,7 @@ function readStrings(vector: Vector, length: number, validity: Uint8Array | null
     if (isValid(validity, row)) total += words[4 * row] as number;
     offsets[row + 1] = total;
   }
+  if (total > MAX_OFFSET) throw resourceExhausted(`${length} values of one column take more than 2 GB`);
   const data = Buffer.allocUnsafeSlow(total);
   let run: Uint8Array = NO_BYTES;
   let used = 0;

@@ -1,20 +1,20 @@
 /** Failures of running a statement, and of opening a warehouse's folder. */
 
+import { debuglog } from 'node:util';
 import { SqlError } from './sql-error.js';
+
+/** Prints DuckDB's statements, and the causes of internal errors, when NODE_DEBUG names `quinzee`. */
+export const debug = debuglog('quinzee');
 
 export const canceled = (): SqlError =>
   new SqlError({ code: '000604', sqlState: '57014', message: 'SQL execution canceled' });
 
 /** A fault in Quinzee. The cause is for whoever embeds it, and is never shown to a client. */
-export const internalError = (cause: unknown): SqlError =>
-  new SqlError(
-    {
-      code: '000603',
-      sqlState: 'XX000',
-      message: 'SQL execution internal error:\nQuinzee could not run this statement. Please report it.',
-    },
-    { cause },
-  );
+export function internalError(cause: unknown): SqlError {
+  debug('%O', cause);
+  const message = 'SQL execution internal error:\nQuinzee could not run this statement. Please report it.';
+  return new SqlError({ code: '000603', sqlState: 'XX000', message }, { cause });
+}
 
 export const asSqlError = (error: unknown): SqlError => (error instanceof SqlError ? error : internalError(error));
 

@@ -84,6 +84,10 @@ test('a large batch goes in, and comes back in chunks', async () => {
   expect(await rowsOf('SELECT * FROM t ORDER BY n', { rowMode: 'array' })).toEqual(binds);
 });
 
+test('a value too large for the reply arrives as a chunk', async () => {
+  expect(await rowsOf("SELECT REPEAT('❄', n) AS s FROM VALUES (1000000) AS v(n)")).toEqual([{ S: '❄'.repeat(1e6) }]);
+});
+
 test('a request that is sent again runs once', async () => {
   await run('CREATE OR REPLACE TABLE t (n INT)');
   const requestId = randomUUID();

@@ -22,16 +22,19 @@ const INLINE_BYTES = MEBIBYTE / 2;
 /** Each is encoded in one turn of the event loop, and JSON takes far longer. */
 const CHUNK_BYTES = { arrow: 16 * MEBIBYTE, json: 2 * MEBIBYTE };
 
+/** The first chunk is the reply's, and is empty if even one batch is too much for it. */
 function divide({ rows }: Result, format: ResultFormat): Chunk[] {
-  const chunks: Chunk[] = [];
+  let last: Chunk = { batches: [], rowCount: 0, bytes: 0 };
+  const chunks = [last];
   for (const batch of rows.batches.filter(({ length }) => length > 0)) {
-    const last = chunks.at(-1);
     const bytes = batchBytes(batch, rows.width);
-    if (last && last.bytes + bytes <= (chunks.length === 1 ? INLINE_BYTES : CHUNK_BYTES[format])) {
-      last.batches.push(batch);
-      last.rowCount += batch.length;
-      last.bytes += bytes;
-    } else chunks.push({ batches: [batch], rowCount: batch.length, bytes });
+    if (last.bytes + bytes > (chunks.length === 1 ? INLINE_BYTES : CHUNK_BYTES[format])) {
+      last = { batches: [], rowCount: 0, bytes: 0 };
+      chunks.push(last);
+    }
+    last.batches.push(batch);
+    last.rowCount += batch.length;
+    last.bytes += bytes;
   }
   return chunks;
 }

@@ -144,3 +144,13 @@ def test_chunks_have_one_schema_and_can_be_read_twice(cursor):
         table.validate(full=True)
         assert table.num_rows == 60000
     assert cursor.get_result_batches()[-1].to_arrow().equals(cursor.get_result_batches()[-1].to_arrow())
+
+
+def test_one_large_value(any_format):
+    query = "SELECT REPEAT('❄', n) AS s FROM VALUES (3000000) AS v(n)"
+    assert any_format.execute(query).fetchall() == [("❄" * 3000000,)]
+
+
+def test_pandas_from_chunks_alone(cursor):
+    frame = cursor.execute("SELECT n, REPEAT('x', n) AS s FROM VALUES (3000000), (1) AS v(n)").fetch_pandas_all()
+    assert list(frame["N"]) == list(frame["S"].str.len()) == [3000000, 1]
