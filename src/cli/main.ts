@@ -5,11 +5,10 @@ import manifest from '../../package.json' with { type: 'json' };
 import { SqlError } from '../errors/sql-error.js';
 import { serveCommand } from './commands/serve.js';
 import { runCommand, sqlCommand } from './commands/sql.js';
-import { CommandError } from './script.js';
 
-/** Faults of the user's or of the machine get their message alone; only a fault of ours gets a stack. */
+/** A fault of the user's or of the machine gets its message alone. Only one such as a TypeError gets a stack. */
 const isExpected = (error: unknown): error is Error =>
-  error instanceof CommandError || error instanceof SqlError || (error instanceof Error && 'syscall' in error);
+  error instanceof SqlError || (error instanceof Error && error.name === 'Error');
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
