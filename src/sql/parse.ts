@@ -2,7 +2,7 @@
 
 import { SqlError } from '../errors/sql-error.js';
 import { emptyStatement, tooComplex, wrongStatementCount } from '../errors/syntax.js';
-import type { Expr, TypeName } from './ast/expression.js';
+import type { Expr } from './ast/expression.js';
 import type { Query } from './ast/query.js';
 import type { FunctionBody } from './ast/routine.js';
 import type { Block } from './ast/scripting.js';
@@ -14,7 +14,6 @@ import { Parser } from './parser/parser.js';
 import { query } from './parser/query.js';
 import { atBlock, block, procedureBody } from './parser/scripting.js';
 import { pipeline } from './parser/statement.js';
-import { typeName } from './parser/type-name.js';
 import { splitScript } from './split.js';
 
 function parseAll<T>(text: string, rule: (p: Parser) => T): T {
@@ -48,8 +47,6 @@ export const parseStatement = (text: string): Statement =>
 export const parseQuery = (text: string): Query => parseAll(text, (p) => terminated(p, query(p)));
 
 export const parseExpression = (text: string): Expr => parseAll(text, expression);
-
-export const parseTypeName = (text: string): TypeName => parseAll(text, typeName);
 
 /** The body of a LANGUAGE SQL function. A query in parentheses is a query too. */
 export const parseFunctionBody = (text: string): FunctionBody =>

@@ -3,5 +3,5 @@
  * text, so it may come back under another label.
  */
 
-export { printExpr, printName, printType } from './printer/expression.js';
+export { printExpr } from './printer/expression.js';
 export { printQuery } from './printer/query.js';

@@ -56,7 +56,7 @@ const qualified = (qualifier: readonly string[], last: string): string =>
 /** A name whose letter case counts even without quotes. */
 const exactName = (name: string): string => (/^[A-Za-z_]\w*$/.test(name) ? name : quoteIdentifier(name));
 
-export function printType({ name, sizes, members }: TypeName): string {
+function printType({ name, sizes, members }: TypeName): string {
   const inner = (members ?? []).map((member) =>
     words(member.name !== undefined && exactName(member.name), printType(member.type), member.notNull && 'NOT NULL'),
   );
