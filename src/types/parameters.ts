@@ -2,6 +2,7 @@
 
 import { invalidParameterValue, unknownParameter } from '../errors/session.js';
 import { unsupported } from '../errors/sql-error.js';
+import { findZone } from './temporal/zone.js';
 
 export const DEFAULT_PARAMETERS = {
   ABORT_DETACHED_QUERY: false,
@@ -78,6 +79,10 @@ export const DEFAULT_PARAMETERS = {
   USE_CACHED_RESULT: true,
   WEEK_OF_YEAR_POLICY: 0,
   WEEK_START: 0,
+  // Undocumented switches that Snowpark's test fixtures set. They change nothing here.
+  ENABLE_DEFAULT_PYTHON_ARTIFACT_REPOSITORY: false,
+  ENABLE_EXTRACTION_PUSHDOWN_EXTERNAL_PARQUET_FOR_COPY_PHASE_I: '',
+  ENABLE_ROW_ACCESS_POLICY: true,
 };
 
 export type SessionParameters = Readonly<typeof DEFAULT_PARAMETERS>;
@@ -134,16 +139,6 @@ const FIXED: ReadonlySet<ParameterName> = new Set([
 
 export const isParameter = (name: string): name is ParameterName => Object.hasOwn(DEFAULT_PARAMETERS, name);
 
-function isTimeZone(timeZone: string): boolean {
-  try {
-    new Intl.DateTimeFormat('en', { timeZone });
-  } catch {
-    return false;
-  }
-  // Newer versions of Node also take offsets, which Snowflake does not.
-  return !/^[+-]/.test(timeZone);
-}
-
 function readBoolean(value: unknown): boolean | undefined {
   const word = String(value).toLowerCase();
   return word === 'true' || word === 'false' ? word === 'true' : undefined;
@@ -157,7 +152,7 @@ function readNumber(name: ParameterName, value: unknown): number | undefined {
 
 function readText(name: ParameterName, value: unknown): string | undefined {
   if (typeof value !== 'string') return undefined;
-  if (name === 'TIMEZONE') return isTimeZone(value) ? value : undefined;
+  if (name === 'TIMEZONE') return findZone(value) ? value : undefined;
   if (name === 'QUERY_TAG') return value.length <= MAX_QUERY_TAG_LENGTH ? value : undefined;
   const choices = CHOICES[name];
   return choices ? choices.find((choice) => choice.toUpperCase() === value.toUpperCase()) : value;

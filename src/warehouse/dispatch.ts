@@ -2,7 +2,7 @@
 
 import type { Result } from '../connection/connection.js';
 import { batchNotSupported } from '../errors/session.js';
-import { at, unsupported } from '../errors/sql-error.js';
+import { at } from '../errors/sql-error.js';
 import { transactionAborted } from '../errors/transactions.js';
 import type { Explain, Pipe, Statement } from '../sql/ast/statement.js';
 import { formatName } from '../sql/identifiers.js';
@@ -10,7 +10,6 @@ import { ddlHandlers } from './ddl/index.js';
 import { dmlHandlers } from './dml.js';
 import { execute } from './execute.js';
 import { planOf } from './explain.js';
-import { queryType } from './history/query-type.js';
 import { metadataHandlers } from './metadata/index.js';
 import { routineHandlers } from './routines/index.js';
 import type { Handler, Handlers, Outcome } from './run.js';
@@ -37,7 +36,7 @@ async function explain({ format, statement }: Explain, run: StatementRun): Promi
   );
 }
 
-const handlers: Handlers<StatementRun> = {
+const handlers: Required<Handlers<StatementRun>> = {
   ...ddlHandlers,
   ...metadataHandlers,
   ...routineHandlers,
@@ -54,8 +53,7 @@ const handlers: Handlers<StatementRun> = {
 
 export function dispatch(statement: Statement, run: StatementRun): Promise<Outcome> {
   const { kind } = statement;
-  const handler = handlers[kind] as Handler<Statement, StatementRun> | undefined;
-  if (!handler) throw unsupported(queryType(statement), statement.span);
+  const handler = handlers[kind] as Handler<Statement, StatementRun>;
   if (run.frame.scope.current?.aborted && kind !== 'commit' && kind !== 'rollback') throw transactionAborted();
   if (run.batch && !(kind in dmlHandlers)) throw batchNotSupported();
   return Promise.resolve(handler(statement, run));

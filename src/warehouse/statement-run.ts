@@ -52,13 +52,13 @@ export class StatementRun extends FrameEvaluator implements Run {
   async lock(table: Table, mode: LockMode, owner: Transaction): Promise<void> {
     const { locks, clock } = this.services;
     const lock = { table, mode, owner, queryId: this.queryId, since: clock.now() };
-    owner.assertOpen();
+    owner.enlist(this.queryId);
     if (locks.take(lock)) return;
     this.record.status = 'BLOCKED';
     const seconds = this.parameters.LOCK_TIMEOUT;
     await locks.wait(lock, { seconds, signal: this.signal, stalled: [owner, ...this.frame.scope.all] });
     this.record.status = 'RUNNING';
-    owner.assertOpen();
+    owner.enlist(this.queryId);
   }
 
   commit(plan: () => CatalogCommit): Promise<void> {

@@ -34,8 +34,9 @@ interface Unified {
 function bindCell(expr: Expr, scope: Scope): Typed | undefined {
   if (expr.kind === 'default') return undefined;
   const value = bindExpr(expr, scope);
-  // Snowflake builds documents only in a SELECT.
-  if (isSemiStructured(value.type) && value.constant !== null && expr.kind !== 'bind') {
+  // Snowflake builds documents only in a SELECT, and only there do the SEQ functions have rows to count.
+  const isDocument = isSemiStructured(value.type) && value.constant !== null && expr.kind !== 'bind';
+  if (isDocument || (!isConstant(value) && value.sql.includes(' OVER ()'))) {
     throw invalidValuesExpression(printExpr(expr), expr.span);
   }
   return value;

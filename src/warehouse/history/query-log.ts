@@ -2,6 +2,8 @@
 
 import type { QuerySummary } from '../../compiler/environment.js';
 import type { Result } from '../../connection/connection.js';
+import type { Rows } from '../../connection/rows.js';
+import { batchBytes } from '../../engine/raw-batch.js';
 import { canceled } from '../../errors/engine.js';
 import type { SqlError } from '../../errors/sql-error.js';
 import { redact } from './redact.js';
@@ -10,7 +12,7 @@ const MAX_QUERIES = 10_000;
 const MAX_TEXT_LENGTH = 100_000;
 const MAX_TOTAL_TEXT_LENGTH = 50_000_000;
 /** Over all results but the latest, which is kept whatever its size. */
-const MAX_TOTAL_CELLS = 10_000_000;
+const MAX_RESULT_BYTES = 256 * 2 ** 20;
 
 type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
@@ -30,7 +32,7 @@ interface Running {
   readonly controller: AbortController;
 }
 
-const cellsOf = ({ result }: QueryRecord): number => (result ? result.rows.count * result.rows.width : 0);
+const bytesOf = ({ batches, width }: Rows): number => batches.reduce((sum, batch) => sum + batchBytes(batch, width), 0);
 
 /** A slice would keep the whole of a long text in memory, so it is copied. */
 export const historyText = (text: string): string =>
@@ -39,9 +41,10 @@ export const historyText = (text: string): string =>
 export class QueryLog {
   private readonly active = new Map<string, Running>();
   private readonly ended = new Map<string, QueryRecord>();
-  private readonly withResults = new Set<QueryRecord>();
+  /** Those that still have their result, with its size. */
+  private readonly resultSizes = new Map<QueryRecord, number>();
   private textLength = 0;
-  private cells = 0;
+  private resultBytes = 0;
 
   get(id: string): QueryRecord | undefined {
     return this.ended.get(id) ?? this.active.get(id)?.record;
@@ -68,17 +71,13 @@ export class QueryLog {
 
   end(record: QueryRecord): void {
     this.active.delete(record.id);
-    for (const older of this.withResults) {
-      if (this.cells <= MAX_TOTAL_CELLS) break;
-      this.dropResult(older);
-    }
     this.ended.set(record.id, record);
-    this.withResults.add(record);
     this.textLength += record.text.length;
-    this.cells += cellsOf(record);
+    if (record.result) this.keepResult(record, bytesOf(record.result.rows));
     if (this.ended.size > 2 * MAX_QUERIES || this.textLength > 2 * MAX_TOTAL_TEXT_LENGTH) this.forgetOldest();
   }
 
+  /** Forgets many at once, since finding the first entry of a Map is slow after deletions. */
   private forgetOldest(): void {
     for (const oldest of this.ended.values()) {
       if (this.ended.size <= MAX_QUERIES && this.textLength <= MAX_TOTAL_TEXT_LENGTH) break;
@@ -88,9 +87,17 @@ export class QueryLog {
     }
   }
 
+  private keepResult(record: QueryRecord, size: number): void {
+    if (this.resultBytes > MAX_RESULT_BYTES) {
+      for (const older of this.resultSizes.keys()) if (this.resultBytes > MAX_RESULT_BYTES) this.dropResult(older);
+    }
+    this.resultSizes.set(record, size);
+    this.resultBytes += size;
+  }
+
   private dropResult(record: QueryRecord): void {
-    this.cells -= cellsOf(record);
-    this.withResults.delete(record);
+    this.resultBytes -= this.resultSizes.get(record) ?? 0;
+    this.resultSizes.delete(record);
     record.result = undefined;
   }
 }

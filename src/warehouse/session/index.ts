@@ -19,7 +19,7 @@ const action =
     return status(EXECUTED, type);
   };
 
-export const sessionHandlers: Handlers = {
+export const sessionHandlers = {
   use: action('use', (statement, run) => Object.assign(run.frame.context, contextAfter(statement, run))),
   useSecondaryRoles: action('use', ({ roles }, run) => {
     if (roles === 'all' && run.frame.session.token?.role !== undefined) throw roleNotAssigned('ALL');
@@ -35,4 +35,4 @@ export const sessionHandlers: Handlers = {
   ),
   commit: action('transaction', (_, { frame }) => frame.scope.commit()),
   rollback: action('transaction', (_, { frame }) => frame.scope.rollback()),
-};
+} satisfies Handlers;

@@ -38,7 +38,8 @@ function parameters(show: Show, run: Run): StoredResult | undefined {
   ].slice(0, depth + 1);
   const items = (Object.keys(DEFAULT_PARAMETERS) as ParameterName[])
     .map((name) => ({ name, initial: DEFAULT_PARAMETERS[name], set: levels.findLast(({ values }) => name in values) }))
-    .filter(matchesLike(show.like));
+    .filter(matchesLike(show.like))
+    .sort(byName);
   const layout: Layout<(typeof items)[number]> = {
     key: ({ name }) => name,
     value: ({ name, initial, set }) => String(set?.values[name] ?? initial),

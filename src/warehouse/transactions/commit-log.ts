@@ -7,6 +7,7 @@ import type { TableChange } from '../../compiler/dml/change.js';
 import { eachRow } from '../../connection/rows.js';
 import type { Engine } from '../../engine/engine.js';
 import { quote, type Sql, sql } from '../../engine/sql.js';
+import { at } from '../../errors/sql-error.js';
 import { INTEGER, VARCHAR } from '../../types/data-type.js';
 import type { Clock } from '../clock.js';
 import { Queue } from '../queue.js';
@@ -62,7 +63,13 @@ export class CommitLog {
 
   /** The number of the last commit made by then. */
   numberAt(time: number): number {
-    return this.entries.findLast((entry) => entry.time <= time)?.number ?? 0;
+    let [low, high] = [0, this.entries.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (at(this.entries, middle).time <= time) low = middle + 1;
+      else high = middle;
+    }
+    return this.entries[low - 1]?.number ?? 0;
   }
 
   /** Numbers a commit, and has `run` execute its statements in one transaction. */

@@ -14,6 +14,8 @@ export class Transaction {
   /** Rolled back from outside. Its session must still acknowledge that with COMMIT or ROLLBACK. */
   aborted = false;
   private readonly changeSets = new Map<number, ChangeSet>();
+  private readonly writers = new Set<string>();
+  /** The statements whose changes it holds. */
   private readonly queryIds: string[] = [];
   /** A session may run statements at the same time; their writes and the transaction's end take turns. */
   private readonly turns = new Queue<'write'>();
@@ -29,8 +31,10 @@ export class Transaction {
     services.transactions.set(this.id, this);
   }
 
-  assertOpen(): void {
+  /** Notes a statement that is about to write, so that aborting the transaction cancels it. */
+  enlist(queryId: string): void {
     if (this.ending) throw transactionAborted();
+    this.writers.add(queryId);
   }
 
   changesTo(table: Table): ChangeSet | undefined {
@@ -39,7 +43,7 @@ export class Transaction {
 
   /** Runs `work` once the transaction's other writes are done. */
   inTurn<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
-    this.assertOpen();
+    if (this.ending) throw transactionAborted();
     return this.turns.run(['write'], work, signal);
   }
 
@@ -75,6 +79,7 @@ export class Transaction {
   abort(): void {
     if (this.ending) return;
     this.aborted = true;
+    for (const queryId of this.writers) this.session.services.queries.cancel(queryId);
     void this.rollback();
   }
 

@@ -95,13 +95,15 @@ export async function write(run: StatementRun, build: (scope: Scope) => Dml): Pr
     if (seen.catalog === catalog.version) break;
     ({ dml, seen } = await compile());
   }
-  if (!open) {
-    const commit = { changes: dml.changes, queryIds: [run.queryId], signal: run.signal };
+  const commit = (): Promise<bigint[]> => {
     const runner = at(dml.changes, 0).rowwise ? performDirectly : perform;
-    return { dml, counts: await commits.commit(commit, (steps) => runner(run, dml, steps)) };
-  }
-  return open.inTurn(async () => {
-    if (seen.transaction !== open.version) ({ dml } = await compile());
-    return { dml, counts: await perform(run, dml, await open.add(dml.changes, run.queryId)) };
-  }, run.signal);
+    const { queryId, signal } = run;
+    return commits.commit({ changes: dml.changes, queryIds: [queryId], signal }, (steps) => runner(run, dml, steps));
+  };
+  const addToTransaction = async (): Promise<bigint[]> => {
+    if (seen.transaction !== owner.version) ({ dml } = await compile());
+    return perform(run, dml, await owner.add(dml.changes, run.queryId));
+  };
+  const counts = await owner.inTurn(open ? addToTransaction : commit, run.signal);
+  return { dml, counts };
 }
