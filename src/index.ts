@@ -4,8 +4,8 @@ import { Session } from './dataframe/session.js';
 import { Instance, type InstanceOptions } from './warehouse/instance.js';
 import type { SessionOptions } from './warehouse/session.js';
 
-export { type Native, PreciseDate } from './dataframe/native.js';
-export { DataFrame, type Row, Session } from './dataframe/session.js';
+export { type Native, PreciseDate, type Row } from './dataframe/native.js';
+export { DataFrame, Session } from './dataframe/session.js';
 export { SqlError } from './errors/sql-error.js';
 export type { InstanceOptions as WarehouseOptions, SessionOptions };
 

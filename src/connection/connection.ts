@@ -3,7 +3,7 @@
 import type { DataType } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
 import type { TypedValue } from '../types/value.js';
-import type { Rows } from './rows.js';
+import type { Batch, Rows } from './rows.js';
 
 export interface ResultColumn {
   readonly name: string;
@@ -37,6 +37,8 @@ export interface Result {
   readonly statementType: StatementType;
   readonly columns: readonly ResultColumn[];
   readonly rows: Rows;
+  /** The rows that follow `rows` in a streamed result. Its reader must finish it or return from it. */
+  readonly more?: AsyncIterableIterator<Batch> | undefined;
   /** Present for DML. */
   readonly changes?: RowChanges;
   /** The session's parameters as the statement left them; they say how values are shown. */
@@ -52,10 +54,16 @@ export interface ExecuteOptions {
   readonly batch?: readonly Binds[];
   /** Compile the statement and return its columns, running nothing. */
   readonly describeOnly?: boolean;
+  /** Lets a large result arrive in parts, as `more`, so that it need not fit in memory. */
+  readonly stream?: boolean;
+  /** Rows that the statement reads as `FROM $1`, `FROM $2` and so on. Only for a connection that `takesRows`. */
+  readonly piped?: readonly Pick<Result, 'columns' | 'rows'>[] | undefined;
   readonly signal?: AbortSignal;
 }
 
 export interface Connection {
+  /** Whether rows can be handed over in memory, as `piped`. */
+  readonly takesRows?: boolean;
   /** Runs one statement. A failure is a SqlError. */
   execute(text: string, options?: ExecuteOptions): Promise<Result>;
   close(): Promise<void>;

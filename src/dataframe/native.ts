@@ -1,23 +1,14 @@
-/** Converts between Snowflake's values and the JavaScript ones that a program gives and gets. No digit is lost. */
+/** Turns Snowflake's values into the JavaScript ones that a program gets. No digit is lost. */
 
-import {
-  ARRAY,
-  BOOLEAN,
-  binaryType,
-  type DataType,
-  FLOAT,
-  INTEGER,
-  MAX_PRECISION,
-  NULL_TYPE,
-  OBJECT,
-  TIMESTAMP_NTZ,
-  textType,
-} from '../types/data-type.js';
-import { fitsPrecision, formatDecimal } from '../types/decimal.js';
-import { DEFAULT_PARAMETERS } from '../types/parameters.js';
-import { floorDiv, floorMod, formatTemporal } from '../types/temporal/index.js';
-import type { Timestamp, TypedValue, Value } from '../types/value.js';
-import { decodeVariant, encodeVariant, parseJson, type Variant, variantOf } from '../types/variant/index.js';
+import type { DataType } from '../types/data-type.js';
+import { formatDecimal } from '../types/decimal.js';
+import { DEFAULT_PARAMETERS, type SessionParameters } from '../types/parameters.js';
+import { floorDiv, floorMod, NANOS_PER_SECOND } from '../types/temporal/calendar.js';
+import type { Timestamp, Value } from '../types/value.js';
+import { MARK } from '../types/variant/encoding.js';
+import { formatVariant, XML_PREFIX } from '../types/variant/format.js';
+import { parseJson } from '../types/variant/parse.js';
+import type { Variant } from '../types/variant/tree.js';
 
 export type Native =
   | null
@@ -30,8 +21,13 @@ export type Native =
   | readonly (Native | undefined)[]
   | { readonly [key: string]: Native | undefined };
 
-const NANOS_PER_MILLISECOND = 1_000_000n;
-const MILLISECONDS_PER_DAY = 86_400_000;
+/** An exact number: a bigint if it is whole and no double holds it, and its digits if it has a fraction besides. */
+export type Numeric = number | bigint | string;
+
+export type Row = Record<string, Native>;
+
+export const NANOS_PER_MILLISECOND = 1_000_000n;
+export const MILLISECONDS_PER_DAY = 86_400_000;
 
 /** A Date that keeps what a Date cannot hold. A TIMESTAMP_NTZ's wall clock is read as UTC. */
 export class PreciseDate extends Date {
@@ -53,25 +49,42 @@ export class PreciseDate extends Date {
 }
 
 /** Every decimal of up to 15 digits survives a trip through a double. */
-const EXACT_IN_DOUBLE = 10n ** 15n;
-const MAX_SAFE = BigInt(Number.MAX_SAFE_INTEGER);
+const EXACT_IN_DOUBLE = 1e15;
+const LARGEST_EXACT_POWER = 22;
 
-function nativeNumber(unscaled: bigint, scale: number): number | bigint | string {
-  if (scale === 0) return unscaled <= MAX_SAFE && unscaled >= -MAX_SAFE ? Number(unscaled) : unscaled;
-  if (unscaled < EXACT_IN_DOUBLE && unscaled > -EXACT_IN_DOUBLE && scale <= 22) return Number(unscaled) / 10 ** scale;
+function nativeNumber(unscaled: bigint, scale: number): Numeric {
+  const rounded = Number(unscaled);
+  if (scale === 0) return Number.isSafeInteger(rounded) ? rounded : unscaled;
+  if (Math.abs(rounded) < EXACT_IN_DOUBLE && scale <= LARGEST_EXACT_POWER) return rounded / 10 ** scale;
   const digits = formatDecimal(unscaled, scale);
-  return digits.replace(/^[-0.]+|\.|0+$/g, '').length <= 15 ? Number(digits) : digits;
+  const significant = (text: string): string => text.replace(/e.*|\./g, '').replace(/^[-0]+|0+$/g, '');
+  return significant(String(Number(digits))) === significant(digits) ? Number(digits) : digits;
 }
 
-function nativeVariant(variant: Variant): Native | undefined {
+function nativeVariant(variant: Variant): Native {
   if (typeof variant === 'bigint') return nativeNumber(variant, 0);
-  if (typeof variant !== 'object' || variant === null) return variant;
+  if (typeof variant !== 'object' || variant === null) return variant ?? null;
   if (Array.isArray(variant)) return variant.map(nativeVariant);
   if (variant instanceof Map) return Object.fromEntries([...variant].map(([key, item]) => [key, nativeVariant(item)]));
   return toNative(variant.value, variant.type);
 }
 
-export function toNative(value: Value, type: DataType): Native {
+/** A document goes by way of its text, which is all that a remote session sees of it. XML stays text. */
+function nativeDocument(stored: string, parameters: SessionParameters): Native {
+  if (!stored.includes(MARK) && !stored.startsWith(XML_PREFIX) && !/\d{16}/.test(stored)) return JSON.parse(stored);
+  const text = formatVariant(stored, parameters);
+  return text.startsWith('<') ? text : nativeVariant(parseJson(text));
+}
+
+/** The digits after the point of a time, with the point; nothing for a whole second. */
+export const fractionText = (nanos: bigint): string =>
+  formatDecimal(floorMod(nanos, NANOS_PER_SECOND), 9).replace(/^0|\.?0+$/g, '');
+
+const timeText = (nanos: bigint): string =>
+  new Date(Number(nanos / NANOS_PER_MILLISECOND)).toISOString().slice(11, 19) + fractionText(nanos);
+
+/** The session's `parameters` say how dates inside a document are written. */
+export function toNative(value: Value, type: DataType, parameters: SessionParameters = DEFAULT_PARAMETERS): Native {
   if (value === null) return null;
   switch (type.kind) {
     case 'number':
@@ -79,53 +92,19 @@ export function toNative(value: Value, type: DataType): Native {
     case 'date':
       return new Date((value as number) * MILLISECONDS_PER_DAY);
     case 'time':
-      return formatTemporal(value, type, DEFAULT_PARAMETERS, 'HH24:MI:SS.FF9').replace(/\.0+$|0+$/, '');
+      return timeText(value as bigint);
     case 'timestamp_ntz':
     case 'timestamp_ltz':
     case 'timestamp_tz':
       return new PreciseDate((value as Timestamp).nanos, (value as Timestamp).offset);
+    case 'binary':
+      return new Uint8Array(value as Uint8Array);
     case 'variant':
     case 'array':
     case 'object':
     case 'map':
-      return nativeVariant(decodeVariant(value as string)) ?? null;
+      return nativeDocument(value as string, parameters);
     default:
       return value as Native;
   }
-}
-
-function variantFrom(native: Native | undefined): Variant {
-  if (native === null || native === undefined) return native;
-  // A number is typed as JSON text would type it, so that 0.1 is a DECIMAL.
-  if (typeof native === 'number' && Number.isFinite(native)) return parseJson(String(native));
-  if (Array.isArray(native)) return native.map(variantFrom);
-  if (typeof native === 'object' && !(native instanceof Date || native instanceof Uint8Array)) {
-    const members = Object.entries(native).filter(([, item]) => item !== undefined);
-    return new Map(members.map(([key, item]) => [key, variantFrom(item)]));
-  }
-  const { value, type } = fromNative(native);
-  return variantOf(value, type);
-}
-
-function timestampFrom(date: Date): Timestamp {
-  if (Number.isNaN(date.getTime())) throw new RangeError('An invalid Date cannot be sent as a value.');
-  const nanos = date instanceof PreciseDate ? date.epochNanoseconds : BigInt(date.getTime()) * NANOS_PER_MILLISECOND;
-  return { nanos, offset: 0 };
-}
-
-export function fromNative(native: Native | undefined): TypedValue {
-  if (native === null || native === undefined) return { type: NULL_TYPE, value: null };
-  if (typeof native === 'boolean') return { type: BOOLEAN, value: native };
-  if (typeof native === 'string') return { type: textType(Math.max(native.length, 1)), value: native };
-  if (typeof native === 'number') {
-    return Number.isSafeInteger(native) ? { type: INTEGER, value: BigInt(native) } : { type: FLOAT, value: native };
-  }
-  if (typeof native === 'bigint') {
-    if (!fitsPrecision(native, MAX_PRECISION)) throw new RangeError(`${native} has more than ${MAX_PRECISION} digits.`);
-    return { type: INTEGER, value: native };
-  }
-  if (native instanceof Uint8Array) return { type: binaryType(Math.max(native.length, 1)), value: native };
-  if (native instanceof Date) return { type: TIMESTAMP_NTZ, value: timestampFrom(native) };
-  if (typeof native !== 'object') throw new TypeError(`A ${typeof native} cannot be sent as a value.`);
-  return { type: Array.isArray(native) ? ARRAY : OBJECT, value: encodeVariant(variantFrom(native)) };
 }

@@ -78,6 +78,7 @@ function startingContext(catalog: Catalog, user: User, options: SessionOptions):
 }
 
 export class Session implements Connection {
+  readonly takesRows = true;
   private readonly state: SessionState;
 
   constructor(services: Services, options: SessionOptions) {

@@ -1,0 +1,104 @@
+/** Turns a program's rows into a query: by handing them over where the connection can, or else as JSON text. */
+
+import type { Result } from '../connection/connection.js';
+import type { Expr } from '../sql/ast/expression.js';
+import { printExpr } from '../sql/print.js';
+import { BOOLEAN, type DataType, FLOAT, INTEGER, TIMESTAMP_NTZ, VARCHAR } from '../types/data-type.js';
+import type { Value } from '../types/value.js';
+import { epochNanoseconds, type Input, numberNode, offsetOf, toJson, valueText } from './literals.js';
+import { callNode, castNode, columnNode, span } from './syntax.js';
+
+export type InputRows = readonly (readonly Input[])[];
+
+type Table = Pick<Result, 'columns' | 'rows'>;
+
+const isDocumentType = (type: string): boolean => /^(VARIANT|OBJECT|ARRAY|MAP|VECTOR)\b/i.test(type);
+
+/** Text is cast only to what reads text; a document is parsed first. Text columns keep their check of length. */
+function converted(text: Expr, type: string): string {
+  if (/^VARCHAR\b/i.test(type)) return printExpr(text);
+  return printExpr(castNode(isDocumentType(type) ? callNode('PARSE_JSON', text) : text, type));
+}
+
+const cellText = (value: NonNullable<Input>, isDocument: boolean): string =>
+  isDocument ? toJson(value) : valueText(value);
+
+/** A type that carries some values with no detour through text, and casts to the column's type just as their text would. */
+interface Carrier {
+  readonly columnType: RegExp;
+  readonly type: DataType;
+  read(value: NonNullable<Input>): Value | undefined;
+}
+
+const CARRIERS: readonly Carrier[] = [
+  {
+    columnType: /^NUMBER\b/i,
+    type: INTEGER,
+    read: (value) => (Number.isSafeInteger(value) ? BigInt(value as number) : undefined),
+  },
+  { columnType: /^FLOAT$/i, type: FLOAT, read: (value) => (typeof value === 'number' ? value : undefined) },
+  { columnType: /^BOOLEAN$/i, type: BOOLEAN, read: (value) => (typeof value === 'boolean' ? value : undefined) },
+  {
+    columnType: /^TIMESTAMP_NTZ\b/i,
+    type: TIMESTAMP_NTZ,
+    read: (value) =>
+      value instanceof Date && offsetOf(value) === 0 ? { nanos: epochNanoseconds(value), offset: 0 } : undefined,
+  },
+];
+
+function readColumn(rows: InputRows, index: number, read: Carrier['read']): Value[] | undefined {
+  const values: Value[] = [];
+  for (const row of rows) {
+    const given = row[index];
+    const value = given === null || given === undefined ? null : read(given);
+    if (value === undefined) return undefined;
+    values.push(value);
+  }
+  return values;
+}
+
+function carry(rows: InputRows, index: number, columnType: string): { type: DataType; values: Value[] } {
+  const carrier = CARRIERS.find((candidate) => candidate.columnType.test(columnType));
+  const values = carrier && readColumn(rows, index, carrier.read);
+  if (carrier && values) return { type: carrier.type, values };
+  const isDocument = isDocumentType(columnType);
+  return { type: VARCHAR, values: readColumn(rows, index, (value) => cellText(value, isDocument)) ?? [] };
+}
+
+export function checkWidths(rows: InputRows, width: number): void {
+  const odd = rows.findIndex((row) => row.length !== width);
+  if (odd >= 0) throw new RangeError(`Row ${odd + 1} has ${rows[odd]?.length} values for ${width} columns.`);
+}
+
+/** The rows as a table for a connection that takes them, with the query that reads it as its `position`th. */
+export function pipedRows(
+  rows: InputRows,
+  types: readonly string[],
+  position: number,
+): { query: string; table: Table } {
+  const columns = types.map((type, i) => carry(rows, i, type));
+  const batch = { length: rows.length, column: (index: number) => columns[index]?.values ?? [] };
+  return {
+    query: `SELECT ${types.map((type, i) => converted(columnNode(`C${i}`), type)).join(', ')} FROM $${position}`,
+    table: {
+      columns: columns.map(({ type }, i) => ({ name: `C${i}`, type, nullable: true })),
+      rows: { count: rows.length, width: types.length, batches: rows.length > 0 ? [batch] : [] },
+    },
+  };
+}
+
+/** Each row as a JSON array of texts. */
+export function jsonRows(rows: InputRows, types: readonly string[]): string[] {
+  const documents = types.map(isDocumentType);
+  const cell = (value: Input, i: number): string | null =>
+    value === null || value === undefined ? null : cellText(value, documents[i] ?? false);
+  return rows.map((row) => JSON.stringify(Array.from(row, cell)));
+}
+
+/** The query that reads an array of such rows from `json`, which is a literal or a placeholder. */
+export function jsonRowsQuery(json: string, types: readonly string[]): string {
+  const cell = (i: number): Expr =>
+    castNode({ kind: 'path', operand: columnNode('VALUE'), key: numberNode(String(i)), span }, 'VARCHAR');
+  const items = types.map((type, i) => converted(cell(i), type)).join(', ');
+  return `SELECT ${items} FROM TABLE(FLATTEN(PARSE_JSON(${json})))`;
+}
