@@ -5,7 +5,7 @@
 
 import type { Connection, DataChunk, TableFunctionBindInfo, TableFunctionInfo, Vector } from '@duckdb/node-bindings';
 import type { Batch, Rows } from '../connection/rows.js';
-import { fail } from '../errors/sql-error.js';
+import { at, fail } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
 import { storageType } from '../types/storage.js';
 import type { Value } from '../types/value.js';
@@ -54,13 +54,14 @@ function storedColumn(batch: Batch, index: number, type: DataType): RawColumn {
   return isStored ? column : encodeColumn(batch.column(index), type);
 }
 
-function* chunksOf({ types, rows }: Relation): Generator<RawColumn[], void> {
+/** Only the columns that the query reads are encoded, or computed if the batch is lazy. */
+function* chunksOf({ types, rows }: Relation, wanted: readonly number[]): Generator<RawColumn[], void> {
   for (const batch of rows.batches) {
     if (batch.length > 0 && batch.length <= CHUNK_ROWS) {
-      yield types.map((type, i) => storedColumn(batch, i, type));
+      yield wanted.map((i) => storedColumn(batch, i, at(types, i)));
       continue;
     }
-    const columns = types.map((type, i) => ({ type, values: batch.column(i) }));
+    const columns = wanted.map((i) => ({ type: at(types, i), values: batch.column(i) }));
     for (let start = 0; start < batch.length; start += CHUNK_ROWS) {
       yield columns.map(({ type, values }) => encodeColumn(values.slice(start, start + CHUNK_ROWS), type));
     }
@@ -149,8 +150,12 @@ export class Bridge {
       scanner,
       guarded((info) => this.bindScan(info)),
     );
+    duckdb.table_function_supports_projection_pushdown(scanner, true);
     duckdb.table_function_set_init(scanner, (info) => {
-      const scan: Scan = { chunks: chunksOf(duckdb.init_get_bind_data(info) as Relation) };
+      const wanted = Array.from({ length: duckdb.init_get_column_count(info) }, (_, i) =>
+        duckdb.init_get_column_index(info, i),
+      );
+      const scan: Scan = { chunks: chunksOf(duckdb.init_get_bind_data(info) as Relation, wanted) };
       duckdb.init_set_init_data(info, scan);
     });
     duckdb.table_function_set_function(scanner, guarded(scanChunk));

@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { eachRow } from '../../src/connection/rows.js';
+import { eachRow, rowsOf } from '../../src/connection/rows.js';
 import { Engine } from '../../src/engine/engine.js';
 import { quote, raise, raw, SLOT, sql } from '../../src/engine/sql.js';
 import { SqlError } from '../../src/errors/sql-error.js';
@@ -69,6 +69,16 @@ test.each([0, 30])('an abort after %i ms stops a query with its reason', async (
   setTimeout(() => controller.abort(custom('Stop')), delay);
   await expect(running).rejects.toThrow('Stop');
   expect(await count(engine, sql`range(3)`)).toEqual([[3n]]);
+});
+
+test.each([
+  ['c2, c0', [[3n, 1n]]],
+  ['count(*), 7', [[1n, 7n]]],
+  ['5, 6', [[5n, 6n]]],
+])('a relation serves SELECT %s', async (items, expected) => {
+  const relation = engine.attach().relation([INTEGER, VARCHAR, INTEGER], rowsOf([[1n, 'two', 3n]], 3));
+  const rows = await engine.query(sql`SELECT ${raw(items)} FROM ${relation}`, [INTEGER, INTEGER]);
+  expect([...eachRow(rows)]).toEqual(expected);
 });
 
 test('closing cancels what is running', async () => {
