@@ -46,6 +46,10 @@ const WAREHOUSE_SIZES = [
   { shown: '6X-Large', written: ['X6LARGE', '6X-LARGE'] },
 ];
 
+/** Types that have no entry of their own, and on which set-up scripts grant CREATE all the same. */
+const ALSO_CREATED = `ALERT, DYNAMIC TABLE, EVENT TABLE, EXTERNAL TABLE, FILE FORMAT, ICEBERG TABLE, MASKING POLICY,
+  MATERIALIZED VIEW, NETWORK RULE, PIPE, ROW ACCESS POLICY, SECRET, STAGE, STREAM, STREAMLIT, TAG, TASK`.split(/,\s+/);
+
 const ROW_PRIVILEGES = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'TRUNCATE', 'REFERENCES'];
 
 const routine = (keyword: string): KindDescription => ({
@@ -64,8 +68,12 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
       'APPLY ROW ACCESS POLICY',
       'APPLY TAG',
       'CREATE INTEGRATION',
+      'CREATE NETWORK POLICY',
+      'CREATE SHARE',
+      'EXECUTE ALERT',
       'EXECUTE MANAGED TASK',
       'EXECUTE TASK',
+      'IMPORT SHARE',
       'MANAGE GRANTS',
       'MANAGE WAREHOUSES',
       'MONITOR EXECUTION',
@@ -84,7 +92,13 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
   schema: {
     keyword: 'SCHEMA',
     parent: 'database',
-    privileges: ['ADD SEARCH OPTIMIZATION', 'CREATE MATERIALIZED VIEW', 'MODIFY', 'MONITOR', 'USAGE'],
+    privileges: [
+      'ADD SEARCH OPTIMIZATION',
+      'MODIFY',
+      'MONITOR',
+      'USAGE',
+      ...ALSO_CREATED.map((type) => `CREATE ${type}`),
+    ],
     properties: { ...STORAGE, ...LOGGING, MANAGED_ACCESS: 'boolean' },
     alteredWith: 'MODIFY',
     restorable: true,

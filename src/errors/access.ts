@@ -9,7 +9,7 @@ export const invalidPrivilege = (privilege: string, keyword: string): SqlError =
   compilationError('003008', '42601', `Invalid object type '${keyword}' for privilege '${privilege}'.`);
 
 export const grantNotExecuted = (verb: 'Grant' | 'Revoke'): SqlError =>
-  new SqlError({ code: '003011', sqlState: '42501', message: `${verb} not executed: Insufficient privileges.` });
+  new SqlError({ code: '003102', sqlState: '42501', message: `${verb} not executed: Insufficient privileges.` });
 
 export const dependentGrant = (privilege: string, securable: string, role: string): SqlError =>
   executionError(

@@ -39,16 +39,13 @@ export const signatureRequired = (keyword: string, name: string): SqlError =>
   });
 
 export const nothingToRestore = (title: string, name: string): SqlError =>
-  new SqlError({ code: '002380', sqlState: '02000', message: `${title} ${name} did not exist or was purged.` });
+  new SqlError({ code: '090025', sqlState: '02000', message: `${title} ${name} did not exist or was purged.` });
 
 export const invalidOperation = (detail: string, span?: Span): SqlError =>
   compilationError('000002', '42601', detail, span);
 
 export const invalidProperty = (name: string, keyword: string, span: Span): SqlError =>
   compilationError('001420', '22023', `invalid property '${name}' for '${keyword}'`, span);
-
-export const duplicateProperty = (name: string, span: Span): SqlError =>
-  compilationError('001421', '22023', `duplicate property '${name}';`, span);
 
 export const invalidPropertyValue = (name: string, value: string, span?: Span): SqlError =>
   compilationError('001422', '22023', `invalid value '${value}' for property '${name}'`, span);
@@ -89,19 +86,18 @@ export const columnExists = (name: string, span: Span): SqlError =>
   compilationError('001430', '42601', `column '${name}' already exists`, span);
 
 export const noSuchColumn = (name: string, span: Span): SqlError =>
-  compilationError('001431', '42703', `column '${name}' does not exist`, span);
+  compilationError('001431', '42601', `column '${name}' does not exist`, span);
 
-export const onlyColumn = (table: string): SqlError =>
-  compilationError('001432', '42601', `cannot drop all columns of table '${table}'`);
+export const onlyColumn = (): SqlError => compilationError('001432', '42601', 'cannot drop all the columns of a table');
 
 export const columnInKey = (column: string, key: string): SqlError =>
   compilationError('001433', '42601', `cannot drop column '${column}' which belongs to ${key}`);
 
 export const defaultTypeMismatch = (column: string, span: Span): SqlError =>
-  compilationError('002262', '42601', `Default value data type does not match data type for column ${column}`, span);
+  compilationError('002262', '22000', `Default value data type does not match data type for column ${column}`, span);
 
 export const defaultOnBinary = (span: Span): SqlError =>
-  inline('002262', '42601', "Default values are not allowed on 'BINARY' columns.", span);
+  inline('002260', '22000', "Default values are not allowed on 'BINARY' columns.", span);
 
 export const invalidDefault = (text: string, span: Span): SqlError =>
   compilationError('002263', '22000', `Invalid column default expression [${text}]`, span);
@@ -115,18 +111,18 @@ export const backfilledDefault = (column: string): SqlError =>
 
 export const cannotChangeType = (column: string, from: string, to: string, reason?: string): SqlError =>
   inline(
-    reason ? '040050' : '002108',
+    '002108',
     '22000',
     `cannot change column ${column} from type ${from} to ${to}${reason ? ` because ${reason}.` : ''}`,
   );
 
 export const columnHasNulls = (column: string): SqlError =>
-  inline('040051', '22000', `Column '${column}' contains null values. Not null constraint cannot be added.`);
+  compilationError('001471', '42601', `Column '${column}' contains null values. Not null constraint cannot be added.`);
 
 export const notNullNeedsDefault = (column: string, table: string): SqlError =>
   inline(
-    '002265',
-    '22000',
+    '002200',
+    '22023',
     `Non-nullable column '${column}' cannot be added to non-empty table '${table}' unless it has a non-null default value.`,
   );
 

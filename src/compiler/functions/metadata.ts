@@ -42,16 +42,16 @@ const getDdl = scalar({
 
 /** How each kind of object defines a column that INFER_SCHEMA has found. */
 const COLUMN_FORMS: Readonly<Record<string, (name: string, type: string, expression: string) => string>> = {
-  table: (name, type) => `${name} ${type}`,
-  external_table: (name, type, expression) => `${name} ${type} AS (${expression})`,
-  view: (name, _type, expression) => `${name} ${expression === 'null' ? '' : `AS ${expression}`}`,
+  TABLE: (name, type) => `${name} ${type}`,
+  EXTERNAL_TABLE: (name, type, expression) => `${name} ${type} AS (${expression})`,
+  VIEW: (name, _type, expression) => `${name} ${expression === 'null' ? '' : `AS ${expression}`}`,
 };
 
 const generateColumnDescription = scalar({
   names: ['GENERATE_COLUMN_DESCRIPTION'],
   params: [array, fixed(text)],
   bind([columns, kind], site) {
-    const form = COLUMN_FORMS[String(kind.constant).toLowerCase()];
+    const form = COLUMN_FORMS[String(kind.constant).toUpperCase()];
     if (!form) throw invalidObjectType(String(kind.constant), site.span);
     const describe = (column: Variant): string => {
       const member = (key: string): string => String((column instanceof Map && column.get(key)) || null);

@@ -35,8 +35,11 @@ export const nameOf = ({ name }: { readonly name: string }): string => name;
 
 const containerName =
   (kind: 'database' | 'schema') =>
-  (object: CatalogObject, { resolver }: Environment): string | undefined =>
-    resolver.catalog.lineage(object).find((level) => level.kind === kind && level !== object)?.name;
+  (object: CatalogObject, { resolver: { catalog } }: Environment): string | undefined => {
+    let level = catalog.record(object.parent);
+    while (level && level.kind !== kind) level = catalog.record(level.parent);
+    return level?.name;
+  };
 
 export const databaseOf = containerName('database');
 export const schemaOf = containerName('schema');

@@ -41,7 +41,7 @@ export const systemViewsOf = (schema: CatalogObject): View[] =>
     grants: [],
     query: '',
     text: '',
-    columns: view.columns(),
+    columns: view.columns,
   }));
 
 /** The visible tables and views inside a container, by schema and name. */

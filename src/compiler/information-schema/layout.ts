@@ -1,7 +1,6 @@
 /** Describes a metadata result by its columns, each of which reads one cell from an item. */
 
 import type { ResultColumn } from '../../connection/connection.js';
-import { rowsOf } from '../../connection/rows.js';
 import { type DataType, INTEGER, timestampType, VARCHAR } from '../../types/data-type.js';
 import type { Value } from '../../types/value.js';
 import type { Environment, StoredResult } from '../environment.js';
@@ -67,8 +66,10 @@ export const through = <T, U>(layout: Layout<U>, step: (item: T) => U): Layout<T
 export const columnsOf = <T>(layout: Layout<T>): ResultColumn[] =>
   Object.entries(layout).map(([name, column]) => ({ name, type: typed(column).type, nullable: true }));
 
+/** Cells are computed when their column is read, so a query pays only for the columns that it uses. */
 export function tabulate<T>(layout: Layout<T>, items: readonly T[], env: Environment): StoredResult {
   const readers = Object.values(layout).map((column) => typed(column).read);
-  const rows = items.map((item) => readers.map((read) => read(item, env) ?? null));
-  return { columns: columnsOf(layout), rows: rowsOf(rows, readers.length) };
+  const column = (index: number): Value[] => items.map((item) => readers[index]?.(item, env) ?? null);
+  const batches = items.length ? [{ length: items.length, column }] : [];
+  return { columns: columnsOf(layout), rows: { count: items.length, width: readers.length, batches } };
 }

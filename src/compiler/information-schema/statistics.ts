@@ -2,7 +2,7 @@
 
 import type { Sequence, Table } from '../../catalog/objects.js';
 import { counterName, tableName } from '../../catalog/physical.js';
-import { joinSql, quote, sql } from '../../engine/sql.js';
+import { joinSql, quote, type Sql, sql } from '../../engine/sql.js';
 import { FLOAT, INTEGER, VARCHAR } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
 
@@ -18,15 +18,27 @@ export function nextValues(env: Environment, sequences: readonly Sequence[]): Ma
   return new Map(sequences.map((sequence) => [sequence.id, next(sequence)]));
 }
 
+const FAN_OUT = 8;
+
+/** DuckDB plans one long UNION in quadratic time, and a tree of short ones in linear. */
+function unionTree(selects: readonly Sql[]): Sql {
+  if (selects.length <= FAN_OUT) return joinSql(selects, ' UNION ALL ');
+  const groups = Array.from({ length: Math.ceil(selects.length / FAN_OUT) }, (_, i) =>
+    selects.slice(i * FAN_OUT, (i + 1) * FAN_OUT),
+  );
+  return unionTree(groups.map((group) => sql`SELECT * FROM (${unionTree(group)})`));
+}
+
 /** Brings `catalog.activity(id).rowCount` up to date. A count is kept until its table next changes. */
 export function countRows(env: Environment, tables: readonly Table[]): void {
   if (!tables.length) return;
   const { catalog } = env.resolver;
-  const selects = tables
-    .filter(({ id }) => !catalog.activity(id).counted)
-    .map((table) => sql`SELECT ${table.id}, count(*) FROM ${tableName(table)}`);
-  // Each compilation of a statement must make the same requests, so one is made even with nothing to count.
-  const query = joinSql([sql`SELECT 0::DOUBLE, 0::DOUBLE WHERE false`, ...selects], ' UNION ALL ');
+  const stale = tables.filter(({ id }) => !catalog.activity(id).counted);
+  // One extra row for each table keeps the empty ones in the result.
+  const extra = sql`SELECT unnest([${stale.map(({ id }) => id)}]::BIGINT[]) AS id`;
+  const rows = unionTree([extra, ...stale.map((table) => sql`SELECT ${table.id} AS id FROM ${tableName(table)}`)]);
+  // Each compilation of a statement must make the same requests, so this one is made even with nothing to count.
+  const query = sql`SELECT id::DOUBLE, (count(*) - 1)::DOUBLE FROM (${rows}) GROUP BY id`;
   const began = Number(env.session.now / 1_000_000n);
   for (const [id, count] of env.prefetch(query, [FLOAT, FLOAT])) {
     const activity = catalog.activity(Number(id));

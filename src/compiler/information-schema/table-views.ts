@@ -177,8 +177,8 @@ const REFERENTIAL_CONSTRAINTS = systemView(
     UNIQUE_CONSTRAINT_SCHEMA: ofReferenced((key, env) => schemaOf(key.table, env)),
     UNIQUE_CONSTRAINT_NAME: ofReferenced(nameOf),
     MATCH_OPTION: 'FULL',
-    UPDATE_RULE: (key) => key.references?.onUpdate,
-    DELETE_RULE: (key) => key.references?.onDelete,
+    UPDATE_RULE: 'NO ACTION',
+    DELETE_RULE: 'NO ACTION',
     ...KEY_NOTES,
   },
 );

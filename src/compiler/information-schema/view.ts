@@ -17,7 +17,7 @@ export interface Survey {
 
 export interface SystemView {
   readonly comment: string;
-  columns(): readonly ResultColumn[];
+  readonly columns: readonly ResultColumn[];
   read(survey: Survey): StoredResult;
 }
 
@@ -27,6 +27,6 @@ export const systemView = <T>(
   layout: Layout<T>,
 ): SystemView => ({
   comment,
-  columns: () => columnsOf(layout),
+  columns: columnsOf(layout),
   read: (survey) => tabulate(layout, items(survey), survey.env),
 });

@@ -8,8 +8,8 @@ import { type Typed, typed } from './typed.js';
 
 const SEQUENCE_TYPE = numberType(19);
 
-export function nextValue(sequence: Sequence, _site?: unknown): Typed {
+export function nextValue(sequence: Sequence): Typed {
   const count = sql`nextval(${quote(counterName(sequence))})::HUGEINT`;
   const value = sql`${BigInt(sequence.base)} + ${count} * ${BigInt(sequence.increment)}`;
-  return typed(stored(value, SEQUENCE_TYPE), SEQUENCE_TYPE, false);
+  return typed(stored(sql`(${value})::BIGINT`, SEQUENCE_TYPE), SEQUENCE_TYPE, false);
 }

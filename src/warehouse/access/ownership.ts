@@ -3,7 +3,7 @@
 import type { Change } from '../../catalog/change.js';
 import { keywordOf } from '../../catalog/kinds.js';
 import { ACCOUNT, type CatalogObject, isRole } from '../../catalog/objects.js';
-import { catalogKind, writtenKeyword } from '../../compiler/object-reference.js';
+import { writtenKeyword } from '../../compiler/object-reference.js';
 import { dependentGrant, futureOwnerExists, invalidGrant } from '../../errors/access.js';
 import { insufficientPrivileges } from '../../errors/catalog.js';
 import type { GrantOwnership } from '../../sql/ast/access.js';
@@ -24,8 +24,8 @@ function transfer(
   const { rights } = run.resolver;
   const authority = authorityOver(run, object);
   const manages = rights.holdsGlobally('MANAGE GRANTS');
-  // Without MANAGE GRANTS an object can go only to a role beneath the session's, or its code would gain that role's rights.
-  const permitted = manages || (rights.owns(authority) && rights.roles.has(heir.id));
+  // An owner that kept its grants on a view or procedure could use it with the rights of any role that it chose.
+  const permitted = manages || (rights.owns(authority) && (currentGrants !== 'copy' || rights.roles.has(heir.id)));
   if (object.owner === ACCOUNT || !permitted) throw insufficientPrivileges(keywordOf(object), object.name);
   checkReach(run, heir, object);
   if (authority !== object && !manages && !run.catalog.rolesOf(authority.owner).has(heir.id)) {
@@ -51,8 +51,7 @@ export async function grantOwnership(statement: GrantOwnership, run: Run): Promi
       for (const object of objects) transfer(statement, run, change, object, heir);
       return objects.length;
     }
-    catalogKind(target.objectKind, statement.span);
-    const container = futureContainer(target.container, run);
+    const container = futureContainer(target, run);
     checkReach(run, heir, container);
     const on = writtenKeyword(target.objectKind);
     const grants = futureGrantsOf(container);

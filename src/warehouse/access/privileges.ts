@@ -99,7 +99,7 @@ function changeObject(
 function changeFuture(statement: Statement, run: Run, change: Change, grantee: CatalogObject): void {
   const { target, grantOption } = statement;
   if (target.kind !== 'future') return;
-  const container = futureContainer(target.container, run);
+  const container = futureContainer(target, run);
   checkReach(run, grantee, container);
   const ownership = statement.kind === 'revoke' && String(statement.privileges) === 'OWNERSHIP';
   let futureGrants = futureGrantsOf(container);

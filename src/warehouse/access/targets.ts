@@ -1,6 +1,6 @@
 /** What a GRANT or REVOKE applies to, whom it names, and who may run it. */
 
-import { keywordOf } from '../../catalog/kinds.js';
+import { KINDS, keywordOf } from '../../catalog/kinds.js';
 import { ACCOUNT, type CatalogObject, isInformationSchema } from '../../catalog/objects.js';
 import { catalogKind, requireObject, writtenKeyword } from '../../compiler/object-reference.js';
 import { invalidGrant } from '../../errors/access.js';
@@ -12,13 +12,24 @@ import { EXECUTED, type Outcome, type Run, status } from '../run.js';
 export const inspect = (reference: ObjectReference | Principal, run: Run): CatalogObject =>
   requireObject(reference, run.env, { action: 'GRANT', inspecting: true, anyRelation: true });
 
+type BulkTarget = Extract<GrantTarget, { readonly kind: 'all' | 'future' }>;
+
+function containerOf({ objectKind, container: reference }: BulkTarget, run: Run): CatalogObject {
+  const container = inspect(reference, run);
+  const { parent } = KINDS[catalogKind(objectKind, reference.span)];
+  if (parent !== 'schema' && parent !== container.kind) {
+    throw invalidGrant(`A ${container.kind} holds no object of type ${writtenKeyword(objectKind)}.`);
+  }
+  return container;
+}
+
 /** The existing objects that a target covers. */
 export function objectsOf(target: GrantTarget, run: Run): CatalogObject[] {
   if (target.kind === 'account') return [run.catalog.existing(ACCOUNT)];
   if (target.kind === 'object') return [inspect(target.object, run)];
   const keyword = writtenKeyword(target.objectKind);
   return run.resolver
-    .list(catalogKind(target.objectKind), inspect(target.container, run))
+    .list(catalogKind(target.objectKind), containerOf(target, run))
     .filter((object) => keywordOf(object) === keyword && object.session === undefined && !isInformationSchema(object));
 }
 
@@ -46,8 +57,8 @@ export function grantorOf(run: Run, object: CatalogObject, privilege: string): n
 }
 
 /** The database or schema of a FUTURE target, whose future grants the session may change. */
-export function futureContainer(reference: ObjectReference, run: Run): CatalogObject {
-  const container = inspect(reference, run);
+export function futureContainer(target: BulkTarget, run: Run): CatalogObject {
+  const container = containerOf(target, run);
   const { rights } = run.resolver;
   if (rights.holdsGlobally('MANAGE GRANTS') || (isManaged(container) && rights.owns(container))) return container;
   throw insufficientPrivileges(keywordOf(container), container.name);

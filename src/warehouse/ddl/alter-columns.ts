@@ -5,6 +5,7 @@ import type { Table, TableColumn } from '../../catalog/objects.js';
 import { alterStorage, columnDefinition, columnName, tableName } from '../../catalog/physical.js';
 import { assign } from '../../compiler/values/cast.js';
 import { resolveType } from '../../compiler/values/type-names.js';
+import { isConstant, type Typed } from '../../compiler/values/typed.js';
 import { raise, type Sql, sql, storageSql } from '../../engine/sql.js';
 import { columnTypeMismatch } from '../../errors/conversion.js';
 import {
@@ -47,14 +48,14 @@ const isLiteral = (expr: Expr): boolean =>
   expr.kind === 'literal' || (expr.kind === 'unary' && expr.operator !== 'NOT' && expr.operand.kind === 'literal');
 
 /** The value that existing rows take. Here Snowflake allows only a literal of the column's own family. */
-function backfill(run: Run, column: TableColumn, { node }: Sourced<Expr>): Sql | undefined {
+function backfill(run: Run, column: TableColumn, { node }: Sourced<Expr>): Typed | undefined {
   if (!isLiteral(node)) throw invalidDefault(printExpr(node), node.span);
   const value = bindDefault(node, run);
   if (value.type.kind === 'null') return undefined;
   if (value.type.kind !== column.type.kind && !(isNumeric(value.type) && isNumeric(column.type))) {
     throw columnTypeMismatch(typeName(column.type), typeName(value.type), quoteIfNeeded(column.name), node.span);
   }
-  return assign(value, column.type, { env: run.env, span: node.span }).sql;
+  return assign(value, column.type, { env: run.env, span: node.span });
 }
 
 export function addColumn(site: ColumnSite, table: Table, definition: ColumnDefinition): Table {
@@ -68,7 +69,9 @@ export function addColumn(site: ColumnSite, table: Table, definition: ColumnDefi
   const column = { ...plain, default: given?.text, backfilled: value !== undefined };
   if (column.sequence) change.run(refuseRows(table, sql`true`, defaultNotConstant(name, table.name)));
   else if (!column.nullable && !value) change.run(refuseRows(table, sql`true`, notNullNeedsDefault(name, table.name)));
-  if (value) {
+  // A default that does not fit the column is an error only when some row takes it.
+  if (value && !isConstant(value)) change.run(sql`SELECT ${value} FROM ${tableName(table)} LIMIT 1`);
+  if (value && isConstant(value)) {
     change.run(...alterStorage(table, sql`ADD COLUMN ${columnDefinition(column)} DEFAULT ${value}`));
     change.run(...alterStorage(table, sql`ALTER COLUMN ${columnName(column)} DROP DEFAULT`));
   } else {
@@ -83,7 +86,7 @@ function dropIdentity(change: Change, table: Table, { sequence }: TableColumn): 
 }
 
 export function dropColumn(change: Change, table: Table, column: TableColumn): Table {
-  if (table.columns.length === 1) throw onlyColumn(quoteIfNeeded(table.name));
+  if (table.columns.length === 1) throw onlyColumn();
   for (const key of table.constraints.filter(({ columns }) => columns.includes(column.id))) {
     if (key.columns.length > 1)
       throw columnInKey(quoteIfNeeded(column.name), `a multi-column ${key.type.toLowerCase()}`);

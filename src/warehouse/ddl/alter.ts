@@ -7,16 +7,17 @@ import { type CatalogObject, loginName, type Sequence, type Warehouse } from '..
 import { nameParts } from '../../compiler/binder/names.js';
 import { nextValues } from '../../compiler/information-schema/statistics.js';
 import { catalogKind, findObject, missingObject, requireObject } from '../../compiler/object-reference.js';
-import { insufficientPrivileges } from '../../errors/catalog.js';
+import { cannotBePerformed, insufficientPrivileges } from '../../errors/catalog.js';
 import { alreadyExists, invalidOperation, invalidProperty, invalidWarehouseState } from '../../errors/ddl.js';
-import { unsupported } from '../../errors/sql-error.js';
-import type { Alter, AlterAction, Comment } from '../../sql/ast/ddl.js';
+import { fail, unsupported } from '../../errors/sql-error.js';
+import type { Alter, AlterAction, Comment, ObjectKind } from '../../sql/ast/ddl.js';
 import type { ObjectName } from '../../sql/ast/expression.js';
 import { formatName } from '../../sql/identifiers.js';
 import { isParameter } from '../../types/parameters.js';
 import { type Outcome, type Run, status } from '../run.js';
 import { alterTokens } from './access-tokens.js';
 import { alterTable, alterView } from './alter-table.js';
+import { checkClusteringKey } from './columns.js';
 import { changeCatalog } from './commit.js';
 import { holderOf } from './create.js';
 import { fieldsFor, readSettings, type Settings, unsetting } from './properties.js';
@@ -24,6 +25,9 @@ import { checkUser } from './users.js';
 
 /** What users may set on themselves, besides session parameters. */
 const OWN_SETTINGS = ['DEFAULT_NAMESPACE', 'DEFAULT_ROLE', 'DEFAULT_SECONDARY_ROLES', 'DEFAULT_WAREHOUSE'];
+
+/** Renaming these takes the privilege to create them as well. */
+const RENAMED_AS_CREATED = ['database', 'schema', 'table'];
 
 interface Alteration {
   readonly run: Run;
@@ -34,12 +38,21 @@ interface Alteration {
   readonly position: bigint | undefined;
 }
 
+/** What ALTER means when it names no object. */
+function currentObject(kind: ObjectKind, { resolver, catalog, frame }: Run): CatalogObject | null | undefined {
+  if (kind === 'database' || kind === 'schema') return resolver[kind];
+  return kind === 'user'
+    ? catalog.get(resolver.viewpoint.user, kind)
+    : catalog.get(frame.context.warehouse, 'warehouse');
+}
+
 function findTarget({ object: reference, ifExists }: Alter, run: Run): CatalogObject | undefined {
-  if (reference.objectKind === 'user' && reference.name.kind === 'name' && !reference.name.parts.length) {
-    return run.catalog.get(run.resolver.viewpoint.user, 'user');
+  const { objectKind, name, span } = reference;
+  if (objectKind !== 'account' && name.kind === 'name' && !name.parts.length) {
+    return currentObject(objectKind, run) ?? fail(cannotBePerformed(span));
   }
   // ALTER TABLE also serves for a view, which tools rely on to rename either.
-  const search = { action: 'ALTER', anyRelation: reference.objectKind === 'table' };
+  const search = { action: 'ALTER', anyRelation: objectKind === 'table' };
   const object = findObject(reference, run.env, search);
   if (!object && !ifExists) throw missingObject(reference, run.env, search);
   return object;
@@ -70,8 +83,10 @@ function rename({ run, change }: Alteration, object: CatalogObject, to: ObjectNa
   const container = stays
     ? run.catalog.existing(object.parent)
     : run.resolver.container(object.kind, parts, { action, span: to.span });
-  if (container.id !== object.parent) {
-    if (object.kind === 'databaseRole') throw invalidOperation('A database role cannot move to another database.');
+  const moves = container.id !== object.parent;
+  if (moves && object.kind === 'databaseRole')
+    throw invalidOperation('A database role cannot move to another database.');
+  if (moves || (RENAMED_AS_CREATED.includes(object.kind) && object.session === undefined)) {
     run.resolver.rights.require(container, action);
   }
   if (holderOf(run, object, { parent: container.id, name, session: object.session }))
@@ -97,11 +112,12 @@ function rebase(sequence: Sequence, next: bigint, increment: string): string {
   return String(next - drawn * BigInt(increment));
 }
 
-function set({ change, settings, position, statement }: Alteration, object: CatalogObject): void {
+function set({ run, change, settings, position, statement }: Alteration, object: CatalogObject): void {
   const fixed = ['START', 'INITIALLY_SUSPENDED'].find((name) => name in settings);
   if (fixed) throw invalidProperty(fixed, keywordOf(object), statement.span);
   if ('INCREMENT' in settings && !settings.INCREMENT) throw invalidProperty('INCREMENT', 'SEQUENCE', statement.span);
   const altered = change.alter(object, fieldsFor(settings, object.properties));
+  if (altered.kind === 'table' && settings.CLUSTER_BY) checkClusteringKey(altered, run);
   if (altered.kind === 'user') checkUser(change, altered, settings);
   if (object.kind === 'sequence' && position !== undefined && settings.INCREMENT) {
     change.alter(object, { base: rebase(object, position, String(settings.INCREMENT)) });

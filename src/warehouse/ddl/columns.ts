@@ -1,11 +1,12 @@
 /** Turns the definition of a column into its record, and checks the columns that a query gives a table or view. */
 
 import type { Change } from '../../catalog/change.js';
-import type { Sequence, TableColumn } from '../../catalog/objects.js';
+import { type Sequence, type Table, type TableColumn, textProperty } from '../../catalog/objects.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
 import { bindExpr } from '../../compiler/binder/expression.js';
 import { nameParts } from '../../compiler/binder/names.js';
 import { Scope } from '../../compiler/binder/scope.js';
+import { tableRelation } from '../../compiler/binder/tables.js';
 import { parseCollation } from '../../compiler/values/collation.js';
 import { resolveType } from '../../compiler/values/type-names.js';
 import type { Typed } from '../../compiler/values/typed.js';
@@ -15,6 +16,7 @@ import {
   defaultTypeMismatch,
   duplicateColumn,
   invalidColumnList,
+  invalidDefault,
   invalidOperation,
   invalidPropertyValue,
   missingColumnSpecification,
@@ -24,6 +26,8 @@ import type { Expr, Identifier } from '../../sql/ast/expression.js';
 import type { Query, QueryBody } from '../../sql/ast/query.js';
 import type { ColumnDefinition, Identity } from '../../sql/ast/table.js';
 import { formatName, quoteIfNeeded } from '../../sql/identifiers.js';
+import { parseExpression } from '../../sql/parse.js';
+import { printExpr } from '../../sql/print.js';
 import { type DataType, isNumeric, isTimestamp, textType, VARCHAR } from '../../types/data-type.js';
 import type { Run } from '../run.js';
 
@@ -68,6 +72,16 @@ export function checkQueryColumns(
   checkDistinct(declared.length ? declared.map(({ name }) => name.name) : produced.map(({ name }) => name), query.span);
 }
 
+/** A clustering key changes nothing here, but it must be made of the table's columns. */
+export function checkClusteringKey(table: Table, run: Run): void {
+  const key = textProperty(table, 'CLUSTER_BY');
+  if (key === null) return;
+  const root = Scope.root(new Compilation(run.env));
+  const scope = root.over(tableRelation(table, undefined, root));
+  const list = parseExpression(`[${key.replace(/^linear\s*\((.*)\)$/is, '$1')}\n]`);
+  if (list.kind === 'array') for (const item of list.items) bindExpr(item, scope);
+}
+
 /** The type under which a query's column is recorded. */
 export function storableType(type: DataType): DataType {
   if (type.kind === 'null') return VARCHAR;
@@ -88,7 +102,11 @@ export function defaultSequence(expr: Expr, run: Run): Sequence | undefined {
   return run.resolver.sequence(parts.slice(0, -1)) ?? fail(invalidIdentifier(formatName(parts), expr.span));
 }
 
-export const bindDefault = (expr: Expr, run: Run): Typed => bindExpr(expr, Scope.root(new Compilation(run.env)));
+/** A default may read no table, and outlives the statement's binds. */
+export function bindDefault(expr: Expr, run: Run): Typed {
+  const scan = () => fail(invalidDefault(printExpr(expr), expr.span));
+  return bindExpr(expr, Scope.root(new Compilation({ ...run.env, scan, bind: () => undefined })));
+}
 
 /** Snowflake refuses only these pairs at creation; other mismatches fail when a row takes the default. */
 function refusesDefault(column: DataType, value: DataType): boolean {

@@ -26,8 +26,7 @@ const TYPES = { primaryKey: 'PRIMARY KEY', unique: 'UNIQUE', foreignKey: 'FOREIG
 const columnIds = (table: Table, names: readonly Identifier[]): number[] =>
   names.map((name) => columnNamed(table.columns, name).id);
 
-const rule = (options: readonly string[], event: string): string =>
-  options.find((option) => option.startsWith(event))?.slice(event.length) ?? 'NO ACTION';
+const isAction = (option: string): boolean => option.startsWith('ON ') && !option.endsWith('NO ACTION');
 
 function referencedTable(run: Run, table: Table, { table: name }: NonNullable<ConstraintSyntax['references']>): Table {
   const lookup = { action: 'CREATE TABLE', span: name.span };
@@ -52,8 +51,6 @@ function referenceOf(run: Run, table: Table, syntax: ConstraintSyntax): Constrai
   return {
     table: target.id,
     columns: named.length ? named : key.columns,
-    onUpdate: rule(syntax.options, 'ON UPDATE '),
-    onDelete: rule(syntax.options, 'ON DELETE '),
   };
 }
 
@@ -62,6 +59,8 @@ export function checkConstraintName(table: Table, name: string): void {
 }
 
 export function addConstraint(change: Change, run: Run, table: Table, syntax: ConstraintSyntax): Table {
+  // Snowflake accepts a foreign key that would act on a change, and leaves it out without a word.
+  if (syntax.options.some(isAction)) return table;
   const type = TYPES[syntax.type];
   if (type === 'PRIMARY KEY' && table.constraints.some((constraint) => constraint.type === type)) {
     throw primaryKeyExists(quoteIfNeeded(table.name));

@@ -15,7 +15,14 @@ import type { ColumnDefinition } from '../../sql/ast/table.js';
 import type { Outcome, Run } from '../run.js';
 import { addColumn, columnSite, dropColumn, redefineColumn } from './alter-columns.js';
 import { Copier } from './clone.js';
-import { type ColumnSite, checkDistinct, checkQueryColumns, defineColumn, storableType } from './columns.js';
+import {
+  type ColumnSite,
+  checkClusteringKey,
+  checkDistinct,
+  checkQueryColumns,
+  defineColumn,
+  storableType,
+} from './columns.js';
 import { declareConstraints } from './constraints.js';
 import { type Add, containerFor, create, isTransient } from './create.js';
 import { fieldsFor, readSettings, type Settings } from './properties.js';
@@ -103,6 +110,7 @@ export async function createTable(statement: CreateTable, run: Run): Promise<Out
     const fields = { ...fieldsFor(settings), transient: isTransient(statement, container) };
     const table = add({ kind: 'table', columns, lastColumnId: columns.length, constraints: [], ...fields }, { id });
     declareConstraints(change, run, table, statement.constraints);
+    checkClusteringKey(table, run);
     if (query) fill(change, run, table, query, statement);
   };
   const alter = (existing: CatalogObject, change: Change): void =>

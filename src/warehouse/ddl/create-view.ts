@@ -6,7 +6,7 @@ import { compileQuery } from '../../compiler/binder/query.js';
 import { invalidMaterializedView } from '../../errors/ddl.js';
 import { unsupported } from '../../errors/sql-error.js';
 import type { CreateView, Sourced } from '../../sql/ast/ddl.js';
-import type { Query } from '../../sql/ast/query.js';
+import type { Query, QueryBody } from '../../sql/ast/query.js';
 import { quoteIfNeeded } from '../../sql/identifiers.js';
 import { parseQuery } from '../../sql/parse.js';
 import type { Outcome, Run } from '../run.js';
@@ -37,6 +37,16 @@ function checkMaterializable({ body, orderBy, limit, span }: Query): void {
   }
 }
 
+/** Tells the columns that are plain references, which alone carry a NOT NULL into a view. */
+function plainColumns(body: QueryBody): (name: string) => boolean {
+  if (body.kind === 'query') return plainColumns(body.body);
+  if (body.kind !== 'select') return () => false;
+  const computed = body.items.flatMap((item) =>
+    item.kind === 'item' && item.expr.kind !== 'column' ? [item.alias?.name ?? item.label] : [],
+  );
+  return (name) => !computed.includes(name);
+}
+
 export async function createView(statement: CreateView, run: Run): Promise<Outcome> {
   const { materialized, secure, span } = statement;
   if (statement.rowAccess) throw unsupported('ROW ACCESS POLICY', span);
@@ -49,10 +59,11 @@ export async function createView(statement: CreateView, run: Run): Promise<Outco
   const compiled = await run.compile((env) => compileQuery(query.node, env), lookups);
   checkQueryColumns(query.node, compiled.columns, statement.columns);
   if (materialized) checkMaterializable(query.node);
+  const isPlain = plainColumns(query.node.body);
   const columns: View['columns'] = compiled.columns.map(({ name, type, nullable }, i) => ({
     name: statement.columns[i]?.name.name ?? name,
     type: storableType(type),
-    nullable,
+    nullable: nullable || !isPlain(name),
     comment: statement.columns[i]?.comment,
   }));
   const view = { kind: 'view', query: query.text, text: run.text, columns, secure, materialized } as const;

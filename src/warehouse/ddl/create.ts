@@ -83,6 +83,7 @@ export function holderOf(
   shape: Shape,
   { parent, name, session }: Pick<ObjectBase, 'parent' | 'name' | 'session'>,
 ): CatalogObject | undefined {
+  if (!name) throw invalidOperation('The name of an object cannot be empty.');
   const holders = run.catalog.named(parent, shape.kind, name).filter((object) => object.session === session);
   const { parameters } = shape;
   if (!parameters) return holders[0];

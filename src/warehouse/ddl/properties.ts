@@ -4,9 +4,10 @@ import { KINDS, type PropertyType } from '../../catalog/kinds.js';
 import type { CatalogObject, ObjectKind, Properties, PropertyValue } from '../../catalog/objects.js';
 import { hashPassword } from '../../catalog/passwords.js';
 import { parseCollation } from '../../compiler/values/collation.js';
-import { daysTooMany, duplicateProperty, invalidProperty, invalidPropertyValue } from '../../errors/ddl.js';
+import { daysTooMany, invalidProperty, invalidPropertyValue } from '../../errors/ddl.js';
 import { invalidParameterValue } from '../../errors/session.js';
 import { at, fail, type Span, unsupported } from '../../errors/sql-error.js';
+import { duplicateProperty } from '../../errors/syntax.js';
 import type { Property, PropertySyntax } from '../../sql/ast/ddl.js';
 import type { Identifier } from '../../sql/ast/expression.js';
 import { formatName } from '../../sql/identifiers.js';
@@ -38,7 +39,8 @@ const takesParameter = (kind: ObjectKind, name: string): boolean =>
 function typeOf(kind: ObjectKind, { name, span }: Identifier): PropertyType {
   if (name === 'COMMENT' || takesParameter(kind, name)) return 'text';
   if (REFUSED.has(name)) throw unsupported(name, span);
-  return KINDS[kind].properties[name] ?? fail(invalidProperty(name, KINDS[kind].keyword, span));
+  const { properties, keyword } = KINDS[kind];
+  return (Object.hasOwn(properties, name) && properties[name]) || fail(invalidProperty(name, keyword, span));
 }
 
 function checkNames(kind: ObjectKind, names: readonly Identifier[]): void {

@@ -2,7 +2,7 @@
 
 import type { Environment, StoredResult } from '../../compiler/environment.js';
 import type { StatementType } from '../../connection/connection.js';
-import { rowsOf } from '../../connection/rows.js';
+import { eachRow, rowsOf } from '../../connection/rows.js';
 import { at } from '../../errors/sql-error.js';
 import { VARCHAR } from '../../types/data-type.js';
 import type { Handler, Handlers } from '../run.js';
@@ -14,7 +14,8 @@ const reading =
   <S>(statementType: StatementType, read: (statement: S, env: Environment) => StoredResult): Handler<S> =>
   async (statement, run) => {
     const { columns, rows } = await run.compile((env) => read(statement, env));
-    return { statementType, columns, rows: run.describeOnly ? rowsOf([], columns.length) : rows };
+    // The result is kept for RESULT_SCAN, so its cells are computed before the catalog changes.
+    return { statementType, columns, rows: rowsOf(run.describeOnly ? [] : [...eachRow(rows)], columns.length) };
   };
 
 export const metadataHandlers = {

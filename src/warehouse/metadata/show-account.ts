@@ -1,5 +1,6 @@
 /** SHOW of databases, schemas, warehouses, roles and users. */
 
+import type { AccessToken } from '../../catalog/access-tokens.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import { warehouseSettings } from '../../catalog/kinds.js';
 import {
@@ -13,7 +14,7 @@ import {
   type Warehouse,
 } from '../../catalog/objects.js';
 import type { Environment } from '../../compiler/environment.js';
-import { altered, created } from '../../compiler/information-schema/facts.js';
+import { altered, created, nameOf, roleName } from '../../compiler/information-schema/facts.js';
 import {
   instant,
   type Layout,
@@ -224,6 +225,28 @@ const users = listing({
   ),
 });
 
+type UserToken = AccessToken & { readonly user: User };
+
+function ownTokens({ env: { resolver } }: Request): UserToken[] {
+  const user = resolver.catalog.get(resolver.viewpoint.user, 'user');
+  return user?.tokens?.map((token) => ({ ...token, user })) ?? [];
+}
+
+const tokens = listing<UserToken>({
+  level: 'account',
+  items: ownTokens,
+  layout: {
+    name: nameOf,
+    user_name: (token) => token.user.name,
+    role_restriction: (token, env) => (token.role === undefined ? null : roleName(token.role, env)),
+    expires_at: instant((token) => token.expiresAt),
+    status: (token, env) => (token.expiresAt > env.resolver.catalog.now() ? 'ACTIVE' : 'EXPIRED'),
+    comment: (token) => token.comment,
+    created_on: created,
+    ...nulls('created_by mins_to_bypass_network_policy_requirement rotated_to'),
+  },
+});
+
 export const ACCOUNT_LISTINGS: Readonly<Record<string, Listing>> = {
   databases,
   schemas,
@@ -231,4 +254,6 @@ export const ACCOUNT_LISTINGS: Readonly<Record<string, Listing>> = {
   roles,
   'database roles': databaseRoles,
   users,
+  'user pats': tokens,
+  'user programmatic access tokens': tokens,
 };
