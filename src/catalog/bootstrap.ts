@@ -36,7 +36,7 @@ const DELEGATED: Readonly<Record<string, number>> = {
   'MANAGE GRANTS': SECURITYADMIN,
 };
 
-export const systemGrant = (privilege: string, grantee: number, createdAt: number, grantOption = false): Grant => ({
+const systemGrant = (privilege: string, grantee: number, createdAt: number, grantOption = false): Grant => ({
   privilege,
   grantee,
   grantor: ACCOUNT,

@@ -43,7 +43,7 @@ export interface Activity {
   counted: boolean;
 }
 
-export const DEFAULT_USER = 'ADMIN';
+const DEFAULT_USER = 'ADMIN';
 const DAY = 86_400_000;
 const NONE: readonly never[] = [];
 

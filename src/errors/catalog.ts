@@ -17,7 +17,7 @@ export const doesNotExist = (title: string, name: string, span?: Span): SqlError
 export const cannotBePerformed = (span?: Span): SqlError =>
   compilationError('002043', '02000', 'Object does not exist, or operation cannot be performed.', span);
 
-export const accessControlError = (code: string, detail: string, span?: Span): SqlError =>
+const accessControlError = (code: string, detail: string, span?: Span): SqlError =>
   new SqlError({ code, sqlState: '42501', message: `SQL access control error:\n${detail}`, span });
 
 export const insufficientPrivileges = (keyword: string, name: string, span?: Span): SqlError =>

@@ -52,6 +52,8 @@ function backfill(run: Run, column: TableColumn, { node }: Sourced<Expr>): Typed
   if (!isLiteral(node)) throw invalidDefault(printExpr(node), node.span);
   const value = bindDefault(node, run);
   if (value.type.kind === 'null') return undefined;
+  // DuckDB has no plain literal for such text, and fills a new column from nothing else in one step.
+  if (String(value.constant).includes('\0')) throw unsupported('NUL in the default of an added column', node.span);
   if (value.type.kind !== column.type.kind && !(isNumeric(value.type) && isNumeric(column.type))) {
     throw columnTypeMismatch(typeName(column.type), typeName(value.type), quoteIfNeeded(column.name), node.span);
   }
