@@ -10,7 +10,7 @@ import { compileQuery } from '../compiler/binder/query.js';
 import { Scope } from '../compiler/binder/scope.js';
 import type { Environment } from '../compiler/environment.js';
 import { cast } from '../compiler/values/cast.js';
-import { isConstant } from '../compiler/values/typed.js';
+import { isConstant, type Typed } from '../compiler/values/typed.js';
 import { eachRow, type Rows, rowsOf } from '../connection/rows.js';
 import type { Attachments } from '../engine/engine.js';
 import { type Sql, sql } from '../engine/sql.js';
@@ -124,10 +124,15 @@ export class FrameEvaluator implements Evaluator {
         return type ? cast(value, type, { env, span: expr.span }) : value;
       });
     }, lookups);
-    if (bound.every(isConstant)) return bound.map(({ type, constant }) => ({ type, value: constant }));
-    const resultTypes = bound.map(({ type }) => type);
-    const [row = []] = eachRow(await this.query(sql`SELECT ${bound}`, resultTypes));
-    return resultTypes.map((type, i) => ({ type, value: row[i] ?? null }));
+    const values = await this.compute(bound);
+    return bound.map(({ type }, i) => ({ type, value: values[i] ?? null }));
+  }
+
+  async compute(values: readonly Typed[]): Promise<Value[]> {
+    if (values.every(isConstant)) return values.map(({ constant }) => constant);
+    const types = values.map(({ type }) => type);
+    const [row = []] = eachRow(await this.query(sql`SELECT ${values}`, types));
+    return row;
   }
 
   /** Frees the callbacks and relations of everything compiled here. */

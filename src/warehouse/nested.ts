@@ -39,7 +39,7 @@ function frameFor(caller: Frame, callee: Callee, parentQueryId: string): Frame {
     session: caller.session,
     context: asOwner ? ownersContext(caller, routine) : caller.context,
     rights: asOwner ? 'owner' : caller.rights,
-    scope: callee === 'block' ? caller.scope : new TransactionScope(caller.scope),
+    scope: callee === 'statement' ? caller.scope : new TransactionScope(caller.scope),
     parentQueryId,
     depth: caller.depth + 1,
     queryIds: new QueryIds(asOwner ? undefined : caller.queryIds),
@@ -115,7 +115,7 @@ export async function enter<T>(
   const frame = frameFor(caller.frame, callee, record.id);
   const binds = callee === 'block' ? request.binds : undefined;
   const nested = new NestedFrame(frame, { text: request.text, overrides: request.overrides, binds }, record, signal);
-  const ownScope = callee === 'block' ? undefined : frame.scope;
+  const ownScope = callee === 'statement' ? undefined : frame.scope;
   // Each statement that runs at the same time listens for the caller's cancellation.
   setMaxListeners(0, signal);
   try {

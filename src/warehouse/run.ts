@@ -4,6 +4,7 @@ import type { Catalog, CatalogCommit } from '../catalog/catalog.js';
 import type { Routine, Table } from '../catalog/objects.js';
 import type { Resolver } from '../catalog/resolver.js';
 import type { Environment, StoredResult } from '../compiler/environment.js';
+import type { Typed } from '../compiler/values/typed.js';
 import type { Binds, Connection, ExecuteOptions, Result, RowChanges, StatementType } from '../connection/connection.js';
 import { type Rows, rowsOf } from '../connection/rows.js';
 import type { Attachments } from '../engine/engine.js';
@@ -12,10 +13,11 @@ import type { Expr } from '../sql/ast/expression.js';
 import type { Query } from '../sql/ast/query.js';
 import type { Statement } from '../sql/ast/statement.js';
 import { type DataType, VARCHAR } from '../types/data-type.js';
-import type { TypedValue } from '../types/value.js';
+import type { TypedValue, Value } from '../types/value.js';
 import type { Frame } from './frame.js';
 import type { QueryRecord } from './history/query-log.js';
 import type { Services } from './services.js';
+import { commitBefore } from './transactions/implicit-commit.js';
 
 export interface Outcome extends StoredResult {
   readonly statementType: StatementType;
@@ -55,7 +57,9 @@ export interface Evaluator {
   query(query: Sql, types: readonly DataType[]): Promise<Rows>;
   /** Compiles a query and, unless the statement is only described, runs it. */
   select(query: Query, lookups?: Lookups): Promise<Outcome>;
-  /** Computes expressions, each cast to its entry in `types` if it has one. Constants never reach the engine. */
+  /** Computes bound expressions. Constants never reach the engine. */
+  compute(values: readonly Typed[]): Promise<Value[]>;
+  /** Computes expressions, each cast to its entry in `types` if it has one. */
   evaluate(exprs: readonly Expr[], lookups?: Lookups, types?: readonly (DataType | undefined)[]): Promise<TypedValue[]>;
 }
 
@@ -71,7 +75,7 @@ export interface Nested extends Connection, Evaluator {
 }
 
 /** Whose rights a procedure's body has. Owner's rights take the role and the namespace from `routine`. */
-export type Callee = { readonly routine: Routine } | 'anonymous procedure' | 'block';
+export type Callee = { readonly routine: Routine } | 'anonymous procedure' | 'block' | 'statement';
 
 export interface Run extends Evaluator {
   readonly queryId: string;
@@ -90,11 +94,13 @@ export interface Run extends Evaluator {
   lockTables(tables: readonly Table[]): Promise<void>;
   /** Commits a change to the catalog. No other catalog change comes between the call of `plan` and its `apply`. */
   commit(plan: () => CatalogCommit): Promise<void>;
+  /** Runs a handler as far as its first `commit`, and returns what it would have committed. */
+  rehearse(handle: (run: Run) => unknown): Promise<CatalogCommit | undefined>;
   /** The statement, for `commit`, that fills a new table from a SELECT of all its columns in order. */
   fill(table: Table, select: Sql): Sql;
   /**
-   * Runs a body in a frame of its own. A procedure gets its own transaction scope, which must end with none open;
-   * a block, like EXECUTE IMMEDIATE, shares its caller's.
+   * Runs a body in a frame of its own. A procedure or block gets its own transaction scope, which must end with
+   * none open; the lone statement of an EXECUTE IMMEDIATE shares its caller's.
    */
   enter<T>(callee: Callee, body: (nested: Nested) => Promise<T>): Promise<T>;
 }
@@ -110,9 +116,9 @@ export const status = (message = EXECUTED, statementType: StatementType = 'ddl')
 
 /** Marks a handler as DDL: it is not called when only described, and the open transaction commits first. */
 export const ddl =
-  <S>(handler: Handler<S>): Handler<S> =>
+  <S extends Statement>(handler: Handler<S>): Handler<S> =>
   async (statement, run) => {
     if (run.describeOnly) return status();
-    await run.frame.scope.commit();
+    await commitBefore(statement, run, (rehearsal) => handler(statement, rehearsal));
     return handler(statement, run);
   };

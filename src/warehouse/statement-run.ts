@@ -65,6 +65,18 @@ export class StatementRun extends FrameEvaluator implements Run {
     return this.services.changeCatalog(plan, this.signal);
   }
 
+  async rehearse(handle: (run: Run) => unknown): Promise<CatalogCommit | undefined> {
+    const rehearsal = new Rehearsal(this.frame, this.request, this.record, this.signal, this.resolver);
+    try {
+      await handle(rehearsal);
+    } catch (thrown) {
+      if (thrown !== rehearsal) throw thrown;
+    } finally {
+      await rehearsal.finish();
+    }
+    return rehearsal.planned;
+  }
+
   fill(table: Table, select: Sql): Sql {
     return insertRows(table, 0, select);
   }
@@ -80,5 +92,15 @@ export class StatementRun extends FrameEvaluator implements Run {
 
   protected override get now(): number {
     return this.record.startedAt;
+  }
+}
+
+class Rehearsal extends StatementRun {
+  planned: CatalogCommit | undefined;
+
+  /** Stops the handler, by throwing the rehearsal itself. */
+  override async commit(plan: () => CatalogCommit): Promise<void> {
+    this.planned = plan();
+    throw this;
   }
 }

@@ -1,13 +1,13 @@
 /** Functions that read the query history or act on running queries, sessions and transactions. */
 
-import { rowsOf } from '../../connection/rows.js';
 import { sql } from '../../engine/sql.js';
 import { invalidArgument } from '../../errors/session.js';
 import { at, fail } from '../../errors/sql-error.js';
 import { parseObjectName } from '../../sql/parse.js';
-import { type DataType, INTEGER, TIMESTAMP_KINDS, TIMESTAMP_LTZ, VARCHAR } from '../../types/data-type.js';
+import { TIMESTAMP_KINDS, TIMESTAMP_LTZ, VARCHAR } from '../../types/data-type.js';
 import type { Timestamp, Value } from '../../types/value.js';
 import type { Activity, QuerySummary } from '../environment.js';
+import { instant, type Layout, tabulate, whole } from '../information-schema/layout.js';
 import { computed, type Typed } from '../values/typed.js';
 import { type CallSite, type Entry, scalar, type TableResult, tableFunction } from './entry.js';
 import { boolean, fixed, float, integer, named, optional, type Param, param, text } from './params.js';
@@ -16,35 +16,29 @@ const DEFAULT_LIMIT = 100n;
 const MAX_LIMIT = 10_000n;
 const NANOS_PER_MILLISECOND = 1_000_000n;
 
-const instant = (milliseconds: number): Timestamp => ({
-  nanos: BigInt(milliseconds) * NANOS_PER_MILLISECOND,
-  offset: 0,
-});
-const whole = (value: number | string | undefined): Value => (value === undefined ? null : BigInt(value));
-
 /** PARENT_QUERY_ID is Quinzee's own: Snowflake has it in ACCESS_HISTORY. */
-const COLUMNS: readonly (readonly [name: string, type: DataType, read: (query: QuerySummary) => Value])[] = [
-  ['QUERY_ID', VARCHAR, (query) => query.id],
-  ['QUERY_TEXT', VARCHAR, (query) => query.text],
-  ['DATABASE_NAME', VARCHAR, (query) => query.database],
-  ['SCHEMA_NAME', VARCHAR, (query) => query.schema],
-  ['QUERY_TYPE', VARCHAR, (query) => query.type],
-  ['SESSION_ID', INTEGER, (query) => whole(query.sessionId)],
-  ['USER_NAME', VARCHAR, (query) => query.user],
-  ['ROLE_NAME', VARCHAR, (query) => query.role],
-  ['WAREHOUSE_NAME', VARCHAR, (query) => query.warehouse],
-  ['QUERY_TAG', VARCHAR, (query) => query.tag],
-  ['EXECUTION_STATUS', VARCHAR, (query) => query.status],
-  ['ERROR_CODE', INTEGER, (query) => whole(query.error?.code)],
-  ['ERROR_MESSAGE', VARCHAR, (query) => query.error?.message ?? null],
-  ['START_TIME', TIMESTAMP_LTZ, (query) => instant(query.startedAt)],
-  ['END_TIME', TIMESTAMP_LTZ, (query) => instant(query.endedAt ?? 0)],
-  ['TOTAL_ELAPSED_TIME', INTEGER, ({ startedAt, endedAt }) => whole(endedAt && endedAt - startedAt)],
-  ['ROWS_PRODUCED', INTEGER, (query) => whole(query.rowsProduced)],
-  ['TRANSACTION_ID', INTEGER, (query) => query.transactionId ?? 0n],
-  ['ROWS_INSERTED', INTEGER, (query) => whole(query.changes?.inserted ?? 0)],
-  ['PARENT_QUERY_ID', VARCHAR, (query) => query.parentId],
-];
+const COLUMNS: Layout<QuerySummary> = {
+  QUERY_ID: (query) => query.id,
+  QUERY_TEXT: (query) => query.text,
+  DATABASE_NAME: (query) => query.database,
+  SCHEMA_NAME: (query) => query.schema,
+  QUERY_TYPE: (query) => query.type,
+  SESSION_ID: whole((query) => query.sessionId),
+  USER_NAME: (query) => query.user,
+  ROLE_NAME: (query) => query.role,
+  WAREHOUSE_NAME: (query) => query.warehouse,
+  QUERY_TAG: (query) => query.tag,
+  EXECUTION_STATUS: (query) => query.status,
+  ERROR_CODE: whole(({ error }) => error && Number(error.code)),
+  ERROR_MESSAGE: (query) => query.error?.message,
+  START_TIME: instant((query) => query.startedAt),
+  END_TIME: instant((query) => query.endedAt ?? 0),
+  TOTAL_ELAPSED_TIME: whole(({ startedAt, endedAt }) => endedAt && endedAt - startedAt),
+  ROWS_PRODUCED: whole((query) => query.rowsProduced),
+  TRANSACTION_ID: whole((query) => query.transactionId ?? 0),
+  ROWS_INSERTED: whole((query) => query.changes?.inserted ?? 0),
+  PARENT_QUERY_ID: (query) => query.parentId,
+};
 
 const setting = (name: string, base: Param) => optional(named(name, fixed(base)));
 const timestamp = param('TIMESTAMP_LTZ', ['timestamp_ltz'], ['text', 'date', ...TIMESTAMP_KINDS], TIMESTAMP_LTZ);
@@ -70,16 +64,12 @@ function history(
   if (limit < 1n || limit > MAX_LIMIT) throw invalidArgument(site.name, String(limit), site.span);
   const isInRange = ({ endedAt }: QuerySummary): boolean => {
     if (endedAt === undefined) return end === undefined;
-    const { nanos } = instant(endedAt);
+    const nanos = BigInt(endedAt) * NANOS_PER_MILLISECOND;
     return nanos >= (start ?? nanos) && nanos <= (end ?? nanos);
   };
   const queries = site.env.activity.queries().filter((query) => keep(query) && isInRange(query));
-  const rows = queries
-    .slice(-Number(limit))
-    .reverse()
-    .map((query) => COLUMNS.map(([, , read]) => read(query)));
-  const columns = COLUMNS.map(([name, type]) => ({ name, type, nullable: true }));
-  return { columns, sql: sql`SELECT * FROM ${site.env.relation({ columns, rows: rowsOf(rows, columns.length) })}` };
+  const result = tabulate(COLUMNS, queries.slice(-Number(limit)).reverse(), site.env);
+  return { columns: result.columns, sql: sql`SELECT * FROM ${site.env.relation(result)}` };
 }
 
 const nameIn = (argument: Typed | undefined): string | undefined =>

@@ -1,4 +1,4 @@
-/** Anonymous blocks and EXECUTE IMMEDIATE. Both run with their caller's rights, inside its transaction. */
+/** Anonymous blocks and EXECUTE IMMEDIATE. Both run with their caller's rights. */
 
 import type { Binds } from '../../connection/connection.js';
 import { dynamicTextNotString } from '../../errors/scripting.js';
@@ -31,7 +31,7 @@ export async function executeImmediate({ source, using }: ExecuteImmediate, run:
   const statement = parseStatement(text);
   if (statement.kind === 'block') return runBlock(statement, binds, run);
   const { describeOnly } = run;
-  const { statementType, columns, rows, changes } = await run.enter('block', (nested) =>
+  const { statementType, columns, rows, changes } = await run.enter('statement', (nested) =>
     nested.executeParsed(statement, text, { binds, describeOnly }),
   );
   return { statementType, columns, rows, changes };

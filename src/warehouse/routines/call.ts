@@ -7,16 +7,12 @@ import { nameParts } from '../../compiler/binder/names.js';
 import { chooseRoutine } from '../../compiler/binder/routines.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import { builtinsNamed } from '../../compiler/functions/registry.js';
-import { isConstant, type Typed } from '../../compiler/values/typed.js';
 import type { Binds } from '../../connection/connection.js';
-import { eachRow } from '../../connection/rows.js';
-import { sql } from '../../engine/sql.js';
 import { misplaced, unknownFunction, unknownUserFunction } from '../../errors/binding.js';
 import { outArgumentNotVariable } from '../../errors/scripting.js';
 import { at } from '../../errors/sql-error.js';
 import type { CallProcedure } from '../../sql/ast/routine.js';
 import { formatName } from '../../sql/identifiers.js';
-import type { Value } from '../../types/value.js';
 import type { Outcome, Run } from '../run.js';
 import { anonymousRoutine, UNSTORED } from './create.js';
 import { declaredOutcome, outcomeOf, procedureOutcome } from './results.js';
@@ -34,17 +30,6 @@ async function overloadsOf({ name, anonymous, span }: CallProcedure, run: Run): 
 async function callSystemFunction({ name, args, span }: CallProcedure, column: string, run: Run): Promise<Outcome> {
   if (run.describeOnly) return outcomeOf(undefined, column);
   return outcomeOf({ value: at(await run.evaluate([{ kind: 'call', name, args, span }]), 0) }, column);
-}
-
-async function valuesOf(args: readonly Typed[], run: Run): Promise<Value[]> {
-  if (args.every(isConstant)) return args.map(({ constant }) => constant);
-  const [row = []] = eachRow(
-    await run.query(
-      sql`SELECT ${args}`,
-      args.map(({ type }) => type),
-    ),
-  );
-  return row;
 }
 
 /** For each OUT parameter, its position and the name of the variable that receives it. */
@@ -69,7 +54,7 @@ export async function callProcedure(call: CallProcedure, run: Run): Promise<Outc
   });
   const targets = outputTargets(call, routine);
   if (run.describeOnly) return declaredOutcome(routine);
-  const values = await valuesOf(args, run);
+  const values = await run.compute(args);
   if (routine.strict && values.includes(null)) return declaredOutcome(routine);
   const callee = routine.id === UNSTORED ? 'anonymous procedure' : { routine };
   const { returned, parameters = [] } = await run.enter(callee, (nested) => runProcedure(routine, values, nested));
