@@ -58,11 +58,14 @@ export class Change {
 
   /** Drops an object, keeping it for UNDROP if its kind and retention time allow. */
   drop(object: CatalogObject): void {
-    this.disturb(object);
     const kept =
       KINDS[object.kind].restorable && object.session === undefined && this.catalog.retentionDays(object) > 0;
+    // As on Snowflake, an open transaction goes on to commit into a table that is kept.
     if (kept) this.update(object, { droppedAt: this.now });
-    else this.purge(object);
+    else {
+      this.disturb(object);
+      this.purge(object);
+    }
   }
 
   /** Removes an object and all that it holds for good. */

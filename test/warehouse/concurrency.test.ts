@@ -86,6 +86,16 @@ test('DDL waits for open changes, and a writer behind it meets the new table', a
   expect(await lines(first, 'SELECT * FROM a')).toEqual(['3|7']);
 });
 
+test('replacing a table waits for nobody, and an open transaction commits into the old one', async () => {
+  const { first, second } = await setUp();
+  await runAll(first, 'BEGIN', 'UPDATE a SET n = 2');
+  await second.execute('CREATE OR REPLACE TABLE a (n INT)');
+  await first.execute('COMMIT');
+  expect(await lines(second, 'SELECT n FROM a')).toEqual([]);
+  await runAll(second, 'ALTER TABLE a RENAME TO c', 'UNDROP TABLE a');
+  expect(await lines(second, 'SELECT n FROM a')).toEqual(['2']);
+});
+
 test('statements that share a transaction lose no update', async () => {
   const { first } = await setUp();
   await first.execute('BEGIN');
