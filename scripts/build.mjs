@@ -12,3 +12,18 @@ await build({
   packages: 'external',
   logLevel: 'warning',
 });
+
+// The two halves of the JavaScript worker stand alone, since its sandbox shows it only their folder.
+const worker = { bundle: true, target: 'node20.20', logLevel: 'warning' };
+await build({
+  ...worker,
+  entryPoints: ['src/handlers/javascript/worker/main.ts'],
+  outfile: 'dist/javascript/worker.cjs',
+  platform: 'node',
+});
+await build({
+  ...worker,
+  entryPoints: ['src/handlers/javascript/realm/main.ts'],
+  outfile: 'dist/javascript/realm.js',
+  globalName: 'realm',
+});

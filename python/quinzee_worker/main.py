@@ -67,7 +67,7 @@ def answer(request: Message, columns: list[Column]) -> tuple[Message, list[Colum
             routines[request["key"]] = Routine(request)
         return {}, []
     except BaseException as error:
-        return {"error": describe(error)}, []
+        return {"error": {"message": describe(error)}}, []
 
 
 def serve() -> None:

@@ -23,3 +23,23 @@ export const invalidRuntimeVersion = (version: string): SqlError =>
 
 export const invalidPackage = (text: string): SqlError =>
   compilationError('391528', '42601', `Invalid package '${text}': write a name, optionally with extras and versions.`);
+
+/** The code and the state come from a worker, so they are checked. */
+export function javaScriptFailed(failure: { message: string; code?: string; sqlState?: string }): SqlError {
+  const { message, code = '', sqlState = '' } = failure;
+  return new SqlError({
+    code: /^\d{6}$/.test(code) ? String(code) : '100132',
+    sqlState: /^\w{5}$/.test(sqlState) ? String(sqlState) : 'P0000',
+    message,
+  });
+}
+
+export const typeNotInLanguage = (language: string, type: string): SqlError =>
+  new SqlError({
+    code: '090215',
+    sqlState: '42601',
+    message: `Language ${language} does not support type '${type}' for argument or return type.`,
+  });
+
+export const invalidJavaScriptName = (what: string, name: string): SqlError =>
+  new SqlError({ code: '090216', sqlState: '42601', message: `Invalid UDF ${what}: '${name}'` });

@@ -2,6 +2,7 @@
 
 import { isUtf8 } from 'node:buffer';
 import {
+  bytesOf,
   decimalWidth,
   decodeColumn,
   encodeColumn,
@@ -11,14 +12,12 @@ import {
   validityBytes,
   view,
 } from '../engine/raw-column.js';
+import { binaryTooLong, stringTooLong } from '../errors/conversion.js';
 import { at } from '../errors/sql-error.js';
-import { type DataType, isSemiStructured, VARCHAR } from '../types/data-type.js';
-import type { SessionParameters } from '../types/parameters.js';
-import { MARK } from '../types/variant/encoding.js';
-import { decodeVariant, encodeVariant, jsonText, parseJson, type Variant } from '../types/variant/index.js';
+import { type DataType, VARCHAR } from '../types/data-type.js';
 
 /** A 128-bit column whose values all fit in 64 bits is far quicker to read as such. */
-function narrowed(column: RawColumn): RawColumn {
+export function narrowed(column: RawColumn): RawColumn {
   const words = view(Int32Array, column.data);
   const narrow = new Int32Array(column.length * 2);
   for (let row = 0; row < column.length; row++) {
@@ -43,22 +42,9 @@ function widened(column: RawColumn): RawColumn {
   return { ...fixedColumn(wide, 16), validity: column.validity };
 }
 
-function mapText(column: RawColumn, convert: (text: string) => string | null): RawColumn {
+export function mapText(column: RawColumn, convert: (text: string) => string | null): RawColumn {
   const values = decodeColumn(column, VARCHAR).map((text) => (text === null ? null : convert(text as string)));
   return encodeColumn(values, VARCHAR);
-}
-
-/** JSON has no `undefined`. */
-function defined(variant: Variant): Variant {
-  if (Array.isArray(variant)) return variant.map(defined);
-  return variant instanceof Map ? new Map([...variant].map(([key, item]) => [key, defined(item)])) : (variant ?? null);
-}
-
-/** A worker reads documents as ordinary JSON, in which dates and the like are strings. */
-export function outgoing(column: RawColumn, type: DataType, parameters: SessionParameters): RawColumn {
-  if (type.kind === 'number' && column.width === 16) return narrowed(column);
-  if (!isSemiStructured(type) || !column.data.includes(MARK.charCodeAt(0))) return column;
-  return mapText(column, (stored) => jsonText(defined(decodeVariant(stored)), parameters));
 }
 
 /** Whether the buffers are laid out as `model`'s are, and hold all that they claim to. */
@@ -82,7 +68,18 @@ export function incoming(sent: RawColumn, type: DataType, length: number): RawCo
   const column = isNarrow && sent.data.length === 8 * length && sent.length === length ? widened(sent) : sent;
   if (!isWellFormed(column, encodeColumn([], type), length)) return undefined;
   if (type.kind === 'text' && !isUtf8(column.data)) return undefined;
-  return isSemiStructured(type) ? mapText(column, (json) => encodeVariant(parseJson(json))) : column;
+  return column;
+}
+
+/** Refuses text or bytes that are longer than their declared type. */
+export function checkLengths(column: RawColumn, type: DataType): void {
+  if ((type.kind !== 'text' && type.kind !== 'binary') || column.data.length <= type.length) return;
+  for (const value of decodeColumn(column, type)) {
+    if (typeof value === 'string' && value.length > type.length && [...value].length > type.length)
+      throw stringTooLong(value);
+    if (value instanceof Uint8Array && value.length > type.length)
+      throw binaryTooLong(bytesOf(value).toString('hex').toUpperCase());
+  }
 }
 
 function joinedValidity(parts: readonly RawColumn[], length: number): Uint8Array | null {

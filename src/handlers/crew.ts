@@ -2,21 +2,32 @@
 
 import { createHash } from 'node:crypto';
 import { type Routine, resultFields, textProperty } from '../catalog/objects.js';
+import type { RawColumn } from '../engine/raw-column.js';
+import { asSqlError } from '../errors/engine.js';
 import { handlerDied } from '../errors/handlers.js';
-import type { SqlError } from '../errors/sql-error.js';
+import { fail, type SqlError } from '../errors/sql-error.js';
+import { type DataType, isSemiStructured } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
+import { encodeVariant, type Variant } from '../types/variant/index.js';
+import { checkLengths, incoming, mapText, narrowed } from './columns.js';
 import type { Frame } from './frames.js';
-import type { LoadRequest, Reply, Request, Shape } from './messages.js';
+import type { Ask, CallRequest, Failure, LoadRequest, Reply, Request, Response, Shape } from './messages.js';
 import type { HandlerOptions, WorkerPool } from './pool.js';
 import type { Launch } from './sandbox.js';
 import type { Worker } from './worker.js';
 
 /** What differs between Python and JavaScript on the warehouse's side. */
 export interface Language {
+  /** Whether CREATE runs the routine's code, to find its faults. */
+  readonly loadsAtCreation: boolean;
+  /** Refuses a declaration that the language cannot honour. */
+  check(routine: Routine): void;
   /** Finds or installs whatever the routine needs. */
   prepare(routine: Routine, options: HandlerOptions): Promise<Launch>;
-  /** The error for a worker's report of a failure. */
-  failure(routine: Routine, detail: string): SqlError;
+  failure(routine: Routine, failure: Failure): SqlError;
+  /** A column of stored documents as the worker reads them, if that differs. */
+  writeDocuments?(column: RawColumn, parameters: SessionParameters): RawColumn;
+  readDocument(text: string): Variant;
 }
 
 /** What the calling statement supplies. */
@@ -24,6 +35,7 @@ export interface HandlerHost {
   readonly pool: WorkerPool;
   readonly parameters: SessionParameters;
   log(line: string): void;
+  respond(ask: Ask, columns: readonly RawColumn[]): Promise<Frame<Response>>;
 }
 
 export type Outcome = Frame<Reply> | Error;
@@ -40,9 +52,17 @@ const loadRequests = new WeakMap<Routine, LoadRequest>();
 function loadRequest(routine: Routine): LoadRequest {
   const known = loadRequests.get(routine);
   if (known) return known;
-  const { name, body, parameters } = routine;
-  const handler = textProperty(routine, 'HANDLER') ?? '';
-  const content = { name, body, handler, parameters, shape: shapeOf(routine), returns: resultFields(routine) };
+  const { name, body, parameters, properties } = routine;
+  const content = {
+    name,
+    body,
+    parameters,
+    handler: textProperty(routine, 'HANDLER') ?? '',
+    shape: shapeOf(routine),
+    returns: resultFields(routine),
+    returnsTable: routine.returns.kind === 'table',
+    hasNetwork: properties.EXTERNAL_ACCESS_INTEGRATIONS !== undefined,
+  };
   const key = createHash('sha256')
     .update(JSON.stringify([routine.parent, content]))
     .digest('base64url');
@@ -51,7 +71,7 @@ function loadRequest(routine: Routine): LoadRequest {
 }
 
 export class Crew {
-  readonly key: string;
+  private readonly key: string;
   private readonly workers: Worker[] = [];
   private preparing: Promise<void> | undefined;
   private loadFailure: Error | undefined;
@@ -60,9 +80,13 @@ export class Crew {
   constructor(
     readonly routine: Routine,
     private readonly language: Language,
-    readonly host: HandlerHost,
+    private readonly host: HandlerHost,
   ) {
     this.key = loadRequest(routine).key;
+  }
+
+  callRequest(from: number, to: number): CallRequest {
+    return { op: 'call', key: this.key, from, to, timezone: this.host.parameters.TIMEZONE };
   }
 
   /** Sends a request to the nth worker, which is started and given the routine's code if need be. */
@@ -76,12 +100,31 @@ export class Crew {
         .catch(done);
   }
 
-  /** Runs the routine's code, as CREATE does to find its faults. */
-  load(): Promise<void> {
+  request(frame: Frame<Request>): Promise<Frame<Reply>> {
     return new Promise((resolve, reject) => {
-      const frame = { message: loadRequest(this.routine), columns: [] };
-      this.send(0, frame, (outcome) => (outcome instanceof Error ? reject(outcome) : resolve()));
+      this.send(0, frame, (outcome) => (outcome instanceof Error ? reject(outcome) : resolve(outcome)));
     });
+  }
+
+  /** Runs the routine's code, as CREATE does to find its faults. */
+  async load(): Promise<void> {
+    await this.request({ message: loadRequest(this.routine), columns: [] });
+  }
+
+  outgoing(column: RawColumn, type: DataType): RawColumn {
+    if (type.kind === 'number' && column.width === 16) return narrowed(column);
+    return (isSemiStructured(type) && this.language.writeDocuments?.(column, this.host.parameters)) || column;
+  }
+
+  /** A worker's results in their storage type. */
+  incoming(sent: RawColumn | undefined, type: DataType, length: number): RawColumn {
+    const column = (sent && incoming(sent, type, length)) ?? this.malformed();
+    checkLengths(column, type);
+    return isSemiStructured(type) ? mapText(column, (text) => encodeVariant(this.language.readDocument(text))) : column;
+  }
+
+  malformed(): never {
+    return fail(handlerDied(this.routine.name, 'sent malformed results.'));
   }
 
   /** Takes in the replies that have come, without the event loop. */
@@ -120,9 +163,19 @@ export class Crew {
     worker.send(frame, (answer) => {
       if (this.loadFailure) return done(this.loadFailure);
       if ('death' in answer) return done(handlerDied(this.routine.name, answer.death));
-      const { error, log = [] } = answer.message;
-      for (const line of log) this.host.log(line);
-      done(error === undefined ? answer : this.language.failure(this.routine, error));
+      const { ask, error, log = [] } = answer.message;
+      if (ask) return void this.respond(worker, ask, answer.columns);
+      for (const line of log) this.host.log(String(line));
+      done(error ? this.language.failure(this.routine, error) : answer);
     });
+  }
+
+  private async respond(worker: Worker, ask: Ask, columns: readonly RawColumn[]): Promise<void> {
+    try {
+      worker.respond(await this.host.respond(ask, columns));
+    } catch (cause) {
+      const { message, code, sqlState } = asSqlError(cause);
+      worker.respond({ message: { op: 'response', error: { message, code, sqlState } }, columns: [] });
+    }
   }
 }

@@ -4,10 +4,9 @@ import { availableParallelism } from 'node:os';
 import { resultFields } from '../catalog/objects.js';
 import type { ColumnBatch, DeferredCall, Job } from '../engine/deferred.js';
 import type { Sql } from '../engine/sql.js';
-import { handlerDied } from '../errors/handlers.js';
 import { at, fail } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
-import { concatenated, incoming, outgoing } from './columns.js';
+import { concatenated } from './columns.js';
 import { type Crew, type Outcome, shapeOf } from './crew.js';
 import { ROW_NUMBER } from './messages.js';
 
@@ -31,15 +30,14 @@ class Chunk implements Job {
     private readonly gives: readonly DataType[],
   ) {
     const { length, groups } = batch;
-    const { parameters } = crew.host;
-    const columns = batch.columns.map((column, i) => outgoing(column, at(takes, i), parameters));
+    const columns = batch.columns.map((column, i) => crew.outgoing(column, at(takes, i)));
     const rows = columns[0]?.length ?? length;
     const parts = Math.max(Math.min(MAX_WORKERS, length, Math.floor(rows / ROWS_PER_WORKER)), 1);
     this.pending = parts;
     for (let part = 0; part < parts; part++) {
       const [from, to] = [Math.floor((length * part) / parts), Math.floor((length * (part + 1)) / parts)];
       this.sizes.push(to - from);
-      const message = { op: 'call', key: crew.key, from, to, groups, timezone: parameters.TIMEZONE } as const;
+      const message = { ...crew.callRequest(from, to), groups };
       crew.send(part, { message, columns }, (outcome) => {
         this.outcomes[part] = outcome;
         this.pending = outcome instanceof Error ? 0 : this.pending - 1;
@@ -59,20 +57,17 @@ class Chunk implements Job {
   take(): ColumnBatch {
     const { routine } = this.crew;
     const replies = this.outcomes.map((outcome) => (outcome instanceof Error ? fail(outcome) : outcome));
-    const malformed = () => fail(handlerDied(routine.name, 'sent malformed results.'));
     const isTable = shapeOf(routine) === 'table';
     const counts = replies.map(({ message: { counts = [] } }, part) => {
       const size = at(this.sizes, part);
       if (!isTable) return [size];
       return counts.length === size && counts.every((count) => Number.isInteger(count) && count >= 0)
         ? counts
-        : malformed();
+        : this.crew.malformed();
     });
     const totals = counts.map((list) => list.reduce((sum, count) => sum + count, 0));
     const columns = this.gives.map((type, i) =>
-      concatenated(
-        replies.map((reply, part) => incoming(reply.columns[i] ?? malformed(), type, at(totals, part)) ?? malformed()),
-      ),
+      concatenated(replies.map((reply, part) => this.crew.incoming(reply.columns[i], type, at(totals, part)))),
     );
     let end = 0;
     const groups = counts.flat().flatMap((count) => {

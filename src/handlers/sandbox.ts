@@ -17,8 +17,8 @@ export interface Invocation {
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
-/** The most that a worker may allocate, in KiB. */
-const MEMORY_LIMIT = 4 * 2 ** 20;
+/** The most that a worker may allocate, in MiB. */
+export const memoryLimit = (): number => Math.trunc(Number(process.env.QUINZEE_HANDLER_MEMORY_MB)) || 4096;
 
 const SYSTEM_PATHS = ['/usr', '/bin', '/lib', '/lib64', '/etc/alternatives', '/etc/ld.so.cache', '/etc/ssl/certs'];
 
@@ -41,7 +41,7 @@ function findBubblewrap(): string | null {
 export const hasSandbox = (): boolean => findBubblewrap() !== null;
 
 export function confine({ command, args, reads }: Launch, tmp: string): Invocation {
-  const limited = ['-c', `ulimit -d ${MEMORY_LIMIT}; ulimit -c 0; exec "$@"`, 'sh', command, ...args];
+  const limited = ['-c', `ulimit -d ${memoryLimit() * 1024}; ulimit -c 0; exec "$@"`, 'sh', command, ...args];
   const sandbox = findBubblewrap();
   const home = sandbox ? '/tmp' : tmp;
   // Numeric libraries would start a thread for each core in each worker.

@@ -6,7 +6,7 @@ import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decodeFrame, encodeFrame, type Frame, frameSize, PREFIX_BYTES } from './frames.js';
-import type { Reply, Request } from './messages.js';
+import type { Reply, Request, Response } from './messages.js';
 import { confine, type Launch } from './sandbox.js';
 
 /** A reply, or how the process ended without one. */
@@ -75,6 +75,11 @@ export class Worker {
     this.channel.write(encodeFrame(frame));
   }
 
+  /** Answers what the process has asked in the course of a request. */
+  respond(frame: Frame<Response>): void {
+    if (!this.death) this.channel.write(encodeFrame(frame));
+  }
+
   /** Takes in whatever the process has written, without blocking. */
   poll(): void {
     // Node offers no synchronous read of a socket, and its descriptor only here.
@@ -132,7 +137,7 @@ export class Worker {
     this.received = all.length > size ? [all.subarray(size)] : [];
     this.receivedBytes -= size;
     const frame = decodeFrame<Reply>(all.subarray(0, size));
-    this.waiting.shift()?.(frame);
+    (frame.message.ask ? this.waiting[0] : this.waiting.shift())?.(frame);
     return true;
   }
 }

@@ -3,6 +3,9 @@
 import { type Routine, textProperty } from '../../catalog/objects.js';
 import { handlerUnavailable, invalidRuntimeVersion, missingProperty, pythonFailed } from '../../errors/handlers.js';
 import { fail } from '../../errors/sql-error.js';
+import { MARK } from '../../types/variant/encoding.js';
+import { decodeVariant, jsonText, parseJson, type Variant } from '../../types/variant/index.js';
+import { mapText } from '../columns.js';
 import type { Language } from '../crew.js';
 import { packagePath } from '../package-files.js';
 import type { HandlerOptions } from '../pool.js';
@@ -28,9 +31,18 @@ async function interpreterFor(routine: Routine, { exactPython, notice }: Handler
   return nearest;
 }
 
+/** JSON has no `undefined`. */
+function defined(variant: Variant): Variant {
+  if (Array.isArray(variant)) return variant.map(defined);
+  return variant instanceof Map ? new Map([...variant].map(([key, item]) => [key, defined(item)])) : (variant ?? null);
+}
+
 export const python: Language = {
-  async prepare(routine, options) {
+  loadsAtCreation: true,
+  check(routine) {
     if (!routine.properties.HANDLER) throw missingProperty('HANDLER');
+  },
+  async prepare(routine, options) {
     const listed = [routine.properties.PACKAGES ?? []].flat();
     const requirements = listed.map((written) => requirementOf(String(written)));
     const interpreter = await interpreterFor(routine, options);
@@ -43,5 +55,11 @@ export const python: Language = {
       reads: [interpreter.prefix, home, ...packages],
     };
   },
-  failure: (routine, detail) => pythonFailed(detail, routine.name, textProperty(routine, 'HANDLER') ?? ''),
+  failure: (routine, { message }) => pythonFailed(message, routine.name, textProperty(routine, 'HANDLER') ?? ''),
+  // The worker reads ordinary JSON, in which dates and the like are strings.
+  writeDocuments: (column, parameters) =>
+    column.data.includes(MARK.charCodeAt(0))
+      ? mapText(column, (stored) => jsonText(defined(decodeVariant(stored)), parameters))
+      : column,
+  readDocument: parseJson,
 };

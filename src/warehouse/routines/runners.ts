@@ -5,6 +5,7 @@ import { checkSqlBody } from '../../compiler/binder/routines.js';
 import type { Environment } from '../../compiler/environment.js';
 import type { Sql } from '../../engine/sql.js';
 import { unsupported } from '../../errors/sql-error.js';
+import { javascript } from '../../handlers/javascript/language.js';
 import { python } from '../../handlers/python/language.js';
 import type { Returned } from '../../scripting/scope.js';
 import type { TypedValue, Value } from '../../types/value.js';
@@ -37,7 +38,7 @@ const RUNNERS: Readonly<Record<Routine['language'], Runner>> = {
     runProcedure: runScriptingProcedure,
   },
   python: handlerRunner(python),
-  javascript: {},
+  javascript: handlerRunner(javascript),
 };
 
 function refuse({ language, kind }: Routine): never {
