@@ -3,13 +3,18 @@
 import { Session } from './dataframe/session.js';
 import { Instance, type InstanceOptions } from './warehouse/instance.js';
 import type { SessionOptions } from './warehouse/session.js';
+import { Snapshot } from './warehouse/snapshots/snapshot.js';
 
 export { type Native, PreciseDate, type Row } from './dataframe/native.js';
+export { connect } from './dataframe/remote/connect.js';
+export type { ConnectOptions } from './dataframe/remote/options.js';
 export { DataFrame, Session } from './dataframe/session.js';
 export { SqlError } from './errors/sql-error.js';
-export type { InstanceOptions as WarehouseOptions, SessionOptions };
+export type { InstanceOptions as WarehouseOptions, SessionOptions, Snapshot };
 
 export class Warehouse {
+  private latest: Snapshot | undefined;
+
   private constructor(private readonly instance: Instance) {}
 
   /** Opens a warehouse in memory, or in the folder `dir`, which keeps its data. */
@@ -19,6 +24,18 @@ export class Warehouse {
 
   session(options: SessionOptions = {}): Session {
     return new Session(this.instance.connect(options));
+  }
+
+  /** Saves everything that has been committed. Discard the snapshot to free its memory before the warehouse closes. */
+  async snapshot(): Promise<Snapshot> {
+    this.latest = await Snapshot.take(this.instance.services);
+    return this.latest;
+  }
+
+  /** Returns to a snapshot, by default the latest. It cancels running statements and rolls back open transactions. */
+  async restore(snapshot = this.latest): Promise<void> {
+    if (!snapshot?.isOf(this.instance.services)) throw new Error('restore() needs a snapshot() of this warehouse.');
+    await snapshot.restore();
   }
 
   /** Ends every session, and lets go of the folder. */

@@ -7,9 +7,13 @@ import type { Instance, InstanceOptions } from '../warehouse/instance.js';
 
 export interface TargetOptions {
   readonly data?: string;
+  readonly connection?: string;
 }
 
 export const dataOption = (): Option => new Option('--data <dir>', 'keep the warehouse in this folder, not in memory');
+
+export const connectionOption = (): Option =>
+  new Option('--connection <name>', 'work on this account of connections.toml').conflicts('data');
 
 export async function openInstance({ data }: TargetOptions, options: InstanceOptions = {}): Promise<Instance> {
   const { Instance } = await import('../warehouse/instance.js');
@@ -20,6 +24,11 @@ export async function withConnection(
   target: TargetOptions,
   work: (connection: Connection) => Promise<void>,
 ): Promise<void> {
+  if (target.connection !== undefined) {
+    const { openConnection } = await import('../dataframe/remote/connect.js');
+    const connection = await openConnection({ connectionName: target.connection });
+    return work(connection).finally(() => connection.close());
+  }
   const instance = await openInstance(target);
   try {
     await work(instance.connect());
