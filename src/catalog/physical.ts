@@ -1,6 +1,6 @@
 /** What objects are called in DuckDB, and the statements that make and remove them there. */
 
-import { raw, type Sql, sql, storageSql } from '../engine/sql.js';
+import { quote, raw, type Sql, sql, storageSql } from '../engine/sql.js';
 import type { CatalogObject, Sequence, Table, TableColumn } from './objects.js';
 
 export const ROW_ID = raw('rid');
@@ -13,6 +13,14 @@ export const historyName = (table: Pick<Table, 'id'>): Sql => raw(`h${table.id}`
 export const columnName = (column: Pick<TableColumn, 'id'>): Sql => raw(`c${column.id}`);
 
 export const counterName = (sequence: Pick<Sequence, 'id'>): Sql => raw(`s${sequence.id}`);
+
+/**
+ * A query for each counter's name and how many values it has given.
+ * `last_value` is lost when the file is reopened, but the sequence's own SQL always states its position.
+ */
+export const counterPositions = (sequences: readonly Sequence[]): Sql =>
+  sql`SELECT sequence_name, regexp_extract(sql, 'START (\\d+)', 1)::DECIMAL(38,0) FROM duckdb_sequences()
+    WHERE sequence_name IN (${sequences.map((sequence) => quote(counterName(sequence)))})`;
 
 export const columnDefinition = (column: TableColumn): Sql => sql`${columnName(column)} ${storageSql(column.type)}`;
 

@@ -7,6 +7,7 @@ import type { Clock } from './clock.js';
 import { QueryLog } from './history/query-log.js';
 import { Queue } from './queue.js';
 import type { SessionState } from './session-state.js';
+import type { Snapshot } from './snapshots/snapshot.js';
 import type { CommitLog } from './transactions/commit-log.js';
 import { Locks } from './transactions/locks.js';
 import type { Transaction } from './transactions/transaction.js';
@@ -17,6 +18,8 @@ export class Services {
   /** Those that are open, by id. */
   readonly sessions = new Map<number, SessionState>();
   readonly transactions = new Map<bigint, Transaction>();
+  /** Those taken in SQL, by name. */
+  readonly snapshots = new Map<string, Snapshot>();
   private readonly catalogQueue = new Queue<'catalog'>();
   private lastId = 0;
 
@@ -34,6 +37,11 @@ export class Services {
   nextId(): number {
     this.lastId = Math.max(this.lastId + 1, this.clock.now() * 1000);
     return this.lastId;
+  }
+
+  /** Runs `work` while nothing commits, neither rows nor a change to the catalog. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return this.catalogQueue.run(['catalog'], () => this.commits.pausing(work));
   }
 
   /** No other change to the catalog comes between the call of `plan` and its `apply`. */

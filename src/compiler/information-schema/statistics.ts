@@ -1,17 +1,15 @@
 /** The facts about objects that only the engine knows: how many rows tables have, and where sequences stand. */
 
 import type { Sequence, Table } from '../../catalog/objects.js';
-import { counterName, tableName } from '../../catalog/physical.js';
-import { joinSql, quote, type Sql, sql } from '../../engine/sql.js';
+import { counterName, counterPositions, tableName } from '../../catalog/physical.js';
+import { joinSql, type Sql, sql } from '../../engine/sql.js';
 import { FLOAT, INTEGER, VARCHAR } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
 
 /** The value that each sequence gives next, by id. */
 export function nextValues(env: Environment, sequences: readonly Sequence[]): Map<number, bigint> {
   if (!sequences.length) return new Map();
-  // `last_value` is lost when the file is reopened, but the sequence's own SQL always states its position.
-  const query = sql`SELECT sequence_name, regexp_extract(sql, 'START (\\d+)', 1)::DECIMAL(38,0) FROM duckdb_sequences()
-    WHERE sequence_name IN (${sequences.map((sequence) => quote(counterName(sequence)))})`;
+  const query = counterPositions(sequences);
   const drawn = new Map(env.prefetch(query, [VARCHAR, INTEGER]).map(([name, count]) => [name, count as bigint]));
   const next = (sequence: Sequence): bigint =>
     BigInt(sequence.base) + (drawn.get(counterName(sequence)) ?? 0n) * BigInt(sequence.increment);

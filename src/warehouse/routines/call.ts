@@ -14,6 +14,7 @@ import { at } from '../../errors/sql-error.js';
 import type { CallProcedure } from '../../sql/ast/routine.js';
 import { formatName } from '../../sql/identifiers.js';
 import type { Outcome, Run } from '../run.js';
+import { callSnapshotProcedure } from '../snapshots/procedures.js';
 import { anonymousRoutine, UNSTORED } from './create.js';
 import { declaredOutcome, outcomeOf, procedureOutcome } from './results.js';
 import { runProcedure } from './runners.js';
@@ -46,6 +47,8 @@ export async function callProcedure(call: CallProcedure, run: Run): Promise<Outc
   if (call.into) throw misplaced('INTO clause', call.span);
   const name = nameParts(call.name, run.env).join('.');
   if (name.startsWith('SYSTEM$') && builtinsNamed(name).length > 0) return callSystemFunction(call, name, run);
+  const ownOutcome = await callSnapshotProcedure(call, name, run);
+  if (ownOutcome) return ownOutcome;
   const overloads = await overloadsOf(call, run);
   const { routine, args } = await run.compile((env) => {
     const scope = Scope.root(new Compilation(env));

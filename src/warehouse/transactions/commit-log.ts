@@ -1,6 +1,6 @@
 /** Numbers commits, remembers their times and statements, and keeps tables' histories for their retention time. */
 
-import type { Catalog } from '../../catalog/catalog.js';
+import type { Catalog, CatalogCommit } from '../../catalog/catalog.js';
 import type { Table } from '../../catalog/objects.js';
 import { historyName, tableName } from '../../catalog/physical.js';
 import type { TableChange } from '../../compiler/dml/change.js';
@@ -28,6 +28,12 @@ export interface Commit {
   readonly changes: readonly TableChange[];
   readonly queryIds: readonly string[];
   readonly signal?: AbortSignal | undefined;
+}
+
+/** What a snapshot keeps of the log. */
+export interface LogState {
+  readonly entries: readonly Entry[];
+  readonly histories: ReadonlySet<string>;
 }
 
 export class CommitLog {
@@ -88,6 +94,31 @@ export class CommitLog {
       return result;
     };
     return this.queue.run(ids, write, signal);
+  }
+
+  /** Runs `work` while no commit to any existing table is under way. */
+  pausing<T>(work: () => Promise<T>): Promise<T> {
+    const tables = [...this.catalog.all()].filter(({ kind }) => kind === 'table').map(({ id }) => id);
+    return this.queue.run(tables, work);
+  }
+
+  state(): LogState {
+    return { entries: [...this.entries], histories: new Set(this.histories) };
+  }
+
+  /** Plans a return to an earlier state. Numbering goes on from the latest commit. */
+  planReturn({ entries, histories }: LogState): CatalogCommit {
+    const kept = entries.findLastIndex((entry, i) => entry === this.entries[i]) + 1;
+    const forget = sql`DELETE FROM commits WHERE number > ${entries[kept - 1]?.number ?? 0}`;
+    const regain = kept < entries.length ? this.storing(entries.slice(kept)) : [];
+    return {
+      statements: this.catalog.persistent ? [forget, ...regain] : [],
+      apply: () => {
+        this.entries = [...entries];
+        this.histories.clear();
+        for (const name of histories) this.histories.add(name);
+      },
+    };
   }
 
   private storing(entries: readonly Entry[]): Sql[] {
