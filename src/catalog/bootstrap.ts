@@ -58,6 +58,21 @@ export function createStandardSchemas(change: Change, database: Database): Schem
   );
 }
 
+export const PYPI_REPOSITORY = 'SNOWFLAKE.SNOWPARK.PYPI_SHARED_REPOSITORY';
+export const PACKAGE_REPOSITORIES = [PYPI_REPOSITORY, 'SNOWFLAKE.SNOWPARK.ANACONDA_SHARED_REPOSITORY'];
+
+/** Snowflake's own database, with the role that allows installing from PyPI. */
+function createSystemDatabase(change: Change): void {
+  const database = change.create({ kind: 'database' }, { parent: ACCOUNT, name: 'SNOWFLAKE', owner: ACCOUNT });
+  createInformationSchema(change, database);
+  const grants = [systemGrant('USAGE', SYSTEM_ROLES.PUBLIC, change.now)];
+  change.create(
+    { kind: 'databaseRole' },
+    { parent: database.id, name: 'PYPI_REPOSITORY_USER', owner: ACCOUNT, grants },
+  );
+  change.update(database, { grants });
+}
+
 export function createAccount(change: Change): void {
   const grants = privilegesOf('account').map((privilege) =>
     systemGrant(privilege, DELEGATED[privilege] ?? ACCOUNTADMIN, change.now, true),
@@ -73,6 +88,7 @@ export function createAccount(change: Change): void {
   change.create({ kind: 'warehouse' }, { parent: ACCOUNT, name: 'COMPUTE_WH', owner: SYSADMIN });
   const main = change.create({ kind: 'database' }, { parent: ACCOUNT, name: 'MAIN', owner: SYSADMIN });
   createStandardSchemas(change, main);
+  createSystemDatabase(change);
 }
 
 export function createAdministrator(change: Change, name: string, id?: number): User {

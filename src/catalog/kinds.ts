@@ -33,6 +33,8 @@ const STORAGE = {
   DEFAULT_DDL_COLLATION: 'text',
 } as const;
 
+const PYTHON = { DEFAULT_PYTHON_ARTIFACT_REPOSITORY: 'name' } as const;
+
 const WAREHOUSE_SIZES = [
   { shown: 'X-Small', written: ['XSMALL', 'X-SMALL'] },
   { shown: 'Small', written: ['SMALL'] },
@@ -47,8 +49,8 @@ const WAREHOUSE_SIZES = [
 ];
 
 /** Types that have no entry of their own, and on which set-up scripts grant CREATE all the same. */
-const ALSO_CREATED = `ALERT, DYNAMIC TABLE, EVENT TABLE, EXTERNAL TABLE, FILE FORMAT, ICEBERG TABLE, MASKING POLICY,
-  MATERIALIZED VIEW, NETWORK RULE, PIPE, ROW ACCESS POLICY, SECRET, STAGE, STREAM, STREAMLIT, TAG, TASK`.split(/,\s+/);
+const ALSO_CREATED = `ALERT, DYNAMIC TABLE, EVENT TABLE, EXTERNAL TABLE, FILE FORMAT, ICEBERG TABLE,
+  MATERIALIZED VIEW, PIPE, STAGE, STREAM, STREAMLIT, TAG, TASK`.split(/,\s+/);
 
 const ROW_PRIVILEGES = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'TRUNCATE', 'REFERENCES'];
 
@@ -56,7 +58,7 @@ const routine = (keyword: string): KindDescription => ({
   keyword,
   parent: 'schema',
   privileges: ['USAGE', 'MONITOR'],
-  properties: { ...LOGGING, SECURE: 'boolean' },
+  properties: { ...LOGGING, SECURE: 'boolean', EXTERNAL_ACCESS_INTEGRATIONS: 'list', SECRETS: 'list' },
 });
 
 export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
@@ -67,25 +69,25 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
       'APPLY MASKING POLICY',
       'APPLY ROW ACCESS POLICY',
       'APPLY TAG',
-      'CREATE INTEGRATION',
       'CREATE NETWORK POLICY',
       'CREATE SHARE',
       'EXECUTE ALERT',
       'EXECUTE MANAGED TASK',
       'EXECUTE TASK',
       'IMPORT SHARE',
+      'MANAGE CALLER GRANTS',
       'MANAGE GRANTS',
       'MANAGE WAREHOUSES',
       'MONITOR EXECUTION',
       'MONITOR USAGE',
     ],
-    properties: { ...STORAGE, ...LOGGING },
+    properties: { ...STORAGE, ...LOGGING, ...PYTHON },
   },
   database: {
     keyword: 'DATABASE',
     parent: 'account',
     privileges: ['MODIFY', 'MONITOR', 'USAGE'],
-    properties: { ...STORAGE, ...LOGGING },
+    properties: { ...STORAGE, ...LOGGING, ...PYTHON },
     alteredWith: 'MODIFY',
     restorable: true,
   },
@@ -99,7 +101,7 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
       'USAGE',
       ...ALSO_CREATED.map((type) => `CREATE ${type}`),
     ],
-    properties: { ...STORAGE, ...LOGGING, MANAGED_ACCESS: 'boolean' },
+    properties: { ...STORAGE, ...LOGGING, ...PYTHON, MANAGED_ACCESS: 'boolean' },
     alteredWith: 'MODIFY',
     restorable: true,
   },
@@ -173,8 +175,33 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
     privileges: ['USAGE'],
     properties: { START: 'digits', INCREMENT: 'digits', ORDER: 'boolean' },
   },
+  networkRule: {
+    keyword: 'NETWORK RULE',
+    parent: 'schema',
+    privileges: ['USAGE'],
+    properties: { MODE: 'name', TYPE: 'name', VALUE_LIST: 'list' },
+  },
+  secret: {
+    keyword: 'SECRET',
+    parent: 'schema',
+    privileges: ['READ', 'USAGE'],
+    properties: { PASSWORD: 'text', SECRET_STRING: 'text', TYPE: 'name', USERNAME: 'text' },
+  },
+  integration: {
+    keyword: 'INTEGRATION',
+    parent: 'account',
+    privileges: ['USAGE'],
+    properties: { ALLOWED_AUTHENTICATION_SECRETS: 'list', ALLOWED_NETWORK_RULES: 'list', ENABLED: 'boolean' },
+  },
   function: routine('FUNCTION'),
   procedure: routine('PROCEDURE'),
+  maskingPolicy: {
+    keyword: 'MASKING POLICY',
+    parent: 'schema',
+    privileges: ['APPLY'],
+    properties: { EXEMPT_OTHER_POLICIES: 'boolean' },
+  },
+  rowAccessPolicy: { keyword: 'ROW ACCESS POLICY', parent: 'schema', privileges: ['APPLY'], properties: {} },
 };
 
 export const namespaceOf = (kind: ObjectKind): ObjectKind => KINDS[kind].namespace ?? kind;

@@ -2,6 +2,9 @@
 
 import type { DataType, Field } from '../types/data-type.js';
 import type { AccessToken } from './access-tokens.js';
+import type { CallerGrant } from './caller-grants.js';
+import type { ExternalAccessObject } from './external-access.js';
+import type { Policy, PolicyUse } from './policies.js';
 
 export type PropertyValue = string | number | boolean | readonly PropertyValue[];
 
@@ -41,6 +44,7 @@ export interface ObjectBase {
   readonly properties: Properties;
   /** Privileges on this object, ownership aside. */
   readonly grants: readonly Grant[];
+  readonly callerGrants?: readonly CallerGrant[];
 }
 
 /** Its properties are the account's parameters. */
@@ -122,6 +126,7 @@ export interface Table extends ObjectBase {
   /** The highest column id ever used, so that a dropped column's id is not given out again. */
   readonly lastColumnId: number;
   readonly constraints: readonly Constraint[];
+  readonly policies?: readonly PolicyUse[];
   readonly transient?: boolean;
 }
 
@@ -133,6 +138,7 @@ export interface View extends ObjectBase {
   readonly text: string;
   readonly columns: readonly (Field & { readonly nullable: boolean; readonly comment?: string })[];
   readonly secure?: boolean;
+  readonly policies?: readonly PolicyUse[];
   /** A materialized view always agrees with its table, so it is expanded like any other. */
   readonly materialized?: boolean;
 }
@@ -168,11 +174,25 @@ export interface Routine extends ObjectBase {
   /** RETURNS NULL ON NULL INPUT. */
   readonly strict: boolean;
   readonly executeAs: 'owner' | 'caller' | 'restrictedCaller';
+  /** An account administrator created it, outside anyone else's procedure, so it may run where there is no sandbox. */
+  readonly trusted?: boolean;
   readonly secure?: boolean;
 }
 
 export type CatalogObject =
-  Account | Database | Schema | Warehouse | Role | DatabaseRole | User | Table | View | Sequence | Routine;
+  | Account
+  | Database
+  | Schema
+  | Warehouse
+  | Role
+  | DatabaseRole
+  | User
+  | Table
+  | View
+  | Sequence
+  | ExternalAccessObject
+  | Routine
+  | Policy;
 
 export type ObjectKind = CatalogObject['kind'];
 

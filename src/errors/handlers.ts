@@ -43,3 +43,9 @@ export const typeNotInLanguage = (language: string, type: string): SqlError =>
 
 export const invalidJavaScriptName = (what: string, name: string): SqlError =>
   new SqlError({ code: '090216', sqlState: '42601', message: `Invalid UDF ${what}: '${name}'` });
+
+export const accessRefused = (detail: string): SqlError =>
+  new SqlError({ code: '003001', sqlState: '42501', message: detail });
+
+export const secretNotAllowed = (name: string): SqlError =>
+  accessRefused(`Integrations do not allow secret '${name}'.`);

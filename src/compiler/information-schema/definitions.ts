@@ -1,5 +1,6 @@
 /** Writes the CREATE statements that GET_DDL returns. */
 
+import { secretAliases } from '../../catalog/external-access.js';
 import { keywordOf, warehouseSettings } from '../../catalog/kinds.js';
 import {
   type CatalogObject,
@@ -12,6 +13,7 @@ import {
   type View,
   type Warehouse,
 } from '../../catalog/objects.js';
+import { isPolicy, maskOn, rowAccessOn } from '../../catalog/policies.js';
 import { insufficientPrivileges } from '../../errors/catalog.js';
 import { unsupported } from '../../errors/sql-error.js';
 import { formatName, quoteIdentifier, quoteIfNeeded, quoteString } from '../../sql/identifiers.js';
@@ -31,6 +33,7 @@ import {
   showsDefinition,
   typeWithCollation,
 } from './facts.js';
+import { policyClause, policyText } from './policies.js';
 
 interface Writer {
   readonly env: Environment;
@@ -59,7 +62,15 @@ function columnText(column: ColumnItem, env: Environment): string {
   const collation = typeWithCollation(column.type).slice(type.length + 1);
   const generated = identity && `autoincrement ${identityText(identity).toLowerCase()}`;
   const parts = [type, !column.nullable && 'NOT NULL', collation, generated, given && `DEFAULT ${given}`];
-  return join([quoteIfNeeded(column.name), ...parts, columnComment(column)], ' ');
+  return join(
+    [
+      quoteIfNeeded(column.name),
+      ...parts,
+      policyClause(maskOn(column.relation, column.name), env),
+      columnComment(column),
+    ],
+    ' ',
+  );
 }
 
 const columnList = (table: Table, ids: readonly number[]): string =>
@@ -82,6 +93,11 @@ function keyText({ name, type, table, columns, references, rely }: KeyItem, { re
 
 const indented = (lines: readonly string[]): string => `(\n${lines.map((line) => `\t${line}`).join(',\n')}\n)`;
 
+function rowAccessText(relation: Table | View, env: Environment): string {
+  const clause = policyClause(rowAccessOn(relation), env);
+  return clause ? ` ${clause}\n` : '';
+}
+
 function tableText(table: Table, writer: Writer): string {
   const { env } = writer;
   const lifetime = table.session !== undefined ? 'TEMPORARY' : table.transient && 'TRANSIENT';
@@ -92,7 +108,7 @@ function tableText(table: Table, writer: Writer): string {
     ...keyItems(table, env.resolver.catalog).map((item) => keyText(item, env)),
   ];
   const comment = commentClause(table);
-  return `${head}${key ? '' : ' '}${indented(lines)}${comment && `${comment}\n`};`;
+  return `${head}${key ? '' : ' '}${indented(lines)}${rowAccessText(table, env)}${comment && `${comment}\n`};`;
 }
 
 function viewText(view: View, writer: Writer): string {
@@ -101,12 +117,17 @@ function viewText(view: View, writer: Writer): string {
     ' ',
   );
   const columns = indented(
-    view.columns.map((column) => join([quoteIfNeeded(column.name), columnComment(column)], ' ')),
+    view.columns.map((column) =>
+      join(
+        [quoteIfNeeded(column.name), policyClause(maskOn(view, column.name), writer.env), columnComment(column)],
+        ' ',
+      ),
+    ),
   );
   const comment = commentClause(view);
   // The query keeps the space that stood before it.
   const gap = /\s+$/.exec(view.text.slice(0, Math.max(view.text.lastIndexOf(view.query), 0)))?.[0] ?? ' ';
-  return `${head}${columns}${comment && ` ${comment}\n`} as${gap}${view.query};`;
+  return `${head}${columns}${rowAccessText(view, writer.env)}${comment && ` ${comment}\n`} as${gap}${view.query};`;
 }
 
 const RIGHTS = { owner: 'OWNER', caller: 'CALLER', restrictedCaller: 'RESTRICTED CALLER' };
@@ -132,6 +153,7 @@ function routineText(routine: Routine, writer: Writer): string {
     if (Array.isArray(value)) return `${property} = (${value.map((item) => quoteString(String(item))).join(',')})`;
     return value === undefined ? undefined : `${property} = ${quoteString(String(value))}`;
   };
+  const secrets = secretAliases(routine).map(([alias, secret]) => `${quoteString(alias)}=${secret}`);
   const modifiers = [routine.secure && 'SECURE', !!properties.AGGREGATE && 'AGGREGATE'];
   return join(
     [
@@ -141,7 +163,9 @@ function routineText(routine: Routine, writer: Writer): string {
       routine.strict && 'STRICT',
       properties.VOLATILITY === 'IMMUTABLE' && 'IMMUTABLE',
       !!properties.MEMOIZABLE && 'MEMOIZABLE',
-      ...['RUNTIME_VERSION', 'PACKAGES', 'HANDLER', 'IMPORTS'].map(setting),
+      ...['RUNTIME_VERSION', 'PACKAGES', 'HANDLER', 'IMPORTS', 'ARTIFACT_REPOSITORY'].map(setting),
+      setting('EXTERNAL_ACCESS_INTEGRATIONS'),
+      secrets.length > 0 && `SECRETS = (${secrets.join(',')})`,
       commentClause(routine),
       routine.kind === 'procedure' && `EXECUTE AS ${executeAsText(routine)}`,
       `AS ${quoteString(routine.body)};`,
@@ -159,7 +183,7 @@ function warehouseText(warehouse: Warehouse): string {
   return `create or replace warehouse ${quoteIfNeeded(warehouse.name)}\nwith\n${lines.join('\n')}\n;`;
 }
 
-const IN_SCHEMA = ['sequence', 'table', 'view', 'function', 'procedure'] as const;
+const IN_SCHEMA = ['maskingPolicy', 'rowAccessPolicy', 'sequence', 'table', 'view', 'function', 'procedure'] as const;
 
 function containerText(container: Database | Schema, writer: Writer): string {
   const { resolver } = writer.env;
@@ -180,7 +204,9 @@ function containerText(container: Database | Schema, writer: Writer): string {
 }
 
 const isReadable = (object: CatalogObject, env: Environment): boolean =>
-  !('body' in object || 'query' in object) || showsDefinition(object, env);
+  isPolicy(object)
+    ? env.resolver.rights.mayApply(object)
+    : !('body' in object || 'query' in object) || showsDefinition(object, env);
 
 export function definitionOf(object: CatalogObject, writer: Writer): string {
   if (!isReadable(object, writer.env)) throw insufficientPrivileges(keywordOf(object), object.name);
@@ -196,6 +222,11 @@ export function definitionOf(object: CatalogObject, writer: Writer): string {
     case 'function':
     case 'procedure':
       return routineText(object, writer);
+    case 'maskingPolicy':
+    case 'rowAccessPolicy': {
+      const exempt = !!object.properties.EXEMPT_OTHER_POLICIES && 'EXEMPT_OTHER_POLICIES=TRUE';
+      return `${policyText(object, nameIn(object, writer))}${join([commentClause(object), exempt], ' ')};`;
+    }
     case 'warehouse':
       return warehouseText(object);
     case 'database':

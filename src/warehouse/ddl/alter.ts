@@ -4,6 +4,7 @@ import { SYSTEM_ROLES } from '../../catalog/bootstrap.js';
 import type { Change } from '../../catalog/change.js';
 import { KINDS, keywordOf } from '../../catalog/kinds.js';
 import { type CatalogObject, loginName, type Sequence, type Warehouse } from '../../catalog/objects.js';
+import { APPLY_ANY, isPolicy } from '../../catalog/policies.js';
 import { nameParts } from '../../compiler/binder/names.js';
 import { nextValues } from '../../compiler/information-schema/statistics.js';
 import { catalogKind, findObject, missingObject, requireObject } from '../../compiler/object-reference.js';
@@ -14,12 +15,15 @@ import type { Alter, AlterAction, Comment, ObjectKind } from '../../sql/ast/ddl.
 import type { ObjectName } from '../../sql/ast/expression.js';
 import { formatName } from '../../sql/identifiers.js';
 import { isParameter } from '../../types/parameters.js';
+import { policyKindOf } from '../policies/attach.js';
+import { setPolicyBody } from '../policies/define.js';
 import { type Outcome, type Run, status } from '../run.js';
 import { alterTokens } from './access-tokens.js';
 import { alterTable, alterView } from './alter-table.js';
 import { checkClusteringKey } from './columns.js';
 import { changeCatalog } from './commit.js';
 import { holderOf } from './create.js';
+import { checkExternalAccess } from './external-access.js';
 import { fieldsFor, readSettings, type Settings, unsetting } from './properties.js';
 import { checkUser } from './users.js';
 
@@ -62,6 +66,8 @@ function authorize({ run, settings }: Alteration, object: CatalogObject, action:
   const { rights, viewpoint } = run.resolver;
   const setting = action.kind === 'set' || action.kind === 'unset';
   const names = Object.keys(settings);
+  const policyKind = policyKindOf(action);
+  if (policyKind && rights.holdsGlobally(APPLY_ANY[policyKind])) return;
   if (object.kind === 'account') {
     if (!rights.roles.has(SYSTEM_ROLES.ACCOUNTADMIN)) throw insufficientPrivileges('ACCOUNT', object.name);
   } else if (object.kind === 'warehouse' && ['suspend', 'resume', 'abortQueries'].includes(action.kind)) {
@@ -113,12 +119,13 @@ function rebase(sequence: Sequence, next: bigint, increment: string): string {
 }
 
 function set({ run, change, settings, position, statement }: Alteration, object: CatalogObject): void {
-  const fixed = ['START', 'INITIALLY_SUSPENDED'].find((name) => name in settings);
+  const fixed = ['START', 'EXEMPT_OTHER_POLICIES', 'INITIALLY_SUSPENDED'].find((name) => name in settings);
   if (fixed) throw invalidProperty(fixed, keywordOf(object), statement.span);
   if ('INCREMENT' in settings && !settings.INCREMENT) throw invalidProperty('INCREMENT', 'SEQUENCE', statement.span);
   const altered = change.alter(object, fieldsFor(settings, object.properties));
   if (altered.kind === 'table' && settings.CLUSTER_BY) checkClusteringKey(altered, run);
   if (altered.kind === 'user') checkUser(change, altered, settings);
+  checkExternalAccess(altered);
   if (object.kind === 'sequence' && position !== undefined && settings.INCREMENT) {
     change.alter(object, { base: rebase(object, position, String(settings.INCREMENT)) });
   }
@@ -163,11 +170,14 @@ function apply(alteration: Alteration, object: CatalogObject, action: AlterActio
       throw unsupported('ABORT ALL QUERIES', action.span);
     case 'addToken':
     case 'removeToken':
-    case 'setBody':
       throw misplaced();
+    case 'setBody':
+      if (!isPolicy(object)) throw misplaced();
+      setPolicyBody(change, run, object, action.body.text);
+      return;
     default:
       if (object.kind === 'table') alterTable(change, run, object, action);
-      else if (object.kind === 'view') alterView(change, object, action);
+      else if (object.kind === 'view') alterView(change, run, object, action);
       else throw misplaced();
   }
 }

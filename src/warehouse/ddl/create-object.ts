@@ -9,6 +9,7 @@ import type { CreateObject } from '../../sql/ast/ddl.js';
 import type { Outcome, Run } from '../run.js';
 import { prepareClone } from './clone.js';
 import { type Add, create, isTransient } from './create.js';
+import { checkExternalAccess } from './external-access.js';
 import { fieldsFor, readSettings, type Settings } from './properties.js';
 import { checkUser } from './users.js';
 
@@ -26,6 +27,9 @@ function define(statement: CreateObject, kind: ObjectKind, settings: Settings, c
     case 'role':
     case 'databaseRole':
     case 'user':
+    case 'networkRule':
+    case 'secret':
+    case 'integration':
       return { kind, ...fields };
     default:
       throw unsupported(`CREATE ${writtenKeyword(statement.objectKind)}`, statement.span);
@@ -58,13 +62,15 @@ export async function createNamedObject(statement: CreateObject, run: Run): Prom
   const build = (add: Add, change: Change, container: CatalogObject): void => {
     created = clone ? clone(add, change, container) : add(define(statement, kind, settings, container));
     if (created.kind === 'user') checkUser(change, created, settings);
+    checkExternalAccess(created);
     if (!clone) furnish(change, created, container);
   };
   const alter = (existing: CatalogObject, change: Change): void => {
     if (kind === 'sequence' || kind === 'user' || clone) {
       throw unsupported(`CREATE OR ALTER ${writtenKeyword(statement.objectKind)}`, statement.span);
     }
-    change.alter(existing, fieldsFor(kind === 'schema' ? { MANAGED_ACCESS: false, ...settings } : settings));
+    const fields = fieldsFor(kind === 'schema' ? { MANAGED_ACCESS: false, ...settings } : settings);
+    checkExternalAccess(change.alter(existing, fields));
   };
   const outcome = await create(run, statement, { kind }, { build, alter });
   if (created) makeCurrent(run, created);

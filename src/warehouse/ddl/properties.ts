@@ -14,6 +14,7 @@ import { formatName } from '../../sql/identifiers.js';
 import { VARCHAR } from '../../types/data-type.js';
 import { isParameter, parameterValue } from '../../types/parameters.js';
 import type { Run } from '../run.js';
+import { readReferences } from './external-access.js';
 
 /** Properties to set; `undefined` unsets one. */
 export type Settings = Readonly<Record<string, PropertyValue | undefined>>;
@@ -22,6 +23,8 @@ const MAX_DAYS = 90;
 
 /** Snowflake's properties that would change behaviour, and that have no effect here. */
 const REFUSED = new Set([
+  'ALLOWED_API_AUTHENTICATION_INTEGRATIONS',
+  'API_AUTHENTICATION',
   'CATALOG',
   'DAYS_TO_EXPIRY',
   'EVENT_TABLE',
@@ -94,11 +97,14 @@ function convert(given: PropertyValue, type: PropertyType): PropertyValue | unde
 
 async function readValue(kind: ObjectKind, property: Property, run: Run): Promise<PropertyValue | undefined> {
   const { name, span } = property;
+  const references = readReferences(property, run);
+  if (references) return references;
   const given = await written(property.value, run, span);
   if (given === undefined) return undefined;
   if (takesParameter(kind, name)) return parameterValue(name, given);
   const value = convert(given, typeOf(kind, property)) ?? fail(invalidParameterValue(name, given));
-  if (name === 'PASSWORD') return value === '' ? undefined : hashPassword(String(value), run.catalog.persistent);
+  if (name === 'PASSWORD' && kind === 'user')
+    return value === '' ? undefined : hashPassword(String(value), run.catalog.persistent);
   if (name === 'DEFAULT_DDL_COLLATION') parseCollation(String(value), { env: run.env, span });
   if (name.endsWith('_IN_DAYS') && Number(value) > MAX_DAYS) {
     throw daysTooMany(name.includes('RETENTION') ? 'retention' : 'extension', MAX_DAYS);
@@ -108,17 +114,21 @@ async function readValue(kind: ObjectKind, property: Property, run: Run): Promis
   return value;
 }
 
-/** A password comes back as its hash. */
+/** A secret keeps its password as it was given. */
+const storedName = (kind: ObjectKind, name: string): string =>
+  kind === 'secret' && name === 'PASSWORD' ? 'SECRET_PASSWORD' : name;
+
+/** A user's password comes back as its hash. */
 export async function readSettings(kind: ObjectKind, properties: readonly Property[], run: Run): Promise<Settings> {
   checkNames(kind, properties);
   const settings: Record<string, PropertyValue | undefined> = {};
-  for (const property of properties) settings[property.name] = await readValue(kind, property, run);
+  for (const property of properties) settings[storedName(kind, property.name)] = await readValue(kind, property, run);
   return settings;
 }
 
 export function unsetting(kind: ObjectKind, names: readonly Identifier[]): Settings {
   checkNames(kind, names);
-  return Object.fromEntries(names.map(({ name }) => [name, undefined]));
+  return Object.fromEntries(names.map(({ name }) => [storedName(kind, name), undefined]));
 }
 
 /** The settings that records hold in fields of their own. */

@@ -9,6 +9,7 @@ import {
   textProperty,
   type User,
 } from '../../catalog/objects.js';
+import { maskOn } from '../../catalog/policies.js';
 import { nameParts } from '../../compiler/binder/names.js';
 import type { Environment, StoredResult } from '../../compiler/environment.js';
 import { executeAsText } from '../../compiler/information-schema/definitions.js';
@@ -31,6 +32,7 @@ import {
 } from '../../compiler/information-schema/facts.js';
 import { relationsIn, systemViewsOf } from '../../compiler/information-schema/index.js';
 import { type Layout, nulls, tabulate, trueFalse, yn } from '../../compiler/information-schema/layout.js';
+import { POLICY_FACTS, policyName } from '../../compiler/information-schema/policies.js';
 import { requireObject, writtenKeyword } from '../../compiler/object-reference.js';
 import type { ResultColumn } from '../../connection/connection.js';
 import { doesNotExist } from '../../errors/catalog.js';
@@ -39,6 +41,7 @@ import type { ObjectReference, Property } from '../../sql/ast/ddl.js';
 import type { Describe } from '../../sql/ast/statement.js';
 import { formatName } from '../../sql/identifiers.js';
 import { publicKey } from '../login.js';
+import { describeExternalAccess } from './external-access.js';
 import { common } from './listing.js';
 import { secondaryRolesText } from './show-account.js';
 import { positioned, SEQUENCE } from './show-relations.js';
@@ -88,6 +91,10 @@ const COLUMN: Layout<ColumnItem> = {
   'primary key': inKey('PRIMARY KEY'),
   'unique key': inKey('UNIQUE'),
   comment: (column) => column.comment,
+  'policy name'({ relation, name }, env) {
+    const mask = maskOn(relation, name);
+    return mask && policyName(mask, env);
+  },
 };
 
 export const describeResult = ({ columns }: StoredResult, env: Environment): StoredResult =>
@@ -173,12 +180,20 @@ export function describe({ object: reference, properties, span }: Describe, env:
     case 'function':
     case 'procedure':
       return tabulate(FACT, routineFacts(object, env), env);
+    case 'maskingPolicy':
+    case 'rowAccessPolicy':
+      resolver.rights.requireApply(object);
+      return tabulate(POLICY_FACTS, [object], env);
     case 'sequence':
       return tabulate(SEQUENCE, positioned([object], env), env);
     case 'database':
       return tabulate(CONTENT, resolver.list('schema', object), env);
     case 'schema':
       return tabulate(CONTENT, relationsIn(object, env), env);
+    case 'networkRule':
+    case 'secret':
+    case 'integration':
+      return describeExternalAccess(object, env);
     case 'warehouse':
       return tabulate(CONTENT, [object], env);
     case 'user':

@@ -11,14 +11,18 @@ import type { ObjectKind, ObjectReference } from '../../sql/ast/ddl.js';
 import type { Show } from '../../sql/ast/statement.js';
 import { formatName } from '../../sql/identifiers.js';
 import { findRelation } from './describe.js';
+import { EXTERNAL_ACCESS_LISTINGS } from './external-access.js';
 import type { Listing } from './listing.js';
 import { ACCOUNT_LISTINGS } from './show-account.js';
 import { parameters } from './show-parameters.js';
+import { POLICY_LISTINGS } from './show-policies.js';
 import { RELATION_LISTINGS } from './show-relations.js';
 import { ROUTINE_LISTINGS } from './show-routines.js';
 
 const LISTINGS: Readonly<Record<string, Listing>> = {
   ...ACCOUNT_LISTINGS,
+  ...POLICY_LISTINGS,
+  ...EXTERNAL_ACCESS_LISTINGS,
   ...RELATION_LISTINGS,
   ...ROUTINE_LISTINGS,
   parameters,
@@ -32,7 +36,9 @@ const FULL_PATH: Partial<Record<ObjectKind, number>> = { schema: 2, view: 3 };
 /** Without IN, the current schema, or failing that the current database, or else the account. */
 function currentScope({ level }: Listing, { resolver }: Environment): CatalogObject {
   const schema = level === 'schema' || level === 'table' ? resolver.schema : null;
-  return schema ?? (level === 'account' ? null : resolver.database) ?? resolver.catalog.existing(ACCOUNT);
+  return (
+    schema ?? (level === 'account' || level === 'user' ? null : resolver.database) ?? resolver.catalog.existing(ACCOUNT)
+  );
 }
 
 function namedScope(show: Show, reference: ObjectReference, env: Environment): CatalogObject {
@@ -55,7 +61,10 @@ function scopeOf(show: Show, listing: Listing, env: Environment): CatalogObject 
   if (!scope) return currentScope(listing, env);
   const objectKind = scope.objectKind ?? listing.level;
   const depth = LEVELS.indexOf(objectKind === 'view' ? 'table' : objectKind);
-  const fits = show.subject === 'parameters' || (depth >= 0 && depth <= LEVELS.indexOf(listing.level));
+  const fits =
+    show.subject === 'parameters' ||
+    objectKind === listing.level ||
+    (depth >= 0 && depth <= LEVELS.indexOf(listing.level));
   if (!fits || objectKind === 'session') throw unsupported(`SHOW ${show.subject} IN ${objectKind}`.toUpperCase(), span);
   if (objectKind === 'account') return env.resolver.catalog.existing(ACCOUNT);
   if (scope.name) return namedScope(show, { objectKind, name: scope.name, span }, env);
