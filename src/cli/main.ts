@@ -3,6 +3,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { SqlError } from '../errors/sql-error.js';
+import { execCommand } from './commands/exec.js';
 import { serveCommand } from './commands/serve.js';
 import { runCommand, sqlCommand } from './commands/sql.js';
 
@@ -14,7 +15,7 @@ const isExpected = (error: unknown): error is Error =>
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 
 const program = new Command('quinzee').description(manifest.description).version(manifest.version);
-for (const command of [runCommand, sqlCommand, serveCommand]) program.addCommand(command);
+for (const command of [runCommand, sqlCommand, serveCommand, execCommand]) program.addCommand(command);
 
 try {
   await program.parseAsync();

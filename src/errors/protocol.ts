@@ -28,3 +28,8 @@ export function scriptFailed(text: string, line: number, column: number, cause: 
     `(at line ${line}, position ${column}).\n${cause.message} in SYSTEM$MULTISTMT`;
   return new SqlError({ code: '100132', sqlState: 'P0000', message }, { cause });
 }
+
+export const noPartition = (count: number): SqlError => badRequest(`the result has partitions 0 to ${count - 1}`);
+
+export const needsSession = (command: string): SqlError =>
+  new SqlError({ code: '391911', sqlState: '0A000', message: `Command not supported by SQL API: ${command}` });

@@ -1,6 +1,7 @@
 /** Reads and answers HTTP requests. This is Node's own server, since a framework would double the time to start. */
 
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { gunzip, gunzipSync, gzip } from 'node:zlib';
 import { badRequest } from '../errors/protocol.js';
@@ -30,10 +31,17 @@ export function field<T extends keyof FieldTypes>(json: Json, name: string, type
   throw badRequest(`${name} is no ${type}`);
 }
 
+/** A body too large to hold in memory. */
+export interface StreamedBody {
+  readonly size: number;
+  readonly bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
 export interface Reply {
   readonly status?: number;
   readonly type?: string;
-  readonly body: string | readonly Uint8Array[];
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body: string | readonly Uint8Array[] | StreamedBody;
 }
 
 export const jsonReply = (value: unknown, status = 200): Reply => ({ status, body: JSON.stringify(value) });
@@ -87,9 +95,15 @@ export class Request {
     return String(this.message.headers[name] ?? '');
   }
 
-  /** The server's address as the client knows it. */
+  /** The body as it arrives. */
+  get bytes(): AsyncIterable<Uint8Array> {
+    return this.message;
+  }
+
+  /** The server's address as the client knows it, which may be that of a proxy that ends TLS. */
   get origin(): string {
-    return `http://${this.header('host')}`;
+    const isSecure = 'encrypted' in this.message.socket || this.header('x-forwarded-proto') === 'https';
+    return `${isSecure ? 'https' : 'http'}://${this.header('host')}`;
   }
 
   /** The body, which may not pass `limit` bytes, compressed or not. */
@@ -111,12 +125,18 @@ const gainsFromGzip = ({ socket, headers }: IncomingMessage, size: number): bool
 
 const sizeOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((sum, piece) => sum + piece.length, 0);
 
-export async function send(response: ServerResponse, { status = 200, type, body }: Reply): Promise<void> {
+export async function send(response: ServerResponse, { status = 200, type, headers, body }: Reply): Promise<void> {
+  if (typeof body === 'object' && 'bytes' in body) {
+    response.writeHead(status, { 'Content-Type': type, 'Content-Length': body.size });
+    // A client that hangs up has only itself to tell.
+    return pipeline(body.bytes, response).catch(() => undefined);
+  }
   const plain = typeof body === 'string' ? [Buffer.from(body)] : body;
   const compress = gainsFromGzip(response.req, sizeOf(plain));
   const pieces = compress ? [await promisify(gzip)(Buffer.concat(plain), { level: 1 })] : plain;
   response.sendDate = false;
   response.writeHead(status, {
+    ...headers,
     'Content-Type': type ?? 'application/json',
     'Content-Length': sizeOf(pieces),
     ...(compress && { 'Content-Encoding': 'gzip' }),

@@ -9,6 +9,9 @@ import { failure, success } from './replies.js';
 import type { ResultFormat } from './results/chunks.js';
 import { Downloads } from './results/downloads.js';
 import { SessionEndpoints } from './session-endpoints.js';
+import { SqlApi } from './sql-api/endpoints.js';
+import { Submissions } from './submissions.js';
+import { Transfers } from './transfers.js';
 
 /** A pattern for the method and path, whose groups are passed to the endpoint. */
 type Route = readonly [pattern: RegExp, endpoint: (request: Request, ...groups: string[]) => Reply | Promise<Reply>];
@@ -26,7 +29,10 @@ export class Protocol {
     const history = instance.services.queries;
     const sessions = new SessionEndpoints(instance);
     const downloads = new Downloads((queryId) => history.get(queryId)?.result);
-    const queries = new QueryEndpoints(history, downloads, holdMillis);
+    const submissions = new Submissions(history, holdMillis);
+    const transfers = new Transfers(instance.services.files);
+    const queries = new QueryEndpoints(history, downloads, transfers, submissions);
+    const api = new SqlApi(instance, sessions, submissions);
     const login = (request: Request) => sessions.loginOf(request);
     const heartbeat = (request: Request): Reply => {
       login(request);
@@ -42,11 +48,15 @@ export class Protocol {
         /^GET \/results\/([^/]+)\/(arrow|json)\/(\d+)$/,
         (request, id, format, index) => downloads.serve(request, id, format as ResultFormat, Number(index)),
       ],
+      [/^(?:GET|HEAD|PUT) \/stage-files\/(.*)$/, (request, name) => transfers.serve(request, name)],
       [/^POST \/session\/v1\/login-request$/, (request) => sessions.logIn(request)],
       [/^POST \/session\/token-request$/, (request) => sessions.renew(request)],
       [/^POST \/session\/heartbeat$/, heartbeat],
       [/^POST \/session$/, (request) => sessions.logOut(request)],
       [/^POST \/session\/authenticator-request$/, () => failure(unsupported('single sign-on'))],
+      [/^POST \/api\/v2\/statements\/?$/, (request) => api.submit(request)],
+      [/^GET \/api\/v2\/statements\/([^/]+)$/, (request, handle) => api.status(request, handle)],
+      [/^POST \/api\/v2\/statements\/([^/]+)\/cancel$/, (request, handle) => api.cancel(request, handle)],
       [/^POST \/telemetry\/send$/, () => success()],
       [/^(?:GET|HEAD) \/health$/, () => jsonReply({ status: 'ok' })],
     ];

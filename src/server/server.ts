@@ -1,7 +1,7 @@
 /** Serves a warehouse over HTTP, to Snowflake's own drivers. */
 
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type Server as HttpServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Instance } from '../warehouse/instance.js';
 import { Request, send } from './http.js';
@@ -12,6 +12,8 @@ export interface ServerOptions {
   readonly host?: string | undefined;
   /** By default, any free port. */
   readonly port?: number | undefined;
+  /** A certificate chain and its private key, in PEM, with which the server speaks HTTPS alone. */
+  readonly tls?: { readonly cert: Buffer; readonly key: Buffer } | undefined;
   /** How long a request waits for its statement before the client is told to poll. */
   readonly holdMillis?: number | undefined;
 }
@@ -27,9 +29,21 @@ const KEEP_ALIVE_MILLIS = 30 * 60_000;
 /** How long the last replies have to reach their clients. */
 const CLOSING_MILLIS = 1000;
 
+async function httpServer({ tls }: ServerOptions): Promise<HttpServer> {
+  const settings = { keepAliveTimeout: KEEP_ALIVE_MILLIS };
+  if (!tls) return createServer(settings);
+  const https = await import('node:https');
+  try {
+    return https.createServer({ ...settings, ...tls });
+  } catch (cause) {
+    throw new Error(`The certificate and key must be a matching pair in unencrypted PEM: ${(cause as Error).message}`);
+  }
+}
+
 export async function startServer(instance: Instance, options: ServerOptions = {}): Promise<Server> {
+  const server = await httpServer(options);
   const protocol = new Protocol(instance, options.holdMillis);
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MILLIS }, async (message, response) => {
+  server.on('request', async (message, response) => {
     const reply = await protocol.handle(new Request(message));
     if (!server.listening) response.shouldKeepAlive = false;
     await send(response, reply);

@@ -31,7 +31,7 @@ function credentialsOf(data: Json): Credentials {
 
 export class SessionEndpoints {
   readonly logins: Logins;
-  private readonly authenticator: Authenticator;
+  readonly authenticator: Authenticator;
 
   constructor(private readonly instance: Instance) {
     const { catalog, clock } = instance.services;

@@ -1,9 +1,9 @@
 /** `quinzee serve`. */
 
-import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { readScript, runScript } from '../script.js';
-import { dataOption, openInstance, type TargetOptions } from '../warehouse.js';
+import { initOption, newPassword, type ServingOptions, whileServing } from '../serving.js';
+import { dataOption, type TargetOptions } from '../warehouse.js';
 
 interface Options extends TargetOptions {
   readonly port: number;
@@ -11,6 +11,8 @@ interface Options extends TargetOptions {
   readonly user: string;
   readonly password?: string;
   readonly init?: string;
+  readonly tlsCert?: string;
+  readonly tlsKey?: string;
 }
 
 function portNumber(text: string): number {
@@ -21,29 +23,24 @@ function portNumber(text: string): number {
 const stopSignal = (): Promise<unknown> =>
   new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
 
+async function readTls({ tlsCert, tlsKey }: Options): Promise<ServingOptions['tls']> {
+  if (tlsCert === undefined && tlsKey === undefined) return undefined;
+  if (tlsCert === undefined || tlsKey === undefined) throw new Error('--tls-cert and --tls-key go together.');
+  return { cert: await readFile(tlsCert), key: await readFile(tlsKey) };
+}
+
 async function serve(options: Options): Promise<void> {
   const { host, user } = options;
-  const init = options.init === undefined ? undefined : await readScript(options.init);
-  const password = options.password || randomBytes(12).toString('base64url');
-  const [instance, { startServer }] = await Promise.all([
-    openInstance(options, { user, password }),
-    import('../../server/server.js'),
-  ]);
-  try {
-    if (init) {
-      const connection = instance.connect();
-      await runScript(connection, init);
-      await connection.close();
-    }
+  const password = options.password || newPassword();
+  const tls = await readTls(options);
+  await whileServing({ ...options, password, tls }, (port) => {
     const stopped = stopSignal();
-    const server = await startServer(instance, { host, port: options.port });
     const shown = options.password ? '' : `, password ${password}`;
-    console.log(`Quinzee is listening on http://${host}:${server.port} (any account, user ${user}${shown})`);
-    await stopped;
-    await server.close();
-  } finally {
-    await instance.close();
-  }
+    console.log(
+      `Quinzee is listening on ${tls ? 'https' : 'http'}://${host}:${port} (any account, user ${user}${shown})`,
+    );
+    return stopped;
+  });
 }
 
 export const serveCommand = new Command('serve')
@@ -54,6 +51,8 @@ export const serveCommand = new Command('serve')
   .addOption(
     new Option('--password <text>', "that user's password; without it, one is generated").env('QUINZEE_PASSWORD'),
   )
-  .option('--init <file>', 'a script to run before listening')
+  .option('--tls-cert <file>', 'speak HTTPS with this PEM certificate')
+  .option('--tls-key <file>', "the certificate's private key")
+  .addOption(initOption())
   .addOption(dataOption())
   .action(serve);

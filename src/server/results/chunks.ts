@@ -23,7 +23,7 @@ const INLINE_BYTES = MEBIBYTE / 2;
 const CHUNK_BYTES = { arrow: 16 * MEBIBYTE, json: 2 * MEBIBYTE };
 
 /** The first chunk is the reply's, and is empty if even one batch is too much for it. */
-function divide({ rows }: Result, format: ResultFormat): Chunk[] {
+export function divide({ rows }: Result, format: ResultFormat): Chunk[] {
   let last: Chunk = { batches: [], rowCount: 0, bytes: 0 };
   const chunks = [last];
   for (const batch of rows.batches.filter(({ length }) => length > 0)) {
