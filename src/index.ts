@@ -23,7 +23,7 @@ export class Warehouse {
   }
 
   session(options: SessionOptions = {}): Session {
-    return new Session(this.instance.connect(options));
+    return new Session(this.instance.connect({ localFiles: true, ...options }));
   }
 
   /** Saves everything that has been committed. Discard the snapshot to free its memory before the warehouse closes. */

@@ -11,6 +11,7 @@ const FLOORS = [
   ['connection'],
   ['engine'],
   ['catalog', 'dataframe'],
+  ['files'],
   ['compiler', 'scripting', 'handlers', 'loader', 'singer'],
   ['warehouse', 'testing'],
   ['server', 'console'],
@@ -18,7 +19,7 @@ const FLOORS = [
   ['cli'],
 ];
 const CLIENT_WING = ['dataframe', 'loader', 'singer', 'console', 'testing'];
-const WAREHOUSE_WING = ['engine', 'catalog', 'compiler', 'scripting', 'handlers', 'warehouse', 'server'];
+const WAREHOUSE_WING = ['engine', 'catalog', 'files', 'compiler', 'scripting', 'handlers', 'warehouse', 'server'];
 
 const floorOf = (folder) => FLOORS.findIndex((floor) => floor.includes(folder));
 

@@ -4,6 +4,7 @@ import type { Sql } from '../engine/sql.js';
 import { fail } from '../errors/sql-error.js';
 import { createAccount, createAdministrator, FIRST_USER, SYSTEM_ROLES } from './bootstrap.js';
 import { Change } from './change.js';
+import { type Footprint, footprintOf } from './footprint.js';
 import { namespaceOf } from './kinds.js';
 import {
   ACCOUNT,
@@ -32,6 +33,7 @@ export interface CatalogOptions {
 /** DuckDB statements that commit together, if any, and what changes in memory once they have. */
 export interface CatalogCommit {
   readonly statements: readonly Sql[];
+  readonly footprint?: Footprint;
   apply(): void;
 }
 
@@ -64,6 +66,7 @@ export class Catalog {
   private readonly dropped = new Set<CatalogObject>();
   private readonly reachable = new Map<number, ReadonlySet<number>>();
   private readonly activities = new Map<number, Activity>();
+  private readonly removalListeners: ((id: number) => void)[] = [];
 
   private constructor(
     readonly persistent: boolean,
@@ -102,16 +105,23 @@ export class Catalog {
     const records = this.persistent ? writeStore(written, removed, this.lastId) : NONE;
     return {
       statements: [...change.statements, ...change.cleanup, ...records],
+      footprint: footprintOf(change),
       apply: () => {
         for (const id of removed) {
           this.unindex(id);
           this.byParent.delete(id);
           this.activities.delete(id);
+          for (const listener of this.removalListeners) listener(id);
         }
         for (const object of written) this.index(object);
         this.version++;
       },
     };
+  }
+
+  /** Calls the listener with the id of each object that is removed for good, once that has committed. */
+  onRemoval(listener: (id: number) => void): void {
+    this.removalListeners.push(listener);
   }
 
   hasTemporaryObjects(session: number): boolean {

@@ -49,8 +49,8 @@ const WAREHOUSE_SIZES = [
 ];
 
 /** Types that have no entry of their own, and on which set-up scripts grant CREATE all the same. */
-const ALSO_CREATED = `ALERT, DYNAMIC TABLE, EVENT TABLE, EXTERNAL TABLE, FILE FORMAT, ICEBERG TABLE,
-  MATERIALIZED VIEW, PIPE, STAGE, STREAM, STREAMLIT, TAG, TASK`.split(/,\s+/);
+const ALSO_CREATED = `ALERT, DYNAMIC TABLE, EVENT TABLE, EXTERNAL TABLE, ICEBERG TABLE,
+  MATERIALIZED VIEW, PIPE, STREAM, STREAMLIT, TAG, TASK`.split(/,\s+/);
 
 const ROW_PRIVILEGES = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'TRUNCATE', 'REFERENCES'];
 
@@ -193,6 +193,8 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
     privileges: ['USAGE'],
     properties: { ALLOWED_AUTHENTICATION_SECRETS: 'list', ALLOWED_NETWORK_RULES: 'list', ENABLED: 'boolean' },
   },
+  stage: { keyword: 'STAGE', parent: 'schema', privileges: ['READ', 'USAGE', 'WRITE'], properties: {} },
+  fileFormat: { keyword: 'FILE FORMAT', parent: 'schema', privileges: ['USAGE'], properties: {} },
   function: routine('FUNCTION'),
   procedure: routine('PROCEDURE'),
   maskingPolicy: {

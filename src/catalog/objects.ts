@@ -6,9 +6,11 @@ import type { CallerGrant } from './caller-grants.js';
 import type { ExternalAccessObject } from './external-access.js';
 import type { Policy, PolicyUse } from './policies.js';
 
-export type PropertyValue = string | number | boolean | readonly PropertyValue[];
+export type PropertyValue = string | number | boolean | readonly PropertyValue[] | Properties;
 
-export type Properties = Readonly<Record<string, PropertyValue>>;
+export interface Properties {
+  readonly [name: string]: PropertyValue;
+}
 
 /** A role is granted by giving USAGE on it, to another role or to a user. */
 export interface Grant {
@@ -179,6 +181,16 @@ export interface Routine extends ObjectBase {
   readonly secure?: boolean;
 }
 
+/** URL, FILE_FORMAT, COPY_OPTIONS and DIRECTORY are among its properties. */
+export interface Stage extends ObjectBase {
+  readonly kind: 'stage';
+}
+
+/** Its properties are TYPE and the options that were given. */
+export interface FileFormat extends ObjectBase {
+  readonly kind: 'fileFormat';
+}
+
 export type CatalogObject =
   | Account
   | Database
@@ -192,7 +204,9 @@ export type CatalogObject =
   | Sequence
   | ExternalAccessObject
   | Routine
-  | Policy;
+  | Policy
+  | Stage
+  | FileFormat;
 
 export type ObjectKind = CatalogObject['kind'];
 

@@ -10,6 +10,7 @@ export interface ServingOptions extends TargetOptions, ServerOptions {
   readonly user: string;
   readonly password: string;
   readonly init?: string;
+  readonly allowUnconfined?: boolean;
 }
 
 export const initOption = (): Option => new Option('--init <file>', 'a script to run first');
@@ -18,10 +19,10 @@ export const newPassword = (): string => randomBytes(12).toString('hex');
 
 /** Serves until `work` ends, then cancels what clients left running and closes the warehouse. */
 export async function whileServing<T>(options: ServingOptions, work: (port: number) => Promise<T>): Promise<T> {
-  const { user, password } = options;
+  const { user, password, allowUnconfined } = options;
   const init = options.init === undefined ? undefined : await readScript(options.init);
   const [instance, { startServer }] = await Promise.all([
-    openInstance(options, { user, password }),
+    openInstance(options, { user, password, allowUnconfined }),
     import('../server/server.js'),
   ]);
   try {

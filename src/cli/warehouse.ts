@@ -31,7 +31,7 @@ export async function withConnection(
   }
   const instance = await openInstance(target);
   try {
-    await work(instance.connect());
+    await work(instance.connect({ localFiles: true }));
   } finally {
     await instance.close();
   }

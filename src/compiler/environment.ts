@@ -7,6 +7,7 @@ import type { Rows } from '../connection/rows.js';
 import type { Callback } from '../engine/engine.js';
 import type { Sql } from '../engine/sql.js';
 import type { Span, SqlError } from '../errors/sql-error.js';
+import type { FileStore } from '../files/store.js';
 import type { DataType } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
 import type { TypedValue, Value } from '../types/value.js';
@@ -78,6 +79,22 @@ export interface Activity {
   delay(milliseconds: number): void;
 }
 
+/** What POLICY_CONTEXT has the context functions report. */
+export interface Simulation {
+  readonly user?: string | undefined;
+  readonly role?: string | undefined;
+  /** The ids of the active roles, and all that they inherit. */
+  readonly roles?: ReadonlySet<number> | undefined;
+}
+
+/** The means for slow work on which a compilation depends. */
+export interface Workbench {
+  readonly signal: AbortSignal;
+  query(query: Sql, types: readonly DataType[]): Promise<Rows>;
+  /** Names a file that the engine may read, and that is removed when the statement ends. */
+  scratchPath(): string;
+}
+
 /** A plain object, so a spread copies it. */
 export interface Environment {
   readonly activity: Activity;
@@ -85,6 +102,12 @@ export interface Environment {
   readonly parameters: SessionParameters;
   /** Finds objects from the current namespace, with the current rights. */
   readonly resolver: Resolver;
+  readonly files: FileStore;
+  /** In a policy's body: the rights that read the protected object, in that object's schema. */
+  readonly reader?: Resolver;
+  readonly simulated?: Simulation | undefined;
+  /** Keeps values out of the errors that the statement meets as it runs, since it reads through a secure object. */
+  concealValues(): void;
   /** The value of `?`, `:1` or `:name`. */
   bind(name: string): TypedValue | undefined;
   /** The value of a bare name that is no column: a variable, when the text is a Scripting expression. */
@@ -101,6 +124,8 @@ export interface Environment {
   pipedResult(position: number, span: Span): StoredResult;
   /** The rows of a query on which compilation depends. The first call abandons compilation to run it. */
   prefetch(query: Sql, types: readonly DataType[]): readonly (readonly Value[])[];
+  /** As `prefetch`, for the result of any work. */
+  prepare<T>(work: (bench: Workbench) => Promise<T>): T;
   /** An expression that runs JavaScript for each row. `run` sees NULLs too, and may throw a SqlError. */
   callback(call: Callback): Sql;
   /** An expression that calls a function whose body is not plain SQL. Arguments have the declared types. */

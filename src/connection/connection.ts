@@ -24,7 +24,13 @@ export type StatementType =
   | 'describe'
   | 'transaction'
   | 'ddl'
-  | 'call';
+  | 'call'
+  | 'copy'
+  | 'unload'
+  | 'list'
+  | 'remove'
+  | 'put'
+  | 'get';
 
 export interface RowChanges {
   readonly inserted: number;
@@ -32,7 +38,33 @@ export interface RowChanges {
   readonly deleted: number;
 }
 
+interface TransferEnds {
+  /** The path on the client's machine. */
+  readonly local: string;
+  /** The id of the stage's owner, and the path within the stage. */
+  readonly stage: number;
+  readonly path: string;
+  readonly parallel: number;
+}
+
+export interface Upload extends TransferEnds {
+  readonly direction: 'upload';
+  readonly overwrite: boolean;
+  readonly autoCompress: boolean;
+  readonly sourceCompression: string;
+}
+
+export interface Download extends TransferEnds {
+  readonly direction: 'download';
+  readonly paths: readonly string[];
+}
+
+/** What a PUT or GET has allowed its client to move. */
+export type Transfer = Upload | Download;
+
 export interface Result {
+  /** Present for a PUT or GET whose caller `movesFiles`. */
+  readonly transfer?: Transfer | undefined;
   readonly queryId: string;
   readonly statementType: StatementType;
   readonly columns: readonly ResultColumn[];
@@ -58,6 +90,8 @@ export interface ExecuteOptions {
   readonly stream?: boolean;
   /** Rows that the statement reads as `FROM $1`, `FROM $2` and so on. Only for a connection that `takesRows`. */
   readonly piped?: readonly Pick<Result, 'columns' | 'rows'>[] | undefined;
+  /** The caller carries out the `transfer` of a PUT or GET itself, as a driver does. */
+  readonly movesFiles?: boolean;
   readonly signal?: AbortSignal;
 }
 

@@ -3,6 +3,7 @@
 import { asSqlError } from '../errors/engine.js';
 import { unsupported } from '../errors/sql-error.js';
 import type { Instance } from '../warehouse/instance.js';
+import type { ProcedureSession } from '../warehouse/routines/procedure-session.js';
 import { jsonReply, type Reply, type Request } from './http.js';
 import { QueryEndpoints } from './query-endpoints.js';
 import { failure, success } from './replies.js';
@@ -25,11 +26,11 @@ export class Protocol {
   private readonly routes: readonly Route[];
   private readonly sweeper: NodeJS.Timeout;
 
-  constructor(instance: Instance, holdMillis = HOLD_MILLIS) {
+  constructor(instance: Instance, holdMillis = HOLD_MILLIS, caller?: ProcedureSession) {
     const history = instance.services.queries;
-    const sessions = new SessionEndpoints(instance);
+    const sessions = new SessionEndpoints(instance, caller);
     const downloads = new Downloads((queryId) => history.get(queryId)?.result);
-    const submissions = new Submissions(history, holdMillis);
+    const submissions = new Submissions(history, holdMillis, caller?.ownerRole);
     const transfers = new Transfers(instance.services.files);
     const queries = new QueryEndpoints(history, downloads, transfers, submissions);
     const api = new SqlApi(instance, sessions, submissions);

@@ -22,6 +22,12 @@ const STATEMENT_TYPE_IDS: Record<StatementType, number> = {
   transaction: 0x5000,
   ddl: 0x6000,
   call: 0x9000,
+  copy: 0x3600,
+  unload: 0x3700,
+  list: 0x4701,
+  get: 0x7101,
+  put: 0x7102,
+  remove: 0x7103,
 };
 const SCRIPT_TYPE_ID = 0xa000;
 

@@ -13,6 +13,8 @@ export type TokenKind =
   | 'variable'
   /** `$1`. */
   | 'position'
+  /** `@stage/path` or `file://path`, without quotes. */
+  | 'location'
   /** Punctuation, an operator, or a character that means nothing. */
   | 'symbol'
   | 'unterminated'
@@ -26,6 +28,8 @@ export interface Token extends Span {
 
 const TRIVIA = /(?:\s+|(?:--|\/\/)[^\n\r]*|\/\*[\s\S]*?\*\/)/y;
 const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?/y;
+const STAGE_PATH = /@(?:"[^"]*"|[^\s;,()'"])+/y;
+const LOCAL_URL = /file:\/\/[^\s;']+/iy;
 const SYMBOL = /->>|->|=>|::|:=|<>|<=|>=|!=|\|\||\*\*|[\s\S]/uy;
 
 const code = (character: string): number => character.charCodeAt(0);
@@ -58,6 +62,8 @@ export class Lexer {
     if (isLetter(first)) {
       if (second === QUOTE && 'xX'.includes(text.charAt(start))) return this.quoted('binary', start, start + 1);
       const end = this.skip(start, isWordPart);
+      const urlEnd = text.charAt(end) === ':' ? this.match(LOCAL_URL, start) : start;
+      if (urlEnd > start) return this.token('location', start, urlEnd);
       return this.token('word', start, end, text.slice(start, end).toUpperCase());
     }
     if (first === QUOTE) return this.quoted('string', start, start);
@@ -73,6 +79,8 @@ export class Lexer {
     if (isDigit(first) || (character === '.' && isDigit(second))) {
       return this.token('number', start, this.match(NUMBER, start));
     }
+    const pathEnd = character === '@' ? this.match(STAGE_PATH, start) : start;
+    if (pathEnd > start) return this.token('location', start, pathEnd);
     if (text.startsWith('/*', start)) return this.unterminated(start);
     const end = this.match(SYMBOL, start);
     return this.token('symbol', start, end, text.slice(start, end));

@@ -6,16 +6,19 @@ import { at } from '../errors/sql-error.js';
 import { transactionAborted } from '../errors/transactions.js';
 import type { Explain, Pipe, Statement } from '../sql/ast/statement.js';
 import { formatName } from '../sql/identifiers.js';
+import { checkRestrictedStatement } from './access/caller-grants.js';
 import { ddlHandlers } from './ddl/index.js';
 import { dmlHandlers } from './dml.js';
 import { execute } from './execute.js';
 import { planOf } from './explain.js';
+import { fileHandlers } from './files/index.js';
 import { metadataHandlers } from './metadata/index.js';
+import { policyContext } from './policies/simulate.js';
 import { routineHandlers } from './routines/index.js';
 import type { Handler, Handlers, Outcome } from './run.js';
 import { sessionHandlers } from './session/index.js';
 import { sessionListing } from './session/listings.js';
-import { StatementRun } from './statement-run.js';
+import type { StatementRun } from './statement-run.js';
 
 /** Each step is a statement of its own, which can read the results before it. Describing runs none of them. */
 async function pipe({ steps }: Pipe, { frame, request, signal }: StatementRun): Promise<Outcome> {
@@ -27,7 +30,7 @@ async function pipe({ steps }: Pipe, { frame, request, signal }: StatementRun): 
 }
 
 async function explain({ format, statement }: Explain, run: StatementRun): Promise<Outcome> {
-  const dry = new StatementRun(run.frame, { ...run.request, describeOnly: true }, run.record, run.signal);
+  const dry = run.fork({ describeOnly: true });
   const { columns } = await dispatch(statement, dry).finally(() => dry.finish());
   return planOf(
     format,
@@ -36,17 +39,19 @@ async function explain({ format, statement }: Explain, run: StatementRun): Promi
   );
 }
 
-const handlers: Required<Handlers<StatementRun>> = {
+export const handlers: Required<Handlers<StatementRun>> = {
   ...ddlHandlers,
   ...metadataHandlers,
   ...routineHandlers,
   ...dmlHandlers,
+  ...fileHandlers,
   ...sessionHandlers,
   query: (query, run) => run.select(query),
   show(show, run) {
     const listing = sessionListing(show, run);
     return listing ? { ...listing, statementType: 'show' } : metadataHandlers.show(show, run);
   },
+  policyContext,
   pipe,
   explain,
 };
@@ -55,6 +60,7 @@ export function dispatch(statement: Statement, run: StatementRun): Promise<Outco
   const { kind } = statement;
   const handler = handlers[kind] as Handler<Statement, StatementRun>;
   if (run.frame.scope.current?.aborted && kind !== 'commit' && kind !== 'rollback') throw transactionAborted();
+  if (run.frame.restriction) checkRestrictedStatement(statement);
   if (run.batch && !(kind in dmlHandlers)) throw batchNotSupported();
   return Promise.resolve(handler(statement, run));
 }

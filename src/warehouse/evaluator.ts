@@ -1,5 +1,6 @@
 /** Compiles and computes in one frame: supplies the compiler's Environment, and runs what it produces. */
 
+import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Table } from '../catalog/objects.js';
 import { tableName } from '../catalog/physical.js';
@@ -8,14 +9,15 @@ import { Compilation } from '../compiler/binder/compilation.js';
 import { bindExpr } from '../compiler/binder/expression.js';
 import { compileQuery } from '../compiler/binder/query.js';
 import { Scope } from '../compiler/binder/scope.js';
-import type { Environment } from '../compiler/environment.js';
+import type { Environment, Workbench } from '../compiler/environment.js';
 import { cast } from '../compiler/values/cast.js';
 import { isConstant, type Typed } from '../compiler/values/typed.js';
 import { eachRow, type Rows, rowsOf } from '../connection/rows.js';
 import type { Attachments } from '../engine/engine.js';
 import { type Sql, sql } from '../engine/sql.js';
+import { inSecureObject } from '../errors/policies.js';
 import { invalidPipeReference } from '../errors/session.js';
-import { fail, unsupported } from '../errors/sql-error.js';
+import { fail, SqlError, unsupported } from '../errors/sql-error.js';
 import type { Expr } from '../sql/ast/expression.js';
 import type { Query } from '../sql/ast/query.js';
 import { type DataType, NULL_TYPE } from '../types/data-type.js';
@@ -30,13 +32,12 @@ import { functionCall } from './routines/runners.js';
 import type { Evaluator, Lookups, Outcome } from './run.js';
 import { scanAt } from './transactions/time-travel.js';
 
-/** Abandons a compilation until a query has run. */
-class Prefetch {
-  constructor(
-    readonly query: Sql,
-    readonly types: readonly DataType[],
-  ) {}
+/** Abandons a compilation until some work is done. */
+class Preparation {
+  constructor(readonly work: (bench: Workbench) => Promise<unknown>) {}
 }
+
+const cannotPrepare = (): never => fail(unsupported('a query here whose compilation depends on data'));
 
 /** A statement may be described before its values are bound. */
 const UNBOUND: TypedValue = { type: NULL_TYPE, value: null };
@@ -47,6 +48,7 @@ export class FrameEvaluator implements Evaluator {
   private attachments: Attachments | undefined;
   private readonly cleanUps: (() => void)[] = [];
   private delay = 0;
+  private concealsValues = false;
 
   constructor(
     readonly frame: Frame,
@@ -74,27 +76,34 @@ export class FrameEvaluator implements Evaluator {
   }
 
   async compile<T>(build: (env: Environment) => T, lookups?: Lookups): Promise<T> {
-    // Compiling again asks for the same queries in the same order, though their text may differ.
-    const fetched: Value[][][] = [];
+    // Compiling again asks for the same work in the same order, though the text of its queries may differ.
+    const done: unknown[] = [];
     for (;;) {
       let asked = 0;
-      const prefetch: Environment['prefetch'] = (query, types) => {
-        const rows = fetched[asked++];
-        if (rows) return rows;
-        throw new Prefetch(query, types);
+      const prepare = <R>(work: (bench: Workbench) => Promise<R>): R => {
+        if (asked < done.length) return done[asked++] as R;
+        throw new Preparation(work);
       };
       try {
-        return build(this.environment(lookups, prefetch));
+        return build(this.environment(lookups, prepare));
       } catch (thrown) {
-        if (!(thrown instanceof Prefetch)) throw thrown;
-        fetched.push([...eachRow(await this.query(thrown.query, thrown.types))]);
+        if (!(thrown instanceof Preparation)) throw thrown;
+        done.push(await thrown.work(this));
       }
     }
   }
 
+  scratchPath(): string {
+    const path = this.frame.session.services.files.scratchPath();
+    this.onRelease(() => rmSync(path, { force: true, recursive: true }));
+    return path;
+  }
+
   async query(query: Sql, types: readonly DataType[]): Promise<Rows> {
     const { signal } = this;
-    const rows = await this.frame.session.services.engine.query(query, types, signal);
+    const rows = await this.frame.session.services.engine
+      .query(query, types, signal)
+      .catch((error) => fail(this.disclosed(error)));
     const { delay } = this;
     this.delay = 0;
     if (delay > 0) await sleep(delay, undefined, { signal }).catch(() => fail(signal.reason));
@@ -135,6 +144,12 @@ export class FrameEvaluator implements Evaluator {
     return row;
   }
 
+  /** An error as the user may see it. Data exceptions quote values, which may be a secure object's. */
+  disclosed<E>(error: E): E | SqlError {
+    const isDataException = error instanceof SqlError && error.sqlState.startsWith('22') && !error.span;
+    return this.concealsValues && isDataException ? inSecureObject(error) : error;
+  }
+
   /** Frees the callbacks and relations of everything compiled here. */
   release(): void {
     this.attachments?.release();
@@ -155,7 +170,7 @@ export class FrameEvaluator implements Evaluator {
     return this.attachments;
   }
 
-  private environment(lookups?: Lookups, prefetch?: Environment['prefetch']): Environment {
+  private environment(lookups?: Lookups, prepare: Environment['prepare'] = cannotPrepare): Environment {
     const { frame, request, resolver } = this;
     const env: Environment = {
       session: new FrameFacts(frame, resolver, request.text, this.now),
@@ -168,6 +183,10 @@ export class FrameEvaluator implements Evaluator {
         lookups?.bind ??
         request.lookups?.bind ??
         ((name) => request.binds?.[name] ?? (request.describeOnly ? UNBOUND : undefined)),
+      simulated: lookups?.simulated,
+      concealValues: () => {
+        this.concealsValues = true;
+      },
       local: lookups?.local ?? request.lookups?.local ?? (() => undefined),
       scan: (table) => {
         this.scanned.push(table);
@@ -182,7 +201,9 @@ export class FrameEvaluator implements Evaluator {
       storedResult: (queryId, span) => storedResult(frame, queryId, span),
       pipedResult: (position, span) =>
         (position > 0 ? request.piped?.at(-position) : undefined) ?? fail(invalidPipeReference(position, span)),
-      prefetch: prefetch ?? (() => fail(unsupported('a query here whose compilation depends on data'))),
+      files: frame.session.services.files,
+      prepare,
+      prefetch: (query, types) => prepare(async (bench) => [...eachRow(await bench.query(query, types))]),
       callback: (call) => this.attached().callback(call),
       callHandler: (routine, args) => functionCall(routine, args, env, this),
     };

@@ -4,6 +4,7 @@ import { Catalog } from '../catalog/catalog.js';
 import type { Storage } from '../catalog/store.js';
 import { Engine } from '../engine/engine.js';
 import { sessionEnded } from '../errors/session.js';
+import { FileStore, type StageMappings } from '../files/store.js';
 import { WorkerPool } from '../handlers/pool.js';
 import { Clock } from './clock.js';
 import { Services } from './services.js';
@@ -18,6 +19,8 @@ export interface InstanceOptions {
   readonly password?: string | undefined;
   /** Refuse a Python handler whose RUNTIME_VERSION is not installed, in place of running it on the nearest that is. */
   readonly exactPython?: boolean | undefined;
+  /** Local folders that stand in for cloud storage, as `{ 's3://bucket': './data' }`. Any other URL is refused. */
+  readonly externalStages?: StageMappings | undefined;
   readonly onNotice?: ((message: string) => void) | undefined;
   /** The time in whole milliseconds since 1970, in place of the system's. */
   readonly now?: (() => number) | undefined;
@@ -34,6 +37,7 @@ export class Instance {
     password,
     onNotice = () => {},
     now,
+    externalStages,
     exactPython,
   }: InstanceOptions = {}): Promise<Instance> {
     const clock = new Clock(now);
@@ -46,8 +50,9 @@ export class Instance {
       const options = { persistent: dir !== undefined, user, password, now: () => clock.now() };
       const catalog = await Catalog.open(storage, options);
       const commits = await CommitLog.open(engine, catalog, clock);
+      const files = new FileStore(engine.dir, catalog, externalStages);
       const workers = new WorkerPool({ exactPython, notice: onNotice });
-      return new Instance(new Services(engine, catalog, commits, clock, workers, onNotice));
+      return new Instance(new Services(engine, catalog, commits, clock, workers, files, onNotice));
     } catch (error) {
       await engine.close();
       throw error;

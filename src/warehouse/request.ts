@@ -15,6 +15,8 @@ export interface Request extends NestedOptions {
   readonly overrides?: Partial<SessionParameters> | undefined;
   /** The results of the earlier statements of a `->>` chain. */
   readonly piped?: readonly StoredResult[] | undefined;
+  /** PUT and GET may use this machine's files. No statement that this one runs inherits that. */
+  readonly localFiles?: boolean | undefined;
   /** The signal of the statement that runs this one. */
   readonly parentSignal?: AbortSignal | undefined;
 }

@@ -20,6 +20,7 @@ import type { Services } from './services.js';
 import { commitBefore } from './transactions/implicit-commit.js';
 
 export interface Outcome extends StoredResult {
+  readonly transfer?: Result['transfer'];
   readonly statementType: StatementType;
   readonly changes?: RowChanges;
 }
@@ -32,7 +33,7 @@ export type Handler<S, R = Run> = (statement: S, run: R) => Outcome | Promise<Ou
 export type Handlers<R = Run> = { readonly [Kind in Statement['kind']]?: Handler<StatementOf<Kind>, R> };
 
 /** Replaces how the compiler looks up `:name`, bare variable names or objects. */
-export type Lookups = Partial<Pick<Environment, 'bind' | 'local' | 'resolver'>>;
+export type Lookups = Partial<Pick<Environment, 'bind' | 'local' | 'resolver' | 'simulated'>>;
 
 export type { CatalogCommit };
 
@@ -92,7 +93,7 @@ export interface Run extends Evaluator {
    * Call it before altering, dropping, replacing or swapping a table.
    */
   lockTables(tables: readonly Table[]): Promise<void>;
-  /** Commits a change to the catalog. No other catalog change comes between the call of `plan` and its `apply`. */
+  /** Commits a change to the catalog. No change that bears on it comes between the call of `plan` and its `apply`. */
   commit(plan: () => CatalogCommit): Promise<void>;
   /** Runs a handler as far as its first `commit`, and returns what it would have committed. */
   rehearse(handle: (run: Run) => unknown): Promise<CatalogCommit | undefined>;

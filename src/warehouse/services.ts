@@ -2,10 +2,11 @@
 
 import type { Catalog, CatalogCommit } from '../catalog/catalog.js';
 import type { Engine } from '../engine/engine.js';
+import type { FileStore } from '../files/store.js';
 import type { WorkerPool } from '../handlers/pool.js';
+import { CatalogCommits } from './catalog-commits.js';
 import type { Clock } from './clock.js';
 import { QueryLog } from './history/query-log.js';
-import { Queue } from './queue.js';
 import type { SessionState } from './session-state.js';
 import type { Snapshot } from './snapshots/snapshot.js';
 import type { CommitLog } from './transactions/commit-log.js';
@@ -20,7 +21,7 @@ export class Services {
   readonly transactions = new Map<bigint, Transaction>();
   /** Those taken in SQL, by name. */
   readonly snapshots = new Map<string, Snapshot>();
-  private readonly catalogQueue = new Queue<'catalog'>();
+  private readonly catalogCommits: CatalogCommits;
   private lastId = 0;
 
   constructor(
@@ -29,9 +30,12 @@ export class Services {
     readonly commits: CommitLog,
     readonly clock: Clock,
     readonly workers: WorkerPool,
+    readonly files: FileStore,
     /** Tells whoever runs the warehouse of something that is no error. */
     readonly notice: (message: string) => void,
-  ) {}
+  ) {
+    this.catalogCommits = new CatalogCommits(engine);
+  }
 
   /** An id for a session or a transaction. It derives from the time, so a restart does not repeat one. */
   nextId(): number {
@@ -41,16 +45,11 @@ export class Services {
 
   /** Runs `work` while nothing commits, neither rows nor a change to the catalog. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
-    return this.catalogQueue.run(['catalog'], () => this.commits.pausing(work));
+    return this.catalogCommits.pausing(() => this.commits.pausing(work));
   }
 
-  /** No other change to the catalog comes between the call of `plan` and its `apply`. */
+  /** No change that bears on this one comes between the call of `plan` and its `apply`. */
   changeCatalog(plan: () => CatalogCommit, signal?: AbortSignal): Promise<void> {
-    const change = async (): Promise<void> => {
-      const commit = plan();
-      await this.engine.runAtomically(commit.statements, signal);
-      commit.apply();
-    };
-    return this.catalogQueue.run(['catalog'], change, signal);
+    return this.catalogCommits.commit(plan, signal);
   }
 }

@@ -25,6 +25,8 @@ export interface SessionOptions {
   readonly schema?: string | undefined;
   readonly warehouse?: string | undefined;
   readonly token?: Token | undefined;
+  /** Lets PUT and GET use this machine's files. Only for a session whose statements come from this machine's user. */
+  readonly localFiles?: boolean | undefined;
   /** What CURRENT_CLIENT reports. */
   readonly client?: string | undefined;
   /** Session parameters. Clients send settings of their own among them, which are passed over. */
@@ -80,6 +82,7 @@ function startingContext(catalog: Catalog, user: User, options: SessionOptions):
 export class Session implements Connection {
   readonly takesRows = true;
   private readonly state: SessionState;
+  private readonly localFiles: boolean | undefined;
 
   constructor(services: Services, options: SessionOptions) {
     const { catalog } = services;
@@ -97,6 +100,7 @@ export class Session implements Connection {
       options.token,
     );
     this.state.ownParameters = parameters;
+    this.localFiles = options.localFiles;
   }
 
   get id(): number {
@@ -112,9 +116,14 @@ export class Session implements Connection {
   }
 
   execute(text: string, options: StatementOptions = {}): Promise<Result> {
-    const { state } = this;
+    const { state, localFiles } = this;
     return state.track(() =>
-      execute(state.frame, { ...options, text, overrides: options.parameters && parametersAmong(options.parameters) }),
+      execute(state.frame, {
+        ...options,
+        text,
+        localFiles,
+        overrides: options.parameters && parametersAmong(options.parameters),
+      }),
     );
   }
 

@@ -1,9 +1,13 @@
 /** Snowflake's Node driver against a real server. */
 
 import { randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import snowflake from 'snowflake-sdk';
 import { afterAll, expect, test } from 'vitest';
 import { PASSWORD, serve, USER } from '../support/server.js';
+import { temporaryDir } from '../warehouse/support.js';
 
 snowflake.configure({ logLevel: 'OFF' });
 
@@ -135,4 +139,15 @@ test('an expired token is renewed, until the session has been idle for hours', a
   expect(await rowsOf('SELECT $kept AS n', {}, own)).toEqual([{ N: 1 }]);
   skipped += 5 * 3_600_000;
   await expect(run('SELECT 1', {}, own)).rejects.toThrow();
+});
+
+test('PUT and GET move files through the server', async () => {
+  const dir = temporaryDir();
+  writeFileSync(join(dir, '100% b.csv'), '1,a\n');
+  const put = `PUT 'file://${dir}/*.csv' @~/node`;
+  expect(await rowsOf(put)).toMatchObject([{ target: '100% b.csv.gz', status: 'UPLOADED' }]);
+  expect(await rowsOf(put)).toMatchObject([{ status: 'SKIPPED' }]);
+  expect(await rowsOf(`GET @~/node file://${dir}/out`)).toMatchObject([{ status: 'DOWNLOADED' }]);
+  const [name] = readdirSync(join(dir, 'out'), { recursive: true }).filter((path) => path.endsWith('.gz'));
+  expect(gunzipSync(readFileSync(join(dir, 'out', name))).toString()).toBe('1,a\n');
 });

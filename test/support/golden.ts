@@ -6,6 +6,7 @@
 import type { Connection, Result } from '../../src/connection/connection.js';
 import { eachRow } from '../../src/connection/rows.js';
 import { SqlError } from '../../src/errors/sql-error.js';
+import { servingProcedures } from '../../src/server/procedure-protocol.js';
 import { type DataType, DEFAULT_TEXT_LENGTH, MAX_TEXT_LENGTH, typeName } from '../../src/types/data-type.js';
 import { formatValue } from '../../src/types/format.js';
 import { Instance } from '../../src/warehouse/instance.js';
@@ -56,7 +57,7 @@ async function run(connection: Connection, statement: string) {
 }
 
 export async function replay(script: string) {
-  const instance = await Instance.open();
+  const instance = servingProcedures(await Instance.open());
   const sessions = new Map<string, Connection>();
   const output: string[] = [];
   let current = 'main';
@@ -65,7 +66,7 @@ export async function replay(script: string) {
       output.push(block);
       if (block.startsWith('@')) current = block.slice(1);
       if (!block.startsWith('> ')) continue;
-      if (!sessions.has(current)) sessions.set(current, instance.connect());
+      if (!sessions.has(current)) sessions.set(current, instance.connect({ localFiles: true }));
       output.push(...(await run(sessions.get(current) as Connection, block.replace(/^.{2}/gm, ''))));
     }
   } finally {

@@ -1,7 +1,7 @@
 /** Binds a FROM clause, item by item. */
 
 import { sql } from '../../engine/sql.js';
-import { unreachable } from '../../errors/sql-error.js';
+import { unreachable, unsupported } from '../../errors/sql-error.js';
 import type { Select, TableExpr } from '../../sql/ast/query.js';
 import { derivedRelation } from './bound.js';
 import { bindJoin, crossJoin } from './joins.js';
@@ -37,6 +37,9 @@ export function bindTableExpr(table: TableExpr, left: readonly Column[], scope: 
       const numbersRows = !!table.alias?.columns.length || mayReadSeq(scope.fields.reader);
       return aliased(bindTableFunction(table.call, scope.over({ columns: left }), numbersRows), table.alias);
     }
+    case 'stagedFiles':
+    case 'directory':
+      throw unsupported('querying staged files', table.span);
     case 'piped':
       return aliased(storedRelation(scope.env.pipedResult(table.position, table.span), [], scope), table.alias);
     case 'join':

@@ -1,6 +1,7 @@
 /** Syntax of queries. */
 
 import type { Argument, Call, Expr, Identifier, Node, ObjectName, OrderItem, Star } from './expression.js';
+import type { DirectoryTable, StagedFiles } from './files.js';
 
 export interface Query extends Node {
   readonly kind: 'query';
@@ -134,6 +135,8 @@ export type TableExpr =
   | Pivot
   | Unpivot
   | Sample
+  | StagedFiles
+  | DirectoryTable
   /** A subquery, or VALUES with or without parentheses. */
   | (Node & { readonly kind: 'derived'; readonly query: Query; readonly lateral: boolean; readonly alias?: Alias })
   /** `TABLE(f(…))` or `LATERAL f(…)`. */

@@ -4,6 +4,7 @@ import type { AccessStatement } from './access.js';
 import type { DdlStatement, ObjectKind, ObjectReference, Property } from './ddl.js';
 import type { DmlStatement } from './dml.js';
 import type { Expr, Form, Identifier, ObjectName } from './expression.js';
+import type { FileStatement } from './files.js';
 import type { Query } from './query.js';
 import type { RoutineStatement } from './routine.js';
 import type { Block } from './scripting.js';
@@ -69,6 +70,7 @@ export type Statement =
   | Query
   | DmlStatement
   | DdlStatement
+  | FileStatement
   | AccessStatement
   | RoutineStatement
   | Block

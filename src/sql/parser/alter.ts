@@ -1,9 +1,11 @@
 /** ALTER, DROP, UNDROP and COMMENT, for every kind of object. */
 
 import type { Alter, AlterAction, Comment, Drop, ObjectKind, ObjectReference, Undrop } from '../ast/ddl.js';
+import type { FileStatement } from '../ast/files.js';
 import type { AlterSession } from '../ast/statement.js';
 import { dropBehavior, tableActions } from './alter-table.js';
 import { expression } from './expression.js';
+import { refreshStage } from './files.js';
 import { dottedName, ifExists, objectName } from './names.js';
 import { objectKind, objectReference } from './object-kinds.js';
 import { identifier, type Parser } from './parser.js';
@@ -21,10 +23,24 @@ const REFUSED_ACTIONS = [
   'RESET PASSWORD',
   'RECLUSTER',
   'REFRESH',
-  'ROTATE',
   ...REFUSED_SETTINGS.flatMap((setting) => [`SET ${setting}`, `UNSET ${setting}`]),
 ];
-const TOKEN = ['PROGRAMMATIC ACCESS TOKEN', 'PAT'];
+const TOKEN_VERBS = ['ADD', 'REMOVE', 'ROTATE', 'MODIFY'] as const;
+
+const tokenVerb = (p: Parser) => TOKEN_VERBS.find((verb) => p.is(verb, 'PAT') || p.is(verb, 'PROGRAMMATIC'));
+
+function tokenAction(p: Parser): AlterAction | undefined {
+  const verb = tokenVerb(p);
+  if (!verb) return undefined;
+  const start = p.advance();
+  if (!p.acceptPhrase(['PROGRAMMATIC ACCESS TOKEN', 'PAT'])) p.fail();
+  const head = { kind: 'token', verb, ifExists: verb !== 'ADD' && ifExists(p), name: identifier(p) } as const;
+  if (verb !== 'MODIFY') return { ...head, properties: properties(p), unset: [], span: p.span(start) };
+  const to = p.after('RENAME TO', identifier);
+  const change = to ? undefined : p.expectAny('SET', 'UNSET');
+  const set = change === 'SET' ? setProperties(p) : [];
+  return { ...head, to, properties: set, unset: change === 'UNSET' ? propertyNames(p) : [], span: p.span(start) };
+}
 
 function alterSession(p: Parser): Omit<AlterSession, 'span'> {
   return p.expectAny('SET', 'UNSET') === 'SET'
@@ -36,25 +52,26 @@ function alterSession(p: Parser): Omit<AlterSession, 'span'> {
 const HAS_CURRENT: readonly ObjectKind[] = ['account', 'user', 'warehouse', 'database', 'schema'];
 
 function alteredObject(p: Parser, kind: ObjectKind): ObjectReference {
-  const atToken = (p.is('ADD') || p.is('REMOVE')) && ['PROGRAMMATIC', 'PAT'].includes(p.peek().key);
   const atState = (p.is('SUSPEND') || p.is('RESUME')) && ['', ';', 'IF'].includes(p.peek().key);
-  const atAction = p.is('SET') || (p.is('UNSET') && p.peek().key !== 'SET') || atToken || atState;
+  const atAction = p.is('SET') || (p.is('UNSET') && p.peek().key !== 'SET') || tokenVerb(p) || atState;
   if (!atAction || !HAS_CURRENT.includes(kind)) return objectReference(p, kind);
   const span = p.span(p.previous);
   return { objectKind: kind, name: { kind: 'name', parts: [], span }, span };
 }
 
-export function alter(p: Parser): Alter | AlterSession {
+export function alter(p: Parser): FileStatement | Alter | AlterSession {
   const start = p.advance();
   if (p.accept('SESSION')) return { ...alterSession(p), span: p.span(start) };
   const kind = objectKind(p, 'ALTER');
-  if (kind === 'stage' || kind === 'fileFormat' || kind === 'stream' || kind === 'task') {
+  if (kind === 'stream' || kind === 'task') {
     p.refuse(p.textFrom(start).toUpperCase(), start);
   }
+  const refresh = kind === 'stage' && refreshStage(p, start);
+  if (refresh) return refresh;
   const lenient = ifExists(p);
   const object = alteredObject(p, kind);
   p.refuseAny(REFUSED_ACTIONS, 'ALTER … ');
-  const action = generalAction(p);
+  const action = (kind === 'user' ? tokenAction(p) : undefined) ?? generalAction(p);
   const isRelation = kind === 'table' || kind === 'view' || kind === 'materializedView';
   const actions = action ? [action] : isRelation ? tableActions(p) : p.fail();
   return { kind: 'alter', object, ifExists: lenient, actions, span: p.span(start) };
@@ -77,14 +94,6 @@ function generalAction(p: Parser): AlterAction | undefined {
   if (suspended !== undefined) return { kind: 'recluster', suspended, span: span() };
   const state = p.choose({ SUSPEND: 'suspend', RESUME: 'resume' });
   if (state) return { kind: state, lenient: state === 'resume' && p.accept('IF', 'SUSPENDED'), span: span() };
-  for (const [verb, kind] of [
-    ['ADD', 'addToken'],
-    ['REMOVE', 'removeToken'],
-  ] as const) {
-    if (p.acceptPhrase(TOKEN.map((token) => `${verb} ${token}`))) {
-      return { kind, name: identifier(p), properties: properties(p), span: span() };
-    }
-  }
   const switched = p.choose({ 'SET SECURE': 'SECURE', 'ENABLE MANAGED ACCESS': 'MANAGED_ACCESS' });
   const single = switched ? flag(p, start, switched) : clusterBy(p);
   if (single) return { kind: 'set', properties: [single], span: span() };

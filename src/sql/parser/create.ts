@@ -107,11 +107,9 @@ export function create(p: Parser): Statement {
       return { ...creation.head(), ...definition, kind: 'createRoutine', objectKind: kind, aggregate, copyGrants };
     }
     case 'account':
-    case 'stage':
-    case 'fileFormat':
     case 'stream':
     case 'task':
-      return p.refuse(`CREATE ${kind === 'fileFormat' ? 'FILE FORMAT' : kindStart.key}`, start);
+      return p.refuse(`CREATE ${kindStart.key}`, start);
     default:
       return createObject(p, creation, kind);
   }

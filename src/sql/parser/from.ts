@@ -6,6 +6,7 @@ import { JOIN_WORDS, wordSet } from '../identifiers.js';
 import type { Token } from '../lexer.js';
 import { argument, call } from './call.js';
 import { expression, orderBy } from './expression.js';
+import { atLocation, directoryTable, stagedFiles } from './files.js';
 import { atPlaceholder, columnList, objectName, stringOrPlaceholder } from './names.js';
 import { identifier, isString, type Parser } from './parser.js';
 import { positionNumber, primary } from './primary.js';
@@ -88,7 +89,7 @@ function atTableAlias(p: Parser): boolean {
   return !TABLE_CLAUSES.has(key) || !['(', 'INCLUDE', 'EXCLUDE'].includes(p.peek().key);
 }
 
-function tableAlias(p: Parser): Alias | undefined {
+export function tableAlias(p: Parser): Alias | undefined {
   if (!p.accept('AS') && !atTableAlias(p)) return undefined;
   const start = p.token;
   return { name: p.name(), columns: columnList(p), span: p.span(start) };
@@ -105,8 +106,9 @@ function tablePrimary(p: Parser): TableExpr {
   if (start.kind === 'position') {
     return { kind: 'piped', position: positionNumber(p), alias: tableAlias(p), span: p.span(start) };
   }
-  if (p.is('@') || (isString(start) && p.source(start).startsWith("'@"))) p.refuse('querying staged files');
-  if (p.is('DIRECTORY', '(') || p.is('SEMANTIC_VIEW', '(')) p.refuse(start.key);
+  if (atLocation(p)) return stagedFiles(p);
+  if (p.is('DIRECTORY', '(')) return directoryTable(p);
+  if (p.is('SEMANTIC_VIEW', '(')) p.refuse(start.key);
   const isWrapped = p.is('TABLE', '(');
   if (isWrapped ? atTableLiteral(p) : !lateral) return tableReference(p);
   const tableCall = isWrapped ? p.after('TABLE', () => p.parenthesized(functionCall)) : undefined;
@@ -139,7 +141,7 @@ function parenthesizedTable(p: Parser, lateral: boolean, start: Token): TableExp
   return alias ? { kind: 'derived', query: selectAllFrom(inner), lateral, alias, span } : inner;
 }
 
-function selectAllFrom(source: TableExpr) {
+export function selectAllFrom(source: TableExpr) {
   const { span } = source;
   return queryOf({
     kind: 'select',

@@ -32,7 +32,7 @@ export const textProperty = (p: Parser, start: Token, name: string, value: strin
   span: p.span(start),
 });
 
-function propertyValue(p: Parser): PropertySyntax {
+export function propertyValue(p: Parser): PropertySyntax {
   if (isString(p.token)) return { kind: 'string', value: p.string() };
   if (atPlaceholder(p.token)) return { kind: 'expr', expr: placeholder(p) };
   if (p.is('(')) {

@@ -1,6 +1,7 @@
 /** Definitions of functions and procedures, CALL and EXECUTE IMMEDIATE. */
 
 import type { Property } from '../ast/ddl.js';
+import type { FileStatement } from '../ast/files.js';
 import type {
   CallProcedure,
   ExecuteImmediate,
@@ -10,6 +11,7 @@ import type {
 } from '../ast/routine.js';
 import { argument } from './call.js';
 import { expression } from './expression.js';
+import { executeFile } from './files.js';
 import { objectName, targetVariable } from './names.js';
 import { identifier, isString, type Parser } from './parser.js';
 import { addProperty, flag, property, textProperty } from './properties.js';
@@ -92,10 +94,11 @@ export function callProcedure(p: Parser): CallProcedure {
   return { kind: 'callProcedure', name, args, into: p.after('INTO', targetVariable), anonymous, span: p.span(start) };
 }
 
-export function execute(p: Parser): ExecuteImmediate {
+export function execute(p: Parser): FileStatement | ExecuteImmediate {
   const start = p.advance();
-  p.refuseAny(['TASK', 'ALERT', 'NOTEBOOK', 'DBT PROJECT', 'JOB SERVICE', 'IMMEDIATE FROM'], 'EXECUTE ');
+  p.refuseAny(['TASK', 'ALERT', 'NOTEBOOK', 'DBT PROJECT', 'JOB SERVICE'], 'EXECUTE ');
   p.expect('IMMEDIATE');
+  if (p.accept('FROM')) return executeFile(p, start);
   const source = expression(p);
   const using = p.accept('USING') ? p.tuple(expression) : [];
   return { kind: 'executeImmediate', source, using, span: p.span(start) };

@@ -3,11 +3,12 @@
 import { at } from '../../errors/sql-error.js';
 import type { SourcedStatement, Statement } from '../ast/statement.js';
 import type { Token } from '../lexer.js';
-import { grantOrRevoke } from './access.js';
+import { grantOrRevoke, policyContext } from './access.js';
 import { alter, comment, drop, undrop } from './alter.js';
 import { create } from './create.js';
 import { deleteRows, insert, merge, truncate, update } from './dml.js';
 import { expression } from './expression.js';
+import { copy, listFiles, transferFiles } from './files.js';
 import { objectName, stringOrPlaceholder } from './names.js';
 import { identifier, isString, type Parser, type Rule } from './parser.js';
 import { query } from './query.js';
@@ -66,17 +67,19 @@ function ruleFor({ key }: Token): Rule<Statement> | undefined {
     case 'CALL':
       return callProcedure;
     case 'EXECUTE':
-      return execute;
+      return (p) => (p.is('EXECUTE', 'USING') ? policyContext(p) : execute(p));
     case 'EXPLAIN':
       return explain;
     case 'COPY':
+      return copy;
     case 'PUT':
     case 'GET':
+      return transferFiles;
     case 'LIST':
     case 'LS':
     case 'REMOVE':
     case 'RM':
-      return (p) => p.refuse(key);
+      return listFiles;
     default:
       return undefined;
   }
@@ -84,7 +87,7 @@ function ruleFor({ key }: Token): Rule<Statement> | undefined {
 
 /** Whether a word after an opening parenthesis starts a statement, where an expression could stand too. */
 export const startsStatement = (word: Token, next: Token): boolean =>
-  ruleFor(word) !== undefined && (word.key === 'SELECT' || next.kind === 'word' || next.kind === 'quoted');
+  ruleFor(word) !== undefined && (word.key === 'SELECT' || ['word', 'quoted', 'location'].includes(next.kind));
 
 const statement = (p: Parser): Statement => (ruleFor(p.token) ?? p.fail())(p);
 

@@ -1,6 +1,7 @@
 /** Writes queries, a clause to a line, with subqueries in FROM and WITH indented. */
 
 import { unreachable } from '../../errors/sql-error.js';
+import type { Property } from '../ast/ddl.js';
 import type { Expr, Identifier, Star } from '../ast/expression.js';
 import type {
   Alias,
@@ -14,6 +15,7 @@ import type {
   SetOperation,
   TableExpr,
 } from '../ast/query.js';
+import { formatName } from '../identifiers.js';
 import {
   list,
   printArgument,
@@ -30,7 +32,8 @@ type Gap = string;
 
 const MAX_INDENTATION = 40;
 
-export const printQuery = (query: Query): string => layOut(query, '\n');
+/** `indentation` starts every line but the first. */
+export const printQuery = (query: Query, indentation = ''): string => layOut(query, `\n${indentation}`);
 
 export const inlineQuery = (query: Query): string => layOut(query, ' ');
 
@@ -118,6 +121,13 @@ function printSelect(select: Select, gap: Gap): string {
 const printFactor = (table: TableExpr, gap: Gap): string =>
   table.kind === 'join' ? `(${printTable(table, gap)})` : printTable(table, gap);
 
+/** The options of staged files are names, strings or placeholders. */
+function printOption({ name, value, span }: Property): string {
+  if (value.kind === 'name') return `${name} => ${formatName(value.parts)}`;
+  const literal = { type: 'string', value: 'value' in value ? String(value.value) : '' } as const;
+  return `${name} => ${printExpr(value.kind === 'expr' ? value.expr : { kind: 'literal', literal, span })}`;
+}
+
 function printTable(table: TableExpr, gap: Gap): string {
   const alias = 'alias' in table ? printAlias(table.alias) : undefined;
   switch (table.kind) {
@@ -129,6 +139,14 @@ function printTable(table: TableExpr, gap: Gap): string {
       return words(table.lateral && 'LATERAL', enclosed(table.query, gap), alias);
     case 'tableFunction':
       return words(`TABLE(${printExpr(table.call)})`, alias);
+    case 'stagedFiles':
+      return words(
+        printExpr(table.location),
+        table.options.length > 0 && `(${list(table.options, printOption)})`,
+        alias,
+      );
+    case 'directory':
+      return words(`DIRECTORY(${printExpr(table.location)})`, alias);
     case 'piped':
       return words(`$${table.position}`, alias);
     case 'join':

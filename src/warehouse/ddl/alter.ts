@@ -168,8 +168,7 @@ function apply(alteration: Alteration, object: CatalogObject, action: AlterActio
       return;
     case 'abortQueries':
       throw unsupported('ABORT ALL QUERIES', action.span);
-    case 'addToken':
-    case 'removeToken':
+    case 'token':
       throw misplaced();
     case 'setBody':
       if (!isPolicy(object)) throw misplaced();
@@ -187,7 +186,7 @@ export async function alter(statement: Alter, run: Run): Promise<Outcome> {
   const kind = catalogKind(statement.object.objectKind, statement.span);
   const target = findTarget(statement, run);
   const [first] = actions;
-  if (target?.kind === 'user' && (first?.kind === 'addToken' || first?.kind === 'removeToken')) {
+  if (target?.kind === 'user' && first?.kind === 'token') {
     return alterTokens(target, first, run);
   }
   const settings = {
@@ -195,6 +194,7 @@ export async function alter(statement: Alter, run: Run): Promise<Outcome> {
       target?.kind ?? kind,
       actions.flatMap((action) => (action.kind === 'set' ? action.properties : [])),
       run,
+      target,
     )),
     ...unsetting(
       target?.kind ?? kind,

@@ -23,6 +23,8 @@ function define(statement: CreateObject, kind: ObjectKind, settings: Settings, c
       const start = String(settings.START ?? 1);
       return { kind, start, base: start, increment: '1', ordered: false, ...fields };
     }
+    case 'stage':
+    case 'fileFormat':
     case 'warehouse':
     case 'role':
     case 'databaseRole':

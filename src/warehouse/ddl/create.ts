@@ -45,7 +45,7 @@ export interface AddOptions {
 
 export type Add = <D extends Definition>(definition: D, options?: AddOptions) => D & ObjectBase;
 
-const TEMPORARY_KINDS: readonly ObjectKind[] = ['table', 'view', 'function', 'procedure'];
+const TEMPORARY_KINDS: readonly ObjectKind[] = ['table', 'view', 'function', 'procedure', 'stage', 'fileFormat'];
 const TRANSIENT_KINDS: readonly ObjectKind[] = ['database', 'schema', 'table'];
 
 /** The container in which the statement may create its object. Temporary objects need no CREATE privilege. */

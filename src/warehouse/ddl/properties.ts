@@ -13,6 +13,7 @@ import type { Identifier } from '../../sql/ast/expression.js';
 import { formatName } from '../../sql/identifiers.js';
 import { VARCHAR } from '../../types/data-type.js';
 import { isParameter, parameterValue } from '../../types/parameters.js';
+import { concernsFiles, fileSettings } from '../files/definitions.js';
 import type { Run } from '../run.js';
 import { readReferences } from './external-access.js';
 
@@ -32,8 +33,6 @@ const REFUSED = new Set([
   'MINS_TO_BYPASS_MFA',
   'NETWORK_POLICY',
   'RESOURCE_MONITOR',
-  'STAGE_COPY_OPTIONS',
-  'STAGE_FILE_FORMAT',
 ]);
 
 const takesParameter = (kind: ObjectKind, name: string): boolean =>
@@ -119,11 +118,18 @@ const storedName = (kind: ObjectKind, name: string): string =>
   kind === 'secret' && name === 'PASSWORD' ? 'SECRET_PASSWORD' : name;
 
 /** A user's password comes back as its hash. */
-export async function readSettings(kind: ObjectKind, properties: readonly Property[], run: Run): Promise<Settings> {
+export async function readSettings(
+  kind: ObjectKind,
+  given: readonly Property[],
+  run: Run,
+  current?: CatalogObject,
+): Promise<Settings> {
+  const ofFiles = given.filter((property) => concernsFiles(kind, property));
+  const properties = given.filter((property) => !ofFiles.includes(property));
   checkNames(kind, properties);
   const settings: Record<string, PropertyValue | undefined> = {};
-  for (const property of properties) settings[storedName(kind, property.name)] = await readValue(kind, property, run);
-  return settings;
+  for (const property of properties) settings[property.name] = await readValue(kind, property, run);
+  return ofFiles.length > 0 ? { ...settings, ...fileSettings(kind, ofFiles, run.env, current) } : settings;
 }
 
 export function unsetting(kind: ObjectKind, names: readonly Identifier[]): Settings {

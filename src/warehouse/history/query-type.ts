@@ -4,7 +4,10 @@ import type { Statement } from '../../sql/ast/statement.js';
 
 const NAMES: Partial<Record<Statement['kind'], string>> = {
   query: 'SELECT',
+  policyContext: 'SELECT',
   multiInsert: 'MULTI_TABLE_INSERT',
+  copyIntoTable: 'COPY',
+  copyIntoLocation: 'UNLOAD',
   truncate: 'TRUNCATE_TABLE',
   begin: 'BEGIN_TRANSACTION',
   callProcedure: 'CALL',

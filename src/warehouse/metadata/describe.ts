@@ -42,6 +42,7 @@ import type { Describe } from '../../sql/ast/statement.js';
 import { formatName } from '../../sql/identifiers.js';
 import { publicKey } from '../login.js';
 import { describeExternalAccess } from './external-access.js';
+import { describeFiles } from './files.js';
 import { common } from './listing.js';
 import { secondaryRolesText } from './show-account.js';
 import { positioned, SEQUENCE } from './show-relations.js';
@@ -184,6 +185,9 @@ export function describe({ object: reference, properties, span }: Describe, env:
     case 'rowAccessPolicy':
       resolver.rights.requireApply(object);
       return tabulate(POLICY_FACTS, [object], env);
+    case 'stage':
+    case 'fileFormat':
+      return describeFiles(object, env);
     case 'sequence':
       return tabulate(SEQUENCE, positioned([object], env), env);
     case 'database':

@@ -12,6 +12,7 @@ import type { Show } from '../../sql/ast/statement.js';
 import { formatName } from '../../sql/identifiers.js';
 import { findRelation } from './describe.js';
 import { EXTERNAL_ACCESS_LISTINGS } from './external-access.js';
+import { FILE_LISTINGS } from './files.js';
 import type { Listing } from './listing.js';
 import { ACCOUNT_LISTINGS } from './show-account.js';
 import { parameters } from './show-parameters.js';
@@ -23,6 +24,7 @@ const LISTINGS: Readonly<Record<string, Listing>> = {
   ...ACCOUNT_LISTINGS,
   ...POLICY_LISTINGS,
   ...EXTERNAL_ACCESS_LISTINGS,
+  ...FILE_LISTINGS,
   ...RELATION_LISTINGS,
   ...ROUTINE_LISTINGS,
   parameters,

@@ -1,8 +1,8 @@
 /** Snowflake's regular expressions: RE2 with POSIX syntax, plus Perl's classes and word boundaries. */
 
-import { createRequire } from 'node:module';
 import type { Matcher, RE2JS } from 're2js';
 import { invalidArgumentValue, invalidRegularExpression } from '../../../errors/string.js';
+import { re2 } from '../../../types/re2.js';
 
 export interface Pattern {
   /** The pattern with its flags, as DuckDB's RE2 reads it. */
@@ -38,10 +38,8 @@ const WORDING: Readonly<Record<string, string>> = {
   'trailing backslash at end of expression': 'trailing \\',
 };
 
-let library: typeof import('re2js') | undefined;
-
 function compile(flags: string, pattern: string): RE2JS {
-  library ??= createRequire(import.meta.url)('re2js') as typeof import('re2js');
+  const library = re2();
   const refusal = perlOnlySyntax(pattern);
   if (refusal) throw invalidRegularExpression(pattern, refusal);
   try {
