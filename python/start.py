@@ -1,14 +1,19 @@
-"""Starts a worker. The arguments are the folders of the packages that its handlers may import."""
+"""Starts a worker. Its argument is a JSON object that says where its packages and imports are, and if it has a gate."""
 
+import json
 import os
 import site
 import sys
 
 if __name__ == "__main__":
+    setup = json.loads(sys.argv.pop())
     sys.path.insert(0, os.path.dirname(__file__))
-    for folder in sys.argv[1:]:
-        site.addsitedir(folder)
+    if "imports" in setup:
+        folder = sys._xoptions["snowflake_import_directory"] = setup["imports"] + "/"
+        sys.path += [folder, *(folder + name for name in sorted(os.listdir(folder)) if name.endswith((".zip", ".whl")))]
+    if "packages" in setup:
+        site.addsitedir(setup["packages"])
 
     from quinzee_worker.main import serve
 
-    serve()
+    serve(setup["hasGate"])

@@ -1,6 +1,7 @@
 /** The package's public surface. */
 
 import { Session } from './dataframe/session.js';
+import { servingProcedures } from './server/procedure-protocol.js';
 import { Instance, type InstanceOptions } from './warehouse/instance.js';
 import type { SessionOptions } from './warehouse/session.js';
 import { Snapshot } from './warehouse/snapshots/snapshot.js';
@@ -19,7 +20,8 @@ export class Warehouse {
 
   /** Opens a warehouse in memory, or in the folder `dir`, which keeps its data. */
   static async open(options: InstanceOptions = {}): Promise<Warehouse> {
-    return new Warehouse(await Instance.open({ onNotice: (message) => console.warn(message), ...options }));
+    const instance = await Instance.open({ onNotice: (message) => console.warn(message), ...options });
+    return new Warehouse(servingProcedures(instance));
   }
 
   session(options: SessionOptions = {}): Session {

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import importlib
 import io
 import logging
 import os
 import sys
+import time
 import traceback
 
-from .frames import Column, Message, read_frame, write_frame
+from .channel import next_request, reply
+from .frames import Column, Message
 from .functions import call_aggregate, call_scalar
 from .routine import Call, Routine
 from .tables import call_table
 from .types import ROW_NUMBER, ContractError
 
-CHANNEL = 3
 MAX_LOG_CHARACTERS = 1 << 16
 
 routines: dict[str, Routine] = {}
@@ -38,10 +40,17 @@ class Log(io.StringIO):
 def call_routine(request: Message, columns: list[Column]) -> tuple[Message, list[Column]]:
     routine = routines[request["key"]]
     routine.activate()
+    if os.environ["TZ"] != request["timezone"]:
+        os.environ["TZ"] = request["timezone"]
+        time.tzset()
+    call = Call(columns, routine.parameter_types, request["timezone"])
+    if routine.shape == "procedure":
+        from .procedures import call_procedure
+
+        return call_procedure(routine, call)
     if routine.shape == "scalar":
-        call = Call(columns, routine.parameter_types, request["timezone"])
         return {}, [call_scalar(routine, call, slice(request["from"], request["to"]))]
-    call = Call(columns, [ROW_NUMBER, *routine.parameter_types], request["timezone"])
+    call = call._replace(types=[ROW_NUMBER, *routine.parameter_types])
     extents = request["groups"][2 * request["from"] : 2 * request["to"]]
     groups = [slice(start, start + count) for start, count in zip(extents[::2], extents[1::2])]
     if routine.shape == "aggregate":
@@ -56,13 +65,16 @@ def describe(error: BaseException) -> str:
         return str(error)
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(os.path.dirname(__file__))]
-    return "".join(report.format())
+    return "".join(report.format()).rstrip("\n")
 
 
 def answer(request: Message, columns: list[Column]) -> tuple[Message, list[Column]]:
     try:
         if request["op"] == "call":
             return call_routine(request, columns)
+        if request["shape"] == "procedure":
+            # The connector must be redirected before the handler's module can import it.
+            importlib.import_module(".procedures", __package__)
         if request["key"] not in routines:
             routines[request["key"]] = Routine(request)
         return {}, []
@@ -70,18 +82,18 @@ def answer(request: Message, columns: list[Column]) -> tuple[Message, list[Colum
         return {"error": {"message": describe(error)}}, []
 
 
-def serve() -> None:
-    os.set_blocking(CHANNEL, True)
-    os.set_inheritable(CHANNEL, False)
+def serve(has_gate: bool) -> None:
     log = sys.stdout = sys.stderr = Log()
     logging.basicConfig(stream=log, level=logging.INFO, format="%(levelname)s %(name)s: %(message)s")
-    with open(CHANNEL, "rb", 1 << 18) as requests, open(CHANNEL, "wb", closefd=False) as replies:
-        if os.environ.pop("QUINZEE_UNCONFINED", None):
-            from .guards import install
+    logging.getLogger("snowflake").setLevel(logging.ERROR)
+    if has_gate:
+        from . import network
 
-            install()
-        while frame := read_frame(requests):
-            reply, columns = answer(*frame)
-            write_frame(replies, {**reply, "log": log.take()}, columns)
-    # A handler's threads must not keep the process alive.
-    os._exit(0)
+        network.install()
+    if os.environ.pop("QUINZEE_UNCONFINED", None):
+        from . import guards
+
+        guards.install()
+    while True:
+        message, columns = answer(*next_request())
+        reply({**message, "log": log.take()}, columns)

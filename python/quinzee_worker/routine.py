@@ -46,17 +46,21 @@ class Routine:
         self.parameter_names: list[str] = [field["name"] for field in request["parameters"]]
         self.parameter_types: list[SqlType] = [field["type"] for field in request["parameters"]]
         self.result_types: list[SqlType] = [field["type"] for field in request["returns"]]
-        self.module = ModuleType("main_module")
-        self.activate()
-        self.handler = self._find_handler(request["handler"])
-        self._check_handler(request["handler"])
+        self.returns_table: bool = request["returnsTable"]
+        self.handler_name: str = request["handler"]
+        self.handler = self.fresh_handler()
+        self._check_handler(self.handler_name)
 
     def activate(self) -> None:
         """Makes this routine's code the one that tracebacks quote and that pickles refer to."""
         linecache.cache[SOURCE_NAME] = (len(self.body), None, self.body.splitlines(keepends=True), SOURCE_NAME)
         sys.modules[self.module.__name__] = self.module
 
-    def _find_handler(self, name: str) -> Any:
+    def fresh_handler(self) -> Any:
+        """Runs the routine's code in a new module."""
+        self.module = ModuleType("main_module")
+        self.activate()
+        name = self.handler_name
         exec(compile(self.body, SOURCE_NAME, "exec", dont_inherit=True), vars(self.module))
         path = name.split(".")
         module = self.module
@@ -76,15 +80,20 @@ class Routine:
         for method in REQUIRED_METHODS.get(self.shape, ()):
             if not hasattr(handler, method):
                 raise ContractError(f"Handler '{name}' must be a class that defines {method}")
-        if self.shape == "scalar" and isinstance(handler, FunctionType):
-            check_arity(handler, 1 if is_vectorized(handler) else len(self.parameter_types))
+        count = 1 if is_vectorized(handler) else len(self.parameter_types)
+        # A procedure's handler may leave out the session.
+        counts = {"scalar": [count], "procedure": [count + 1, count]}.get(self.shape)
+        if counts and not any(takes(handler, count) for count in counts):
+            raise ContractError(
+                f"Python function is defined with {handler.__code__.co_argcount} arguments, "
+                f"but UDF definition contains {counts[0]} arguments"
+            )
 
 
-def check_arity(function: FunctionType, expected: int) -> None:
-    takes_any_number = function.__code__.co_flags & 0x04
+def takes(function: object, count: int) -> bool:
+    """Whether a call may have so many arguments. Of a callable that is no plain function, that is assumed."""
+    if not isinstance(function, FunctionType):
+        return True
+    takes_any_number = bool(function.__code__.co_flags & 0x04)
     most = function.__code__.co_argcount
-    least = most - len(function.__defaults__ or ())
-    if expected < least or (expected > most and not takes_any_number):
-        raise ContractError(
-            f"Python function is defined with {most} arguments, but UDF definition contains {expected} arguments"
-        )
+    return most - len(function.__defaults__ or ()) <= count and (count <= most or takes_any_number)

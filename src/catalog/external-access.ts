@@ -25,8 +25,11 @@ export interface ExternalAccess {
   readonly secrets: ReadonlyMap<string, CatalogObject>;
 }
 
+const NO_ACCESS: ExternalAccess = { destinations: [], secrets: new Map() };
+
 /** Checks, as things stand now, that the routine's owner may use all that it names. */
 export function externalAccessOf(routine: Routine, catalog: Catalog): ExternalAccess {
+  if (!routine.properties.EXTERNAL_ACCESS_INTEGRATIONS && !routine.properties.SECRETS) return NO_ACCESS;
   const viewpoint = { session: 0, role: routine.owner, secondaryRoles: [], database: null, schema: null };
   const resolver = new Resolver(catalog, viewpoint);
   const held = <Kind extends 'integration' | 'secret'>(kind: Kind, name: string, privilege: string): ObjectOf<Kind> => {

@@ -17,7 +17,10 @@ export const connectionOption = (): Option =>
 
 export async function openInstance({ data }: TargetOptions, options: InstanceOptions = {}): Promise<Instance> {
   const { Instance } = await import('../warehouse/instance.js');
-  return Instance.open({ dir: data, onNotice: (message) => console.error(printable(message)), ...options });
+  const { servingProcedures } = await import('../server/procedure-protocol.js');
+  return servingProcedures(
+    await Instance.open({ dir: data, onNotice: (message) => console.error(printable(message)), ...options }),
+  );
 }
 
 export async function withConnection(

@@ -42,6 +42,14 @@ export interface Moment {
   readonly value: TypedValue;
 }
 
+/** What a routine or block printed or logged. */
+export interface LogLine {
+  readonly source: string;
+  /** The role that owns the source. */
+  readonly owner: number;
+  readonly message: string;
+}
+
 /** A statement as the query history shows it. Times are milliseconds since 1970. */
 export interface QuerySummary {
   readonly id: string;
@@ -63,6 +71,7 @@ export interface QuerySummary {
   readonly rowsProduced: number | undefined;
   readonly changes: RowChanges | undefined;
   readonly transactionId: bigint | undefined;
+  readonly log?: LogLine[];
 }
 
 /** The warehouse's queries, sessions and transactions, as far as the statement's rights reach. */
@@ -129,5 +138,7 @@ export interface Environment {
   /** An expression that runs JavaScript for each row. `run` sees NULLs too, and may throw a SqlError. */
   callback(call: Callback): Sql;
   /** An expression that calls a function whose body is not plain SQL. Arguments have the declared types. */
-  callHandler(routine: Routine, args: readonly Sql[]): Sql;
+  callHandler(routine: Routine, args: readonly Sql[], constants?: readonly boolean[]): Sql;
+  /** The Python packages in this machine's cache. */
+  installedPackages(): readonly { readonly name: string; readonly version: string; readonly minor: number }[];
 }

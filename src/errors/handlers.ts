@@ -49,3 +49,6 @@ export const accessRefused = (detail: string): SqlError =>
 
 export const secretNotAllowed = (name: string): SqlError =>
   accessRefused(`Integrations do not allow secret '${name}'.`);
+
+export const noSandbox = (name: string, rule: string): SqlError =>
+  accessRefused(`${name} cannot run: handlers have no sandbox here, so ${rule}. On Linux, install bubblewrap.`);

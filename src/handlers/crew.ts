@@ -12,6 +12,7 @@ import { encodeVariant, type Variant } from '../types/variant/index.js';
 import { checkLengths, incoming, mapText, narrowed } from './columns.js';
 import type { Frame } from './frames.js';
 import type { Ask, CallRequest, Failure, LoadRequest, Reply, Request, Response, Shape } from './messages.js';
+import type { Route } from './network/gate.js';
 import type { HandlerOptions, WorkerPool } from './pool.js';
 import type { Launch } from './sandbox.js';
 import type { Worker } from './worker.js';
@@ -34,6 +35,7 @@ export interface Language {
 export interface HandlerHost {
   readonly pool: WorkerPool;
   readonly parameters: SessionParameters;
+  readonly route: Route;
   log(line: string): void;
   respond(ask: Ask, columns: readonly RawColumn[]): Promise<Frame<Response>>;
 }
@@ -82,6 +84,7 @@ export class Crew {
     private readonly language: Language,
     private readonly host: HandlerHost,
   ) {
+    host.pool.admit(routine);
     this.key = loadRequest(routine).key;
   }
 
@@ -146,8 +149,17 @@ export class Crew {
     return this.preparing;
   }
 
+  /** A routine that has secrets or a network shares its process with no other, even of its owner. */
+  private lease(launch: Launch): Worker {
+    const { owner, properties } = this.routine;
+    const access = [properties.EXTERNAL_ACCESS_INTEGRATIONS, properties.SECRETS];
+    const worker = this.host.pool.lease(launch, access.some(Boolean) ? `${owner} ${this.key} ${access}` : `${owner}`);
+    worker.gate?.reroute(this.host.route);
+    return worker;
+  }
+
   private worker(index: number, launch: Launch): Worker {
-    const worker = this.workers[index] ?? this.host.pool.lease(launch, this.routine.owner);
+    const worker = this.workers[index] ?? this.lease(launch);
     this.workers[index] = worker;
     if (worker.loaded.has(this.key)) return worker;
     worker.loaded.add(this.key);

@@ -28,6 +28,7 @@ class Chunk implements Job {
     private readonly batch: ColumnBatch,
     takes: readonly DataType[],
     private readonly gives: readonly DataType[],
+    constants: readonly boolean[] | undefined,
   ) {
     const { length, groups } = batch;
     const columns = batch.columns.map((column, i) => crew.outgoing(column, at(takes, i)));
@@ -37,7 +38,7 @@ class Chunk implements Job {
     for (let part = 0; part < parts; part++) {
       const [from, to] = [Math.floor((length * part) / parts), Math.floor((length * (part + 1)) / parts)];
       this.sizes.push(to - from);
-      const message = { ...crew.callRequest(from, to), groups };
+      const message = { ...crew.callRequest(from, to), groups, constants };
       crew.send(part, { message, columns }, (outcome) => {
         this.outcomes[part] = outcome;
         this.pending = outcome instanceof Error ? 0 : this.pending - 1;
@@ -79,12 +80,12 @@ class Chunk implements Job {
 }
 
 /** A table or aggregate function takes one list of numbered rows; see `CallRequest`. */
-export function handlerCall(crew: Crew, args: readonly Sql[]): DeferredCall {
+export function handlerCall(crew: Crew, args: readonly Sql[], constants?: readonly boolean[]): DeferredCall {
   const { routine } = crew;
   const shape = shapeOf(routine);
   const grouped = shape !== 'scalar';
   const takes = [...(grouped ? [ROW_NUMBER] : []), ...routine.parameters.map(({ type }) => type)];
   const gives = [...(shape === 'table' ? [ROW_NUMBER] : []), ...resultFields(routine).map(({ type }) => type)];
   const returns = shape === 'table' ? gives : at(gives, 0);
-  return { args, takes, grouped, returns, start: (batch) => new Chunk(crew, batch, takes, gives) };
+  return { args, takes, grouped, returns, start: (batch) => new Chunk(crew, batch, takes, gives, constants) };
 }

@@ -71,6 +71,7 @@ export type BoundValue =
 export type Ask =
   | { readonly op: 'execute'; readonly text: string; readonly binds: readonly BoundValue[] }
   | { readonly op: 'batch'; readonly queryId: string; readonly index: number }
+  | { readonly op: 'secret'; readonly alias: string }
   | FetchAsk;
 
 /** A body, of the request or of the response, is the data of the frame's one column. */
@@ -98,9 +99,11 @@ export interface Fetched {
   readonly headers: Readonly<Record<string, string>>;
 }
 
+export type Secret = Readonly<Record<'type' | 'text' | 'username' | 'password', string | null | undefined>>;
+
 export interface Response {
   readonly op: 'response';
-  readonly value?: Executed | Fetched;
+  readonly value?: Executed | Fetched | Secret;
   readonly error?: Required<Failure>;
 }
 

@@ -2,13 +2,16 @@
 
 import type { Routine } from '../catalog/objects.js';
 import { canceled } from '../errors/engine.js';
+import { noSandbox } from '../errors/handlers.js';
 import { fail } from '../errors/sql-error.js';
-import type { Launch } from './sandbox.js';
+import { hasSandbox, type Launch } from './sandbox.js';
 import { Worker } from './worker.js';
 
 export interface HandlerOptions {
   /** Refuse a Python handler whose RUNTIME_VERSION is not installed, in place of using the nearest that is. */
   readonly exactPython?: boolean | undefined;
+  /** Run handlers that have no sandbox even when the warehouse is served beyond this machine. */
+  readonly allowUnconfined?: boolean | undefined;
   notice(message: string): void;
 }
 
@@ -17,6 +20,8 @@ const MAX_IDLE = 8;
 export class WorkerPool {
   /** How each routine's workers start, once that has been worked out. */
   readonly launches = new WeakMap<Routine, Launch>();
+  /** Whether a server offers the warehouse beyond this machine. */
+  isExposed = false;
   private readonly kinds = new Map<Worker, string>();
   /** The longest unused first. */
   private readonly idle: Worker[] = [];
@@ -24,9 +29,18 @@ export class WorkerPool {
 
   constructor(readonly options: HandlerOptions) {}
 
-  lease(launch: Launch, owner: number): Worker {
+  /** Refuses a routine that would run unconfined, unless whoever runs the warehouse has vouched for it. */
+  admit({ name, trusted }: Routine): void {
+    if (hasSandbox()) return;
+    if (!trusted) throw noSandbox(name, 'only code that a user with ACCOUNTADMIN has created may run');
+    if (this.isExposed && !this.options.allowUnconfined)
+      throw noSandbox(name, 'a server that listens beyond loopback runs none, unless given --allow-unconfined');
+  }
+
+  /** Only those of one `tenant` share a worker. */
+  lease(launch: Launch, tenant: string): Worker {
     if (this.isClosed) fail(canceled());
-    const kind = JSON.stringify([owner, launch]);
+    const kind = JSON.stringify([tenant, launch]);
     const index = this.idle.findLastIndex((worker) => this.kinds.get(worker) === kind && worker.isReusable);
     const worker = (index < 0 ? undefined : this.idle.splice(index, 1)[0]) ?? this.start(launch, kind);
     worker.setIdle(false);
@@ -34,6 +48,7 @@ export class WorkerPool {
   }
 
   giveBack(worker: Worker): void {
+    worker.gate?.reroute();
     if (this.isClosed || !worker.isReusable) {
       worker.kill();
       return;

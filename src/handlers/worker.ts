@@ -1,13 +1,14 @@
 /** One child process that runs handlers. Its replies can be awaited, or waited for briefly without the event loop. */
 
 import { type ChildProcess, spawn } from 'node:child_process';
-import { mkdtempSync, readdirSync, readSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readSync, rm } from 'node:fs';
 import type { Socket } from 'node:net';
-import { tmpdir } from 'node:os';
+import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decodeFrame, encodeFrame, type Frame, frameSize, PREFIX_BYTES } from './frames.js';
 import type { Reply, Request, Response } from './messages.js';
-import { confine, type Launch } from './sandbox.js';
+import { Gate } from './network/gate.js';
+import { confine, type Launch, memoryLimit } from './sandbox.js';
 
 /** A reply, or how the process ended without one. */
 export type Answer = Frame<Reply> | { readonly death: string };
@@ -19,11 +20,29 @@ const MAX_LOADED = 100;
 
 const scratch = Buffer.allocUnsafeSlow(1 << 18);
 
+function isEmpty(folder: string): boolean {
+  try {
+    return readdirSync(folder).length === 0;
+  } catch {
+    // The handler has removed it, or made it unreadable.
+    return false;
+  }
+}
+
+function causeOfDeath(code: number | null, signal: string | null, stderr: string): string {
+  if (/out of memory|allocation failed/i.test(stderr)) return `ran out of memory: its limit is ${memoryLimit()} MiB.`;
+  // A sandbox reports its child's signal as a status above 128.
+  const cause = signal ?? Object.entries(constants.signals).find(([, number]) => number + 128 === code)?.[0];
+  return `${cause ? `was ended by ${cause}` : `exited with status ${code}`}. ${stderr}`.trim();
+}
+
 export class Worker {
   /** The keys of the routines that it has been asked to load. */
   readonly loaded = new Set<string>();
   readonly exited: Promise<void>;
-  private readonly tmp = mkdtempSync(join(tmpdir(), 'quinzee-handler-'));
+  readonly gate: Gate | undefined;
+  private readonly home = mkdtempSync(join(tmpdir(), 'quinzee-handler-'));
+  private readonly tmp = join(this.home, 'tmp');
   private readonly child: ChildProcess;
   private readonly channel: Socket;
   private readonly waiting: ((answer: Answer) => void)[] = [];
@@ -33,7 +52,10 @@ export class Worker {
   private death: string | undefined;
 
   constructor(launch: Launch) {
-    const { command, args, env } = confine(launch, this.tmp);
+    const quarters = { tmp: this.tmp, gate: join(this.home, 'gate') };
+    for (const folder of Object.values(quarters)) mkdirSync(folder);
+    this.gate = launch.hasGate ? new Gate(join(quarters.gate, 'socket')) : undefined;
+    const { command, args, env } = confine(launch, quarters);
     this.child = spawn(command, args, {
       env,
       cwd: this.tmp,
@@ -44,22 +66,23 @@ export class Worker {
     this.channel.on('data', (bytes: Buffer) => this.receive(bytes)).on('error', () => this.kill());
     this.channel.on('end', () => setTimeout(() => this.kill(), 200).unref());
     this.child.stderr?.on('data', (bytes: Buffer) => {
-      this.stderr = (this.stderr + bytes).slice(-KEPT_STDERR);
+      this.stderr = (this.stderr + bytes).slice(0, KEPT_STDERR);
     });
     this.child.on('error', (error) => this.die(`could not start: ${error.message}`));
     this.child.on('exit', () => this.killGroup());
     this.exited = new Promise((resolve) => {
       this.child.on('close', (code, signal) => {
-        this.die(`${signal ? `was ended by ${signal}` : `exited with status ${code}`}. ${this.stderr}`.trim());
-        rmSync(this.tmp, { recursive: true, force: true });
-        resolve();
+        this.die(causeOfDeath(code, signal, this.stderr));
+        this.gate?.close();
+        // A folder that the handler has made unreadable is left behind.
+        rm(this.home, { recursive: true, force: true }, () => resolve());
       });
     });
   }
 
   /** Whether another statement can use it: on Snowflake, each query starts with an empty `/tmp`. */
   get isReusable(): boolean {
-    return !this.death && !this.waiting.length && this.loaded.size < MAX_LOADED && readdirSync(this.tmp).length === 0;
+    return !this.death && !this.waiting.length && this.loaded.size < MAX_LOADED && isEmpty(this.tmp);
   }
 
   get backlog(): number {

@@ -5,7 +5,7 @@ import { masterTokenExpired, sessionExpired, tooManySessions } from '../errors/l
 import { sessionEnded } from '../errors/session.js';
 import { fail } from '../errors/sql-error.js';
 import type { Clock } from '../warehouse/clock.js';
-import type { Session } from '../warehouse/session.js';
+import type { ClientSession } from '../warehouse/routines/procedure-session.js';
 import type { Job } from './jobs.js';
 
 export const SESSION_TOKEN_SECONDS = 3600;
@@ -17,7 +17,7 @@ const MAX_SESSIONS = 10_000;
 const TOKENS_KEPT = 8;
 
 export interface Login {
-  readonly session: Session;
+  readonly session: ClientSession;
   /** The id of the user. */
   readonly user: number;
   readonly masterToken: string;
@@ -38,7 +38,7 @@ export class Logins {
     private readonly mayConnect: (user: number) => boolean,
   ) {}
 
-  open(user: number, connect: () => Session): Login {
+  open(user: number, connect: () => ClientSession): Login {
     if (this.byMasterToken.size >= MAX_SESSIONS) throw tooManySessions();
     const session = connect();
     const login: Login = {

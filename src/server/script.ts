@@ -11,7 +11,8 @@ import { type ScriptStatement, splitScript } from '../sql/split.js';
 import { VARCHAR } from '../types/data-type.js';
 import { parametersAmong } from '../types/parameters.js';
 import { historyText, type QueryLog } from '../warehouse/history/query-log.js';
-import type { Session, StatementOptions } from '../warehouse/session.js';
+import type { ClientSession } from '../warehouse/routines/procedure-session.js';
+import type { StatementOptions } from '../warehouse/session.js';
 
 /** The result of several statements, which only lists their own. */
 export interface ScriptResult extends Result {
@@ -32,7 +33,7 @@ const bindsFrom = (binds: Binds, skipped: number, count: number): Binds =>
   );
 
 async function runEach(
-  session: Session,
+  session: ClientSession,
   statements: readonly ScriptStatement[],
   { binds = {}, parameters, signal }: StatementOptions,
 ): Promise<ScriptResult['children']> {
@@ -62,7 +63,7 @@ function record(history: QueryLog, text: string, result: ScriptResult): void {
 }
 
 export async function runScript(
-  session: Session,
+  session: ClientSession,
   history: QueryLog,
   text: string,
   options: StatementOptions & { readonly queryId: string },

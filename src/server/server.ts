@@ -5,6 +5,7 @@ import { createServer, type Server as HttpServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Instance } from '../warehouse/instance.js';
 import { Request, send } from './http.js';
+import { servingProcedures } from './procedure-protocol.js';
 import { Protocol } from './protocol.js';
 
 export interface ServerOptions {
@@ -28,6 +29,7 @@ export interface Server {
 const KEEP_ALIVE_MILLIS = 30 * 60_000;
 /** How long the last replies have to reach their clients. */
 const CLOSING_MILLIS = 1000;
+const LOOPBACK = /^(127\.|::1$|::ffff:127\.)/;
 
 async function httpServer({ tls }: ServerOptions): Promise<HttpServer> {
   const settings = { keepAliveTimeout: KEEP_ALIVE_MILLIS };
@@ -42,7 +44,7 @@ async function httpServer({ tls }: ServerOptions): Promise<HttpServer> {
 
 export async function startServer(instance: Instance, options: ServerOptions = {}): Promise<Server> {
   const server = await httpServer(options);
-  const protocol = new Protocol(instance, options.holdMillis);
+  const protocol = new Protocol(servingProcedures(instance), options.holdMillis);
   server.on('request', async (message, response) => {
     const reply = await protocol.handle(new Request(message));
     if (!server.listening) response.shouldKeepAlive = false;
@@ -54,8 +56,10 @@ export async function startServer(instance: Instance, options: ServerOptions = {
     await protocol.close();
     throw error;
   }
+  const { address, port } = server.address() as AddressInfo;
+  if (!LOOPBACK.test(address)) instance.services.workers.isExposed = true;
   return {
-    port: (server.address() as AddressInfo).port,
+    port,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       await protocol.close();

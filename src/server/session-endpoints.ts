@@ -3,6 +3,7 @@
 import { unsupported } from '../errors/sql-error.js';
 import type { Instance } from '../warehouse/instance.js';
 import { Authenticator, type Credentials, isEnabled } from '../warehouse/login.js';
+import type { ProcedureSession } from '../warehouse/routines/procedure-session.js';
 import { field, type Json, type Reply, type Request } from './http.js';
 import { type Login, Logins, MASTER_TOKEN_SECONDS, SESSION_TOKEN_SECONDS } from './logins.js';
 import { clientParameters, success } from './replies.js';
@@ -33,7 +34,11 @@ export class SessionEndpoints {
   readonly logins: Logins;
   readonly authenticator: Authenticator;
 
-  constructor(private readonly instance: Instance) {
+  constructor(
+    private readonly instance: Instance,
+    /** The session that every login gets, without credentials. */
+    private readonly caller?: ProcedureSession,
+  ) {
     const { catalog, clock } = instance.services;
     this.authenticator = new Authenticator(catalog, clock);
     this.logins = new Logins(clock, (id) => {
@@ -46,11 +51,11 @@ export class SessionEndpoints {
     return this.logins.find(tokenOf(request));
   }
 
-  async logIn(request: Request): Promise<Reply> {
+  private async authenticated(request: Request): Promise<Login> {
     const data = field(await request.json(), 'data', 'object') ?? {};
     const { user, token } = await this.authenticator.authenticate(credentialsOf(data));
     const requested = (name: string): string | undefined => request.query.get(name) ?? undefined;
-    const login = this.logins.open(user.id, () =>
+    return this.logins.open(user.id, () =>
       this.instance.connect({
         user: user.name,
         token,
@@ -62,6 +67,11 @@ export class SessionEndpoints {
         parameters: field(data, 'SESSION_PARAMETERS', 'object'),
       }),
     );
+  }
+
+  async logIn(request: Request): Promise<Reply> {
+    const { caller } = this;
+    const login = caller ? this.logins.open(caller.userId, () => caller) : await this.authenticated(request);
     const { session, masterToken } = login;
     const { database, schema, warehouse, role } = session.names();
     return success({
@@ -69,7 +79,7 @@ export class SessionEndpoints {
       validityInSeconds: SESSION_TOKEN_SECONDS,
       masterToken,
       masterValidityInSeconds: MASTER_TOKEN_SECONDS,
-      displayUserName: user.name,
+      displayUserName: this.instance.services.catalog.record(login.user)?.name,
       sessionId: session.id,
       sessionInfo: { databaseName: database, schemaName: schema, warehouseName: warehouse, roleName: role },
       parameters: [...clientParameters(session.parameters), NEVER_STAGE_BINDINGS],

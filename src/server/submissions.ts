@@ -15,6 +15,8 @@ export class Submissions {
   constructor(
     private readonly history: QueryLog,
     private readonly holdMillis: number,
+    /** The role of the owner's rights procedure whose driver is served, if one's is. */
+    private readonly ownerRole?: number,
   ) {}
 
   ofRequest(key: string | undefined): Job | undefined {
@@ -37,7 +39,7 @@ export class Submissions {
   /** A user sees their own statements, but not those that a procedure ran with its owner's rights. */
   record(user: number, queryId: string): QueryRecord | undefined {
     const record = this.history.get(queryId);
-    return record?.userId === user && record.ownerRole === undefined ? record : undefined;
+    return record?.userId === user && record.ownerRole === this.ownerRole ? record : undefined;
   }
 
   /** Nothing, if the statement is still running after the wait. */

@@ -18,6 +18,7 @@ import { type Sql, sql } from '../engine/sql.js';
 import { inSecureObject } from '../errors/policies.js';
 import { invalidPipeReference } from '../errors/session.js';
 import { fail, SqlError, unsupported } from '../errors/sql-error.js';
+import { installedPackages } from '../handlers/python/installed.js';
 import type { Expr } from '../sql/ast/expression.js';
 import type { Query } from '../sql/ast/query.js';
 import { type DataType, NULL_TYPE } from '../types/data-type.js';
@@ -205,7 +206,8 @@ export class FrameEvaluator implements Evaluator {
       prepare,
       prefetch: (query, types) => prepare(async (bench) => [...eachRow(await bench.query(query, types))]),
       callback: (call) => this.attached().callback(call),
-      callHandler: (routine, args) => functionCall(routine, args, env, this),
+      callHandler: (routine, args, constants) => functionCall(routine, args, env, this, constants),
+      installedPackages,
     };
     return env;
   }

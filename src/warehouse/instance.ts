@@ -21,6 +21,8 @@ export interface InstanceOptions {
   readonly exactPython?: boolean | undefined;
   /** Local folders that stand in for cloud storage, as `{ 's3://bucket': './data' }`. Any other URL is refused. */
   readonly externalStages?: StageMappings | undefined;
+  /** Run handlers that have no sandbox even when the warehouse is served beyond this machine. */
+  readonly allowUnconfined?: boolean | undefined;
   readonly onNotice?: ((message: string) => void) | undefined;
   /** The time in whole milliseconds since 1970, in place of the system's. */
   readonly now?: (() => number) | undefined;
@@ -38,7 +40,8 @@ export class Instance {
     onNotice = () => {},
     now,
     externalStages,
-    exactPython,
+    exactPython = process.env.QUINZEE_EXACT_PYTHON === '1',
+    allowUnconfined,
   }: InstanceOptions = {}): Promise<Instance> {
     const clock = new Clock(now);
     const engine = await Engine.open({ dir });
@@ -51,7 +54,7 @@ export class Instance {
       const catalog = await Catalog.open(storage, options);
       const commits = await CommitLog.open(engine, catalog, clock);
       const files = new FileStore(engine.dir, catalog, externalStages);
-      const workers = new WorkerPool({ exactPython, notice: onNotice });
+      const workers = new WorkerPool({ exactPython, allowUnconfined, notice: onNotice });
       return new Instance(new Services(engine, catalog, commits, clock, workers, files, onNotice));
     } catch (error) {
       await engine.close();

@@ -62,10 +62,10 @@ async function isSignedBy(user: User, { login, secret }: Credentials, now: numbe
   return true;
 }
 
-export class Authenticator {
-  /** Keyed by the user's record, so that ALTER USER, which replaces the record, lifts a lock. */
-  private readonly failures = new WeakMap<User, { count: number; lockedUntil: number }>();
+/** Keyed by the user's record, so that ALTER USER, which replaces the record, lifts a lock. */
+const failures = new WeakMap<User, { count: number; lockedUntil: number }>();
 
+export class Authenticator {
   constructor(
     private readonly catalog: Catalog,
     private readonly clock: Clock,
@@ -100,7 +100,7 @@ export class Authenticator {
       .flatMap((user) => user.tokens?.map((token) => ({ user, token })) ?? [])
       .find(({ user, token }) => {
         const hasRole = token.role === undefined || this.catalog.rolesOf(user.id).has(token.role);
-        return token.hash === hash && this.clock.now() < token.expiresAt && hasRole;
+        return token.hash === hash && this.clock.now() < token.expiresAt && !token.disabled && hasRole;
       });
   }
 
@@ -111,14 +111,14 @@ export class Authenticator {
     const matches = await verifyPassword(password, hash ?? decoy);
     if (!user || hash === undefined) throw wrongPassword();
     // The lock is read after hashing, so that guesses made in parallel cannot all get in ahead of it.
-    const { count, lockedUntil } = this.failures.get(user) ?? { count: 0, lockedUntil: 0 };
+    const { count, lockedUntil } = failures.get(user) ?? { count: 0, lockedUntil: 0 };
     if (this.clock.now() < lockedUntil) throw userLocked();
     if (!matches) {
       const locks = count + 1 === MAX_FAILURES;
-      this.failures.set(user, { count: locks ? 0 : count + 1, lockedUntil: locks ? this.clock.now() + LOCK_MS : 0 });
+      failures.set(user, { count: locks ? 0 : count + 1, lockedUntil: locks ? this.clock.now() + LOCK_MS : 0 });
       throw wrongPassword();
     }
-    this.failures.delete(user);
+    failures.delete(user);
     if (user.properties.MUST_CHANGE_PASSWORD === true) throw passwordExpired();
     return user;
   }

@@ -10,9 +10,6 @@ export interface Request extends NestedOptions {
   readonly text: string;
   /** The text, if it has been parsed already. */
   readonly statement?: Statement | undefined;
-  readonly queryId?: string | undefined;
-  /** Parameters that replace the session's for this statement. */
-  readonly overrides?: Partial<SessionParameters> | undefined;
   /** The results of the earlier statements of a `->>` chain. */
   readonly piped?: readonly StoredResult[] | undefined;
   /** PUT and GET may use this machine's files. No statement that this one runs inherits that. */

@@ -13,6 +13,7 @@ import type { Expr } from '../sql/ast/expression.js';
 import type { Query } from '../sql/ast/query.js';
 import type { Statement } from '../sql/ast/statement.js';
 import { type DataType, VARCHAR } from '../types/data-type.js';
+import type { SessionParameters } from '../types/parameters.js';
 import type { TypedValue, Value } from '../types/value.js';
 import type { Frame } from './frame.js';
 import type { QueryRecord } from './history/query-log.js';
@@ -44,6 +45,7 @@ export interface Evaluator {
   readonly resolver: Resolver;
   /** For work that cannot prefetch, such as resolving a name or a type. Bind expressions inside `compile`. */
   readonly env: Environment;
+  readonly parameters: SessionParameters;
   /** Aborts, with the SqlError as its reason, when the statement is cancelled or times out. */
   readonly signal: AbortSignal;
   /** The statement on whose behalf the work is done. */
@@ -66,6 +68,9 @@ export interface Evaluator {
 
 export interface NestedOptions extends ExecuteOptions {
   readonly lookups?: Lookups;
+  readonly queryId?: string | undefined;
+  /** Parameters that replace the session's for this statement. */
+  readonly overrides?: Partial<SessionParameters> | undefined;
 }
 
 /** The inside of a procedure or block. Each statement run here gets its own query id, with the caller as parent. */

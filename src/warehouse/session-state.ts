@@ -53,6 +53,7 @@ export class SessionState {
       scope: new TransactionScope(),
       parentQueryId: null,
       depth: 0,
+      trusted: true,
       queryIds: new QueryIds(),
     };
     services.sessions.set(this.id, this);

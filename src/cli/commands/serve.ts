@@ -54,5 +54,6 @@ export const serveCommand = new Command('serve')
   .option('--tls-cert <file>', 'speak HTTPS with this PEM certificate')
   .option('--tls-key <file>', "the certificate's private key")
   .addOption(initOption())
+  .option('--allow-unconfined', 'run handlers without a sandbox even when listening beyond loopback')
   .addOption(dataOption())
   .action(serve);

@@ -70,7 +70,7 @@ export function bindTableHandler({ routine, args }: RoutineCall, { over, span }:
   const held = args.map((arg) => layers.hold(arg));
   const keys = over ? keyValues.map((value) => equalityKey(value, site)) : [sql`${number} // ${UNPARTITIONED_ROWS}`];
   const [input, produced] = [compilation.alias(), compilation.column()];
-  const call = env.callHandler(routine, [sql`list(${numberedRow(number, held)})`]);
+  const call = env.callHandler(routine, [sql`list(${numberedRow(number, held)})`], args.map(isConstant));
   const groupBy = keys.length ? sql` GROUP BY ${keys}` : EMPTY;
   const outputs = sql`(SELECT unnest(${call}) AS ${produced} FROM ${input}${groupBy} HAVING count(*) > 0)`;
   const withInput = (left: Relation, query: Sql): Sql =>

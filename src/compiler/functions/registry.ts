@@ -6,6 +6,7 @@ import { contextFunctions } from './context.js';
 import { conversionFunctions } from './conversion.js';
 import type { Entry } from './entry.js';
 import { generationFunctions } from './generation.js';
+import { handlerFunctions } from './handlers.js';
 import { historyFunctions } from './history.js';
 import { metadataFunctions } from './metadata.js';
 import { numericFunctions } from './numeric/index.js';
@@ -20,6 +21,7 @@ export const FAMILIES: Readonly<Record<string, readonly Entry[]>> = {
   Context: contextFunctions,
   Conversion: conversionFunctions,
   'Data generation': generationFunctions,
+  Handler: handlerFunctions,
   History: historyFunctions,
   Numeric: numericFunctions,
   'Date and time': temporalFunctions,

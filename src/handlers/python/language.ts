@@ -1,5 +1,6 @@
 /** Works out which interpreter and packages a Python routine runs with. */
 
+import { join } from 'node:path';
 import { type Routine, textProperty } from '../../catalog/objects.js';
 import { handlerUnavailable, invalidRuntimeVersion, missingProperty, pythonFailed } from '../../errors/handlers.js';
 import { fail } from '../../errors/sql-error.js';
@@ -10,7 +11,7 @@ import type { Language } from '../crew.js';
 import { packagePath } from '../package-files.js';
 import type { HandlerOptions } from '../pool.js';
 import { findInterpreter, type Interpreter, MINOR_VERSIONS, nearestInterpreter } from './interpreters.js';
-import { installPackages, requirementOf } from './packages.js';
+import { installPackages, requirementsOf } from './packages.js';
 
 /** Snowpark sends handlers as pickled bytecode, which only the version that made it can run. */
 const isPickled = ({ body }: Routine): boolean => body.includes('pickle.loads(');
@@ -43,16 +44,18 @@ export const python: Language = {
     if (!routine.properties.HANDLER) throw missingProperty('HANDLER');
   },
   async prepare(routine, options) {
-    const listed = [routine.properties.PACKAGES ?? []].flat();
-    const requirements = listed.map((written) => requirementOf(String(written)));
+    const requirements = requirementsOf(routine);
     const interpreter = await interpreterFor(routine, options);
-    const packages = requirements.length ? [await installPackages(interpreter, requirements, options.notice)] : [];
+    const packages = requirements.length ? await installPackages(interpreter, requirements, options.notice) : undefined;
     const home = packagePath('python');
+    const hasGate = routine.kind === 'procedure' || 'EXTERNAL_ACCESS_INTEGRATIONS' in routine.properties;
+    const installation = ['lib', 'lib64', 'share/zoneinfo', 'ssl'].map((folder) => join(interpreter.prefix, folder));
     return {
       command: interpreter.executable,
       // Without `site`, the packages installed beside the interpreter stay out of sight, as they would on Snowflake.
-      args: ['-I', '-S', '-B', `${home}/start.py`, ...packages],
-      reads: [interpreter.prefix, home, ...packages],
+      args: ['-I', '-S', '-B', `${home}/start.py`, JSON.stringify({ packages, hasGate })],
+      reads: [interpreter.executable, ...installation, home, packages].filter((path) => path !== undefined),
+      hasGate,
     };
   },
   failure: (routine, { message }) => pythonFailed(message, routine.name, textProperty(routine, 'HANDLER') ?? ''),

@@ -6,8 +6,11 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { listOf } from '../../catalog/external-access.js';
+import type { Routine } from '../../catalog/objects.js';
 import { handlerUnavailable, invalidPackage } from '../../errors/handlers.js';
 import { cachePath } from '../package-files.js';
+import { canonicalName, installedPackages, linkPackage } from './installed.js';
 import type { Interpreter } from './interpreters.js';
 
 const run = promisify(execFile);
@@ -19,11 +22,19 @@ const REQUIREMENT = new RegExp(String.raw`^(${NAME})(\[${NAME}(?:,${NAME})*\])?(
 const ARCHIVE = /\.(whl|zip|tar|gz|tgz|bz2|tbz|xz|txz|tlz|lz|lzma)$/;
 
 /** The requirement as pip reads it. Conda's `=1.2` means any 1.2 release. */
-export function requirementOf(written: string): string {
+function requirementOf(written: string): string {
   const [text, name = '', extras = '', versions = ''] =
     REQUIREMENT.exec(written.toLowerCase().replaceAll(' ', '')) ?? [];
   if (!text || ARCHIVE.test(name) || ARCHIVE.test(text)) throw invalidPackage(written);
   return name + extras + versions.replace(/^=([\d.]*\d)$/, '==$1.*').replace(/^=(?!=)/, '==');
+}
+
+/** As on Snowflake, a procedure always has Snowpark. Its driver needs pyarrow to make a pandas DataFrame. */
+export function requirementsOf(routine: Routine): string[] {
+  const listed = listOf(routine, 'PACKAGES').map(requirementOf);
+  const names = listed.map((requirement) => canonicalName(REQUIREMENT.exec(requirement)?.[1] ?? ''));
+  const implied = ['snowflake-snowpark-python', ...(names.includes('pandas') ? ['pyarrow'] : [])];
+  return [...listed, ...(routine.kind === 'procedure' ? implied.filter((name) => !names.includes(name)) : [])];
 }
 
 const digest = (value: unknown): string =>
@@ -60,29 +71,47 @@ function reasonFor(error: unknown): string {
   );
 }
 
+interface Report {
+  readonly install: readonly { readonly metadata: { readonly name: string; readonly version: string } }[];
+}
+
+const PIP_OPTIONS = ['--only-binary=:all:', '--no-input', '--disable-pip-version-check', '--quiet'];
+
+/** Whatever another list has already brought into the cache is linked from there. */
+async function install({ executable, minor }: Interpreter, wanted: readonly string[], folder: string): Promise<void> {
+  const makeVenv = (path: string) => run(executable, ['-I', '-m', 'venv', '--upgrade-deps', path]);
+  const venv = await cached(cachePath('pip', digest(executable)), makeVenv);
+  const pip = (...args: string[]) =>
+    run(join(venv, 'bin', 'python'), ['-I', '-m', 'pip', 'install', ...PIP_OPTIONS, ...args], {
+      cwd: folder,
+      maxBuffer: 2 ** 28,
+    });
+  const report: Report = JSON.parse(
+    (await pip('--dry-run', '--ignore-installed', '--report=-', '--', ...wanted)).stdout,
+  );
+  const known = installedPackages().filter((item) => item.minor === minor);
+  const resolved = report.install.map(({ metadata: { name, version } }) => ({
+    pin: `${name}==${version}`,
+    copy: known.find((item) => item.name === canonicalName(name) && item.version === version),
+  }));
+  const missing = resolved.filter(({ copy }) => !copy).map(({ pin }) => pin);
+  if (missing.length) await pip('--no-deps', '--target', folder, '--', ...missing);
+  for (const { copy } of resolved) if (copy) await linkPackage(copy, folder);
+}
+
 /** Returns the folder that holds the packages. */
 export async function installPackages(
-  { executable, minor }: Interpreter,
+  interpreter: Interpreter,
   requirements: readonly string[],
   notice: (message: string) => void,
 ): Promise<string> {
+  const { minor } = interpreter;
   const wanted = [...new Set(requirements)].sort();
   const described = `${wanted.join(', ')} for Python 3.${minor}`;
   try {
     return await cached(cachePath('packages', `3.${minor}-${digest([process.arch, wanted])}`), async (draft) => {
       notice(`Installing ${described}. This happens once.`);
-      const venv = await cached(cachePath('pip', digest(executable)), (path) => run(executable, ['-m', 'venv', path]));
-      const options = [
-        '--only-binary=:all:',
-        '--no-input',
-        '--disable-pip-version-check',
-        '--quiet',
-        '--target',
-        draft,
-      ];
-      await run(join(venv, 'bin', 'python'), ['-I', '-m', 'pip', 'install', ...options, '--', ...wanted], {
-        cwd: draft,
-      });
+      await install(interpreter, wanted, draft);
       notice(`Installed ${described}.`);
     });
   } catch (error) {

@@ -23,8 +23,6 @@ export interface QueryRecord extends Mutable<QuerySummary> {
   readonly ownerRole: number | undefined;
   /** Absent while the statement runs, if it failed, and once newer results have pushed it out. */
   result: Result | undefined;
-  /** What handlers printed or logged while it ran. */
-  log?: string[];
 }
 
 interface Running {
@@ -32,11 +30,26 @@ interface Running {
   readonly controller: AbortController;
 }
 
+const textLengthOf = ({ text, log = [] }: QueryRecord): number =>
+  log.reduce((sum, { message }) => sum + message.length, text.length);
+
 const bytesOf = ({ batches, width }: Rows): number => batches.reduce((sum, batch) => sum + batchBytes(batch, width), 0);
 
 /** A slice would keep the whole of a long text in memory, so it is copied. */
-export const historyText = (text: string): string =>
-  redact(text.length > MAX_TEXT_LENGTH ? Buffer.from(text.slice(0, MAX_TEXT_LENGTH)).toString() : text);
+const clipped = (text: string, length: number): string =>
+  text.length > length ? Buffer.from(text.slice(0, length)).toString() : text;
+
+export const historyText = (text: string): string => redact(clipped(text, MAX_TEXT_LENGTH));
+
+const MAX_LOG_LINES = 1000;
+const MAX_LOG_LINE_LENGTH = 4000;
+
+/** Keeps the start of a statement's log. */
+export function addToLog(record: QueryRecord, { name, owner }: { name: string; owner: number }, text: string): void {
+  record.log ??= [];
+  if (record.log.length < MAX_LOG_LINES)
+    record.log.push({ source: name, owner, message: clipped(text, MAX_LOG_LINE_LENGTH) });
+}
 
 export class QueryLog {
   private readonly active = new Map<string, Running>();
@@ -72,7 +85,7 @@ export class QueryLog {
   end(record: QueryRecord): void {
     this.active.delete(record.id);
     this.ended.set(record.id, record);
-    this.textLength += record.text.length;
+    this.textLength += textLengthOf(record);
     if (record.result) this.keepResult(record, bytesOf(record.result.rows));
     if (this.ended.size > 2 * MAX_QUERIES || this.textLength > 2 * MAX_TOTAL_TEXT_LENGTH) this.forgetOldest();
   }
@@ -83,7 +96,7 @@ export class QueryLog {
       if (this.ended.size <= MAX_QUERIES && this.textLength <= MAX_TOTAL_TEXT_LENGTH) break;
       this.dropResult(oldest);
       this.ended.delete(oldest.id);
-      this.textLength -= oldest.text.length;
+      this.textLength -= textLengthOf(oldest);
     }
   }
 

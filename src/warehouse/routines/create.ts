@@ -1,12 +1,19 @@
 /** CREATE FUNCTION and CREATE PROCEDURE, and the procedure that WITH … AS PROCEDURE makes for one call. */
 
+import { SYSTEM_ROLES } from '../../catalog/bootstrap.js';
 import { ACCOUNT, type Definition, type Routine, type RoutineParameter } from '../../catalog/objects.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
 import { bindExpr } from '../../compiler/binder/expression.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import { assign } from '../../compiler/values/cast.js';
 import { resolveType } from '../../compiler/values/type-names.js';
-import { bodyDoesNotCompile, invalidRoutine, unknownLanguage } from '../../errors/scripting.js';
+import {
+  bodyDoesNotCompile,
+  duplicateParameter,
+  invalidRoutine,
+  requiredAfterOptional,
+  unknownLanguage,
+} from '../../errors/scripting.js';
 import { type Span, SqlError, unsupported } from '../../errors/sql-error.js';
 import type { CallProcedure, CreateRoutine, RoutineDefinition } from '../../sql/ast/routine.js';
 import { parseFunctionBody, parseProcedureBody } from '../../sql/parse.js';
@@ -54,9 +61,8 @@ function checkParameters({ parameters }: RoutineDefinition, allowsOut: boolean):
   for (const [i, { name, out, default: initial }] of parameters.entries()) {
     const earlier = parameters.slice(0, i);
     const refuse = (detail: string) => invalidRoutine(`Argument '${name.name}' ${detail}.`, name.span);
-    if (earlier.some((other) => other.name.name === name.name)) throw refuse('is declared twice');
-    if (!initial && earlier.some((other) => other.default))
-      throw refuse('is required, so it cannot follow an optional one');
+    if (earlier.some((other) => other.name.name === name.name)) throw duplicateParameter(name.name, name.span);
+    if (!initial && earlier.some((other) => other.default)) throw requiredAfterOptional(name.name, name.span);
     if (out && !allowsOut) throw refuse('cannot be OUT: only Snowflake Scripting procedures have output arguments');
     if (out && initial) throw refuse('cannot be both OUT and optional');
   }
@@ -81,6 +87,11 @@ function returnsOf({ returns }: RoutineDefinition, { env }: Run): Routine['retur
       };
 }
 
+/** Whether an account administrator is at work, in code that no one else wrote. */
+function isTrusted({ frame: { session, trusted }, catalog }: Run): boolean {
+  return !!trusted && catalog.rolesOf(session.token?.role ?? session.userId).has(SYSTEM_ROLES.ACCOUNTADMIN);
+}
+
 async function define(
   kind: Routine['kind'],
   written: RoutineDefinition,
@@ -97,6 +108,7 @@ async function define(
     returns: returnsOf(written, run),
     body: written.body ?? '',
     strict: written.strict,
+    trusted: isTrusted(run),
     executeAs: written.executeAs ?? 'owner',
     properties: await routineProperties(kind, language, written.properties, run),
   };

@@ -1,9 +1,13 @@
 /** The properties that a routine is given at creation and keeps for good, beside those that ALTER can set too. */
 
-import type { Properties, PropertyValue, Routine } from '../../catalog/objects.js';
+import { PYPI_REPOSITORY } from '../../catalog/bootstrap.js';
+import { ACCOUNT, type Properties, type PropertyValue, type Routine } from '../../catalog/objects.js';
+import { doesNotExist } from '../../errors/catalog.js';
+import { invalidProperty } from '../../errors/ddl.js';
 import { unsupported } from '../../errors/sql-error.js';
 import type { Property, PropertySyntax } from '../../sql/ast/ddl.js';
 import { formatName } from '../../sql/identifiers.js';
+import { readReferences } from '../ddl/external-access.js';
 import { fieldsFor, readSettings } from '../ddl/properties.js';
 import type { Run } from '../run.js';
 
@@ -15,15 +19,19 @@ const FIXED: Readonly<Record<string, readonly Routine['language'][]>> = {
   RUNTIME_VERSION: ['python'],
   PACKAGES: ['python'],
   IMPORTS: ['python'],
+  ARTIFACT_REPOSITORY: ['python'],
 };
 
-const REFUSED = [
-  'ARTIFACT_REPOSITORY',
-  'EXTERNAL_ACCESS_INTEGRATIONS',
-  'RESOURCE_CONSTRAINT',
-  'SECRETS',
-  'TARGET_PATH',
-];
+const REFUSED = ['RESOURCE_CONSTRAINT', 'TARGET_PATH'];
+
+const FOR_HANDLERS = ['EXTERNAL_ACCESS_INTEGRATIONS', 'SECRETS'];
+
+function checkRepository(repository: PropertyValue | undefined, { catalog, resolver }: Run): void {
+  const database = catalog.find(ACCOUNT, 'database', 'SNOWFLAKE');
+  const role = database && catalog.find(database.id, 'databaseRole', 'PYPI_REPOSITORY_USER');
+  if (repository === PYPI_REPOSITORY && !(role && resolver.rights.roles.has(role.id)))
+    throw doesNotExist('Artifact repository', repository);
+}
 
 /** Numbers stay text, so that RUNTIME_VERSION = 3.10 is not 3.1. */
 function storedValue(value: PropertySyntax, property: Property): PropertyValue {
@@ -43,8 +51,11 @@ export async function routineProperties(
   for (const property of written) {
     const { name, value, span } = property;
     if (REFUSED.includes(name)) throw unsupported(name, span);
-    if (FIXED[name]?.includes(language)) fixed[name] = storedValue(value, property);
+    if (FOR_HANDLERS.includes(name) && ['sql', 'scripting'].includes(language))
+      throw invalidProperty(name, kind.toUpperCase(), span);
+    if (FIXED[name]?.includes(language)) fixed[name] = readReferences(property, run) ?? storedValue(value, property);
   }
+  checkRepository(fixed.ARTIFACT_REPOSITORY, run);
   const settable = written.filter(({ name }) => !(name in fixed));
   return { ...fixed, ...fieldsFor(await readSettings(kind, settable, run)).properties };
 }

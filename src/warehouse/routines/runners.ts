@@ -24,7 +24,13 @@ export interface Runner {
   /** Finds the faults of a routine that is about to be created. */
   check?(routine: Routine, run: Run): void | Promise<void>;
   /** An expression that calls a scalar function for each row. */
-  functionCall?(routine: Routine, args: readonly Sql[], env: Environment, evaluator: Evaluator): Sql;
+  functionCall?(
+    routine: Routine,
+    args: readonly Sql[],
+    env: Environment,
+    evaluator: Evaluator,
+    constants?: readonly boolean[],
+  ): Sql;
   /** Runs a procedure's body in the frame that has been entered for it. Arguments have the declared types. */
   runProcedure?(routine: Routine, args: readonly Value[], nested: Nested): Promise<ProcedureResult>;
 }
@@ -34,22 +40,22 @@ const RUNNERS: Readonly<Record<Routine['language'], Runner>> = {
   sql: { check: (routine, run) => run.compile((env) => checkSqlBody(routine, env)) },
   scripting: {
     check: (routine, run) => (routine.kind === 'function' ? checkScriptingFunction(routine, run.env) : undefined),
-    functionCall: (routine, args, env, { signal }) => scriptingFunctionCall(routine, args, env, signal),
+    functionCall: scriptingFunctionCall,
     runProcedure: runScriptingProcedure,
   },
   python: handlerRunner(python),
   javascript: handlerRunner(javascript),
 };
 
-function refuse({ language, kind }: Routine): never {
+function refuse({ language, kind }: Routine, ..._: unknown[]): never {
   throw unsupported(`calling ${language} ${kind}s`);
 }
 
 export const checkRoutine = async (routine: Routine, run: Run): Promise<void> =>
   RUNNERS[routine.language].check?.(routine, run);
 
-export const functionCall = (routine: Routine, args: readonly Sql[], env: Environment, evaluator: Evaluator): Sql =>
-  (RUNNERS[routine.language].functionCall ?? refuse)(routine, args, env, evaluator);
+export const functionCall = (...call: Parameters<NonNullable<Runner['functionCall']>>): Sql =>
+  (RUNNERS[call[0].language].functionCall ?? refuse)(...call);
 
 export const runProcedure = (routine: Routine, args: readonly Value[], nested: Nested): Promise<ProcedureResult> =>
   (RUNNERS[routine.language].runProcedure ?? refuse)(routine, args, nested);

@@ -7,6 +7,7 @@ import type { Binds } from '../../connection/connection.js';
 import { invalidParameterValue } from '../../errors/session.js';
 import { at } from '../../errors/sql-error.js';
 import type { ScriptHost } from '../../scripting/host.js';
+import { addToLog } from '../history/query-log.js';
 import type { Nested } from '../run.js';
 
 /** How long a loop may keep other sessions waiting, in milliseconds. */
@@ -36,7 +37,10 @@ export function hostIn(nested: Nested, binds: Binds, routine?: Routine): ScriptH
     execute: ({ statement, text }, lookups, ownSignal) =>
       nested.executeParsed(statement, text, { lookups, signal: ownSignal }),
     log(level, message) {
-      if (isLogged(level, nested, routine)) nested.frame.session.services.notice(`${level}: ${message}`);
+      if (!isLogged(level, nested, routine)) return;
+      const line = `${level}: ${message}`;
+      addToLog(nested.record, routine ?? { name: 'anonymous block', owner: nested.resolver.role }, line);
+      nested.frame.session.services.notice(line);
     },
     async pause() {
       if (performance.now() - resumedAt > TIME_SLICE) {

@@ -1,0 +1,87 @@
+/** All that a handler can do beyond computing, for one statement: log, read secrets, connect and run statements. */
+
+import { type ExternalAccess, externalAccessOf } from '../../catalog/external-access.js';
+import { type Routine, textProperty } from '../../catalog/objects.js';
+import type { RawColumn } from '../../engine/raw-column.js';
+import { accessRefused } from '../../errors/handlers.js';
+import { fail, unsupported } from '../../errors/sql-error.js';
+import type { HandlerHost } from '../../handlers/crew.js';
+import type { Frame } from '../../handlers/frames.js';
+import { Statements } from '../../handlers/javascript/statements.js';
+import type { Ask, Response } from '../../handlers/messages.js';
+import { dial } from '../../handlers/network/destinations.js';
+import { type Route, spliceTo } from '../../handlers/network/gate.js';
+import type { WorkerPool } from '../../handlers/pool.js';
+import type { SessionParameters } from '../../types/parameters.js';
+import { addToLog } from '../history/query-log.js';
+import type { Evaluator, Nested } from '../run.js';
+import type { Services } from '../services.js';
+import { type Door, doorOpeners, procedureSession } from './procedure-session.js';
+
+/** The hosts by which `python/quinzee_worker/procedures.py` reaches the caller's session, or logs in to another. */
+const CALLER = 'caller.invalid';
+const WAREHOUSE = 'warehouse.invalid';
+
+export class StatementHost implements HandlerHost {
+  readonly pool: WorkerPool;
+  readonly parameters: SessionParameters;
+  private readonly services: Services;
+  private readonly access: ExternalAccess;
+  private readonly statements: Statements | undefined;
+  private readonly doors = new Map<string, Promise<Door>>();
+
+  constructor(
+    private readonly routine: Routine,
+    private readonly evaluator: Evaluator,
+    /** The frame of a procedure. */
+    private readonly nested?: Nested,
+  ) {
+    this.services = evaluator.frame.session.services;
+    this.pool = this.services.workers;
+    this.parameters = evaluator.parameters;
+    this.access = externalAccessOf(routine, this.services.catalog);
+    this.statements = nested && new Statements(nested);
+  }
+
+  log(message: string): void {
+    addToLog(this.evaluator.record, this.routine, message);
+  }
+
+  async respond(ask: Ask, columns: readonly RawColumn[]): Promise<Frame<Response>> {
+    const statements = () => this.statements ?? fail(unsupported('SQL in a function'));
+    switch (ask.op) {
+      case 'execute':
+        return statements().execute(ask.text, ask.binds);
+      case 'batch':
+        return statements().batch(ask.queryId, ask.index);
+      case 'secret':
+        return this.secret(ask.alias);
+      case 'fetch': {
+        const { fetchFor } = await import('../../handlers/network/fetch.js');
+        return fetchFor(ask, columns[0]?.data, this.access.destinations, this.evaluator.signal);
+      }
+    }
+  }
+
+  readonly route: Route = async (host, port) => {
+    if (!this.nested || (host !== CALLER && host !== WAREHOUSE))
+      return spliceTo(await dial(this.access.destinations, host, port));
+    const open = doorOpeners.get(this.services) ?? fail(unsupported('Python procedures here'));
+    const door = this.doors.get(host) ?? open(host === CALLER ? procedureSession(this.nested) : undefined);
+    this.doors.set(host, door);
+    return (await door).accept;
+  };
+
+  /** Ends the sessions that the procedure has opened. */
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.doors.values()].map(async (door) => (await door).close()));
+  }
+
+  private secret(alias: string): Frame<Response> {
+    const secret = this.access.secrets.get(alias) ?? fail(accessRefused(`Secret '${alias}' is not among the SECRETS.`));
+    const [type, text, username, password] = ['TYPE', 'SECRET_STRING', 'USERNAME', 'SECRET_PASSWORD'].map((name) =>
+      textProperty(secret, name),
+    );
+    return { message: { op: 'response', value: { type: type?.toUpperCase(), text, username, password } }, columns: [] };
+  }
+}
