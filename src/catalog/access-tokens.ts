@@ -11,6 +11,11 @@ export interface AccessToken {
   readonly createdAt: number;
   readonly expiresAt: number;
   readonly comment?: string | undefined;
+  readonly disabled?: boolean;
+  /** For a secret that has been replaced: the name of the token that has the new one. */
+  readonly rotatedTo?: string;
+  /** How long each new secret lasts, in milliseconds. */
+  readonly lifetime: number;
 }
 
 export const newSecret = (): string => randomBytes(48).toString('base64url');

@@ -17,6 +17,8 @@ export class Change {
   /** Existing tables whose writers must finish first. */
   readonly disturbed = new Map<number, Table>();
   readonly written = new Map<number, CatalogObject>();
+  /** Existing objects that the statements read, and that must stay as they are meanwhile. */
+  readonly read = new Set<number>();
   readonly removed = new Set<number>();
 
   constructor(

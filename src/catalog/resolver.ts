@@ -1,6 +1,6 @@
 /** Turns names into objects, from a current namespace and under a set of rights. */
 
-import { doesNotExist, noCurrent, tooManyQualifiers } from '../errors/catalog.js';
+import { doesNotExist, noCurrent, shadowedByCaller, tooManyQualifiers } from '../errors/catalog.js';
 import { fail, type Span } from '../errors/sql-error.js';
 import { formatName } from '../sql/identifiers.js';
 import { SYSTEM_ROLES } from './bootstrap.js';
@@ -19,6 +19,7 @@ import {
   type Table,
   type View,
 } from './objects.js';
+import type { Policy } from './policies.js';
 import { Rights } from './rights.js';
 
 /** Who is asking, and from where. All but `secondaryRoles: 'all'` are ids. */
@@ -30,6 +31,8 @@ export interface Viewpoint {
   readonly secondaryRoles: 'all' | readonly number[];
   readonly database: number | null;
   readonly schema: number | null;
+  /** The owners of the open procedures with restricted caller's rights. */
+  readonly restrictedBy?: readonly number[] | undefined;
 }
 
 export interface Lookup {
@@ -64,12 +67,17 @@ export class Resolver {
       const inherited = (secondaryRoles as readonly number[]).filter((id) => granted.has(id));
       roles = new Set([...roles, ...inherited.flatMap((id) => [...catalog.rolesOf(id)])]);
     }
-    this.rights = new Rights(catalog, roles);
+    this.rights = new Rights(catalog, roles, viewpoint.restrictedBy);
   }
 
   /** The rights that count for CREATE. */
   get primaryRights(): Rights {
-    return new Rights(this.catalog, this.catalog.rolesOf(this.role));
+    return new Rights(this.catalog, this.catalog.rolesOf(this.role), this.viewpoint.restrictedBy);
+  }
+
+  /** The rights of the statement itself, even inside a view or function. */
+  get statementRights(): Rights {
+    return (this.outer ?? this).rights;
   }
 
   get database(): Database | null {
@@ -91,7 +99,7 @@ export class Resolver {
   }
 
   /** The resolver for the body of a view or routine, or a table's defaults: its schema, with its owner's rights. */
-  inside(object: Table | View | Routine): Resolver {
+  inside(object: Table | View | Routine | Policy): Resolver {
     const { parent: schema, owner: role } = object;
     const database = this.catalog.existing(schema).parent;
     const viewpoint = { session: this.viewpoint.session, role, secondaryRoles: [], database, schema };
@@ -100,17 +108,15 @@ export class Resolver {
 
   /** The same rights in another schema, as when a view is compiled for the first time. */
   within(schema: CatalogObject): Resolver {
-    return new Resolver(this.catalog, { ...this.viewpoint, database: schema.parent, schema: schema.id }, this);
+    return new Resolver(
+      this.catalog,
+      { ...this.viewpoint, database: schema.parent, schema: schema.id },
+      this.outer ?? this,
+    );
   }
 
   path(object: CatalogObject): string[] {
     return this.catalog.path(object);
-  }
-
-  /** Whether the statement's active roles include this one or inherit it. */
-  hasRole(name: string): boolean {
-    const role = this.catalog.find(ACCOUNT, 'role', name);
-    return role !== undefined && (this.outer ?? this).rights.roles.has(role.id);
   }
 
   /** A table or view on which the roles hold the privilege. Only reading follows the search path. */
@@ -185,6 +191,9 @@ export class Resolver {
     const seen = this.catalog.named(parent, kind, name).filter((object) => this.sees(object));
     if (seen.length < 2) return seen;
     const temporary = seen.filter((object) => object.session !== undefined);
+    // Under an owner's rights, another role's temporary object could stand in for one that the owner trusts.
+    const isPlanted = this.viewpoint.user === undefined && temporary.some(({ owner }) => owner !== this.role);
+    if (isPlanted && temporary.length < seen.length) throw shadowedByCaller(name);
     const shadowed = (object: CatalogObject) =>
       isRoutine(object) && temporary.some((other) => isRoutine(other) && sameSignature(object, other));
     return [...temporary, ...seen.filter((object) => object.session === undefined && !shadowed(object))];

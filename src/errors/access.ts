@@ -23,7 +23,7 @@ export const dependentGrant = (privilege: string, securable: string, role: strin
 
 export const regranted = (privilege: string, securable: string): SqlError =>
   executionError(
-    '003035',
+    '003935',
     '23001',
     `Revoke not executed: privilege '${privilege}' on '${securable}' has dependent grants. Use CASCADE to revoke them.`,
   );
@@ -39,3 +39,10 @@ export const futureOwnerExists = (keyword: string): SqlError =>
     '23001',
     `A future grant with privilege OWNERSHIP on object type ${keyword} already exists in the schema.`,
   );
+
+export const notForRestrictedCaller = (type: string): SqlError =>
+  new SqlError({
+    code: '003001',
+    sqlState: '42501',
+    message: `SQL access control error:\nInsufficient privileges to run this ${type} statement with restricted caller's rights.`,
+  });

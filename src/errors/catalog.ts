@@ -35,3 +35,9 @@ export const noCurrent = (level: 'database' | 'schema', action: string, span?: S
 
 export const tooManyQualifiers = (name: string, span?: Span): SqlError =>
   compilationError('002004', '42601', `Invalid identifier ${name}`, span);
+
+export const shadowedByCaller = (name: string): SqlError =>
+  accessControlError(
+    '003001',
+    `Temporary object '${name}' belongs to another role, so it cannot shadow one that is used with an owner's rights.`,
+  );

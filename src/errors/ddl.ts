@@ -22,7 +22,7 @@ export const existsUnseen = (title: string, name: string): SqlError =>
   );
 
 export const wrongObjectType = (found: string, specified: string): SqlError =>
-  inline('002203', '42601', `Object found is of type '${found}', not specified type '${specified}'.`);
+  inline('002203', '02000', `Object found is of type '${found}', not specified type '${specified}'.`);
 
 export const ambiguousOverload = (keyword: string, name: string): SqlError =>
   compilationError(
@@ -51,7 +51,7 @@ export const invalidPropertyValue = (name: string, value: string, span?: Span): 
   compilationError('001422', '22023', `invalid value '${value}' for property '${name}'`, span);
 
 export const daysTooMany = (what: 'retention' | 'extension', limit: number): SqlError =>
-  compilationError('001008', '22023', `Exceeds maximum allowable ${what} time (${limit}).`);
+  compilationError('001048', '22023', `Exceeds maximum allowable ${what} time (${limit}).`);
 
 export const notForServiceUser = (property: string): SqlError =>
   new SqlError({
@@ -133,7 +133,7 @@ export const primaryKeyExists = (table: string): SqlError =>
   compilationError('001434', '42601', `primary key already exists for table '${table}'`);
 
 export const noSuchConstraint = (name: string): SqlError =>
-  compilationError('001435', '42704', `constraint '${name}' does not exist`);
+  compilationError('001450', '42601', `constraint '${name}' does not exist`);
 
 export const noKeyToReference = (table: string): SqlError =>
   compilationError('001436', '42830', `Table '${table}' does not have a matching primary or unique key.`);
@@ -144,5 +144,15 @@ export const keyColumnsDiffer = (): SqlError =>
 export const stillReferenced = (name: string): SqlError =>
   compilationError('001438', '2BP01', `Cannot drop '${name}' because a foreign key references it.`);
 
-export const invalidMaterializedView = (reason: string, span: Span): SqlError =>
-  compilationError('002212', '42601', `Invalid materialized view definition. ${reason}`, span);
+const NOT_MATERIALIZABLE = {
+  join: ['002212', '42601', 'More than one table referenced in the view definition'],
+  having: ['002222', '42601', 'HAVING not allowed in view definition.'],
+  limit: ['002223', '42601', 'LIMIT not allowed in view definition.'],
+  setOperation: ['002235', '0A000', 'Set operators not allowed in view definition.'],
+  orderBy: ['002239', '0A000', 'ORDER BY not allowed in view definition.'],
+} as const;
+
+export function invalidMaterializedView(construct: keyof typeof NOT_MATERIALIZABLE, span: Span): SqlError {
+  const [code, sqlState, reason] = NOT_MATERIALIZABLE[construct];
+  return compilationError(code, sqlState, `Invalid materialized view definition. ${reason}`, span);
+}

@@ -5,8 +5,8 @@ import { compilationError, compilationErrorAt, type Span, SqlError } from './sql
 const blockError = (code: string, detail: string, span: Span): SqlError =>
   compilationErrorAt(code, 'P0000', ` ${detail}`, span);
 
-const executionError = (code: string, detail: string): SqlError =>
-  new SqlError({ code, sqlState: 'P0000', message: `Stored procedure execution error: ${detail}` });
+const executionError = (code: string, detail: string, sqlState = 'P0000'): SqlError =>
+  new SqlError({ code, sqlState, message: `Stored procedure execution error: ${detail}` });
 
 export const declaredTwice = (name: string, span: Span): SqlError =>
   blockError('092205', `Variable with name '${name}' declared twice.`, span);
@@ -24,8 +24,11 @@ export const invalidTarget = (statement: string, expected: string, span: Span): 
 export const outsideLoop = (statement: string, span: Span): SqlError =>
   blockError('092208', `${statement} statement must be inside a loop.`, span);
 
+export const unknownLabel = (name: string, span: Span): SqlError =>
+  blockError('092209', `Label '${name}' not found.`, span);
+
 export const nothingToRaise = (span: Span): SqlError =>
-  blockError('092209', 'RAISE without an exception must be inside an exception handler.', span);
+  blockError('092214', 'RAISE without an exception must be inside an exception handler.', span);
 
 export const invalidExceptionCode = (code: number, span: Span): SqlError =>
   blockError('092210', `Invalid error code '${code}'. Must be between -20,999 and -20,000`, span);
@@ -34,7 +37,7 @@ export const otherInList = (span: Span): SqlError =>
   blockError('092211', 'The OTHER handler cannot be used in a list', span);
 
 export const otherNotLast = (span: Span): SqlError =>
-  blockError('092212', 'The OTHER handler must be the last handler', span);
+  blockError('092216', 'The OTHER handler must be the last handler', span);
 
 export const intoCountMismatch = (variables: number, columns: number): SqlError =>
   executionError('092218', `INTO names ${variables} variables, but the result has ${columns} columns.`);
@@ -52,7 +55,7 @@ export const cursorAlreadyOpen = (name: string): SqlError =>
 export const cursorNotOpen = (name: string): SqlError =>
   new SqlError({ code: '092201', sqlState: 'P0000', message: `CURSOR ${name} is not open` });
 
-export const resultSetEmpty = (name: string): SqlError => executionError('092216', `uninitialized resultSet '${name}'`);
+export const resultSetEmpty = (name: string): SqlError => executionError('092212', `uninitialized resultSet '${name}'`);
 
 export const nothingToAwait = (): SqlError =>
   new SqlError({ code: '092217', sqlState: 'P0000', message: 'Can not wait on an empty resultset' });
@@ -75,7 +78,7 @@ export const uncaughtException = (type: string, { code, sqlState, message }: Exc
   });
 
 export const returnedTableMismatch = (): SqlError =>
-  executionError('092202', 'data type of returned table does not match expected returned table type');
+  executionError('092230', 'data type of returned table does not match expected returned table type', '42804');
 
 export const returnedWrongShape = (declared: 'value' | 'table'): SqlError =>
   executionError('092203', `the procedure must return a ${declared}, as it declares.`);
@@ -93,13 +96,6 @@ export const dynamicTextNotString = (span: Span): SqlError =>
 export const notInScriptingFunction = (what: string, detail?: string): SqlError =>
   compilationError('092241', '42601', `Unsupported ${what} for Snowscript UDF${detail ? `: ${detail}` : ''}`);
 
-export const functionRanTooLong = (name: string, seconds: number): SqlError =>
-  new SqlError({
-    code: '000630',
-    sqlState: '57014',
-    message: `One call of function ${name} ran for more than ${seconds} second(s) and was canceled.`,
-  });
-
 export const invalidRoutine = (detail: string, span?: Span): SqlError =>
   compilationError('001449', '42601', detail, span);
 
@@ -108,10 +104,16 @@ export const unknownLanguage = (name: string, span: Span): SqlError =>
 
 export const bodyDoesNotCompile = (cause: SqlError): SqlError =>
   new SqlError({
-    code: cause.code,
-    sqlState: cause.sqlState,
+    code: '090203',
+    sqlState: '42601',
     message: `Compilation of SQL UDF failed: ${cause.message}`,
   });
 
 export const unmatchedArguments = (name: string, span: Span): SqlError =>
   blockError('092213', `The arguments do not match the parameters of nested procedure '${name}'.`, span);
+
+export const duplicateParameter = (name: string, span?: Span): SqlError =>
+  compilationError('090200', '42601', `Argument '${name}' repeats in the function signature.`, span);
+
+export const requiredAfterOptional = (name: string, span: Span): SqlError =>
+  compilationError('000946', '42601', `Argument '${name}' is required, so it cannot follow an optional one.`, span);

@@ -58,7 +58,7 @@ export const deadlock = (conflict: LockConflict): SqlError =>
     message: lockMessage(conflict, 'a deadlock with this lock was detected'),
   });
 
-export const timeTravelUnavailable = (table: string, span: Span): SqlError =>
+export const timeTravelUnavailable = (table: string, span?: Span): SqlError =>
   new SqlError({
     code: '000707',
     sqlState: '02000',

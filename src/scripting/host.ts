@@ -1,6 +1,6 @@
 /**
  * What a script needs from the warehouse, and how it waits for it. Scripts run as generators that yield promises, so
- * that one interpreter serves procedures, which wait, and functions, which run inside a query and cannot.
+ * that one interpreter serves procedures, which wait, and functions, which run inside a query and only pause.
  */
 
 import type { Binds, Result } from '../connection/connection.js';
@@ -49,12 +49,5 @@ export async function complete<T>(task: Task<T>): Promise<T> {
       (error) => task.throw(error),
     );
   }
-  return state.value;
-}
-
-/** For a host that returns no promise. */
-export function completeNow<T>(task: Task<T>): T {
-  const state = task.next();
-  if (!state.done) throw new Error('A script waited where it cannot');
   return state.value;
 }

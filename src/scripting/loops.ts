@@ -1,7 +1,6 @@
 /** Compiles LOOP, WHILE, REPEAT and FOR, and the BREAK and CONTINUE that leave them. */
 
-import { invalidIdentifier } from '../errors/binding.js';
-import { outsideLoop } from '../errors/scripting.js';
+import { outsideLoop, unknownLabel } from '../errors/scripting.js';
 import type { LoopControl, StepOf } from '../sql/ast/scripting.js';
 import { BOOLEAN, INTEGER, numberType } from '../types/data-type.js';
 import { compileRowSource } from './cursors.js';
@@ -112,6 +111,6 @@ export function compileLoop(step: StepOf<'loop'>, scope: Scope): Action {
 
 export function compileJump({ kind, label, span }: StepOf<'break' | 'continue'>, scope: Scope): Action {
   const loop = scope.around.loops.find((candidate) => !label || candidate.label === label.name);
-  if (!loop) throw label ? invalidIdentifier(label.name, label.span) : outsideLoop(kind.toUpperCase(), span);
+  if (!loop) throw label ? unknownLabel(label.name, label.span) : outsideLoop(kind.toUpperCase(), span);
   return () => wait({ kind, loop });
 }

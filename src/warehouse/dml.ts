@@ -11,7 +11,7 @@ import { rowsOf } from '../connection/rows.js';
 import { at, SqlError } from '../errors/sql-error.js';
 import { numberType } from '../types/data-type.js';
 import { type Handlers, type Outcome, status } from './run.js';
-import { StatementRun } from './statement-run.js';
+import type { StatementRun } from './statement-run.js';
 import { TransactionScope } from './transactions/scope.js';
 import { transactionFor, type Written, write } from './transactions/write.js';
 
@@ -36,7 +36,7 @@ async function writeBatch(run: StatementRun, batch: readonly Binds[], build: (sc
   const frame = { ...run.frame, scope: scope ?? run.frame.scope };
   const results: Written[] = [];
   for (const binds of batch) {
-    const step = new StatementRun(frame, { ...run.request, binds }, run.record, run.signal);
+    const step = run.fork({ binds }, frame);
     results.push(await write(step, build).finally(() => step.finish()));
   }
   await scope?.commit();

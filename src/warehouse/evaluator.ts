@@ -15,7 +15,7 @@ import { isConstant, type Typed } from '../compiler/values/typed.js';
 import { eachRow, type Rows, rowsOf } from '../connection/rows.js';
 import type { Attachments } from '../engine/engine.js';
 import { type Sql, sql } from '../engine/sql.js';
-import { inSecureObject } from '../errors/policies.js';
+import { inSecureObject, mayQuoteData } from '../errors/policies.js';
 import { invalidPipeReference } from '../errors/session.js';
 import { fail, SqlError, unsupported } from '../errors/sql-error.js';
 import { installedPackages } from '../handlers/python/installed.js';
@@ -145,10 +145,9 @@ export class FrameEvaluator implements Evaluator {
     return row;
   }
 
-  /** An error as the user may see it. Data exceptions quote values, which may be a secure object's. */
+  /** An error as the user may see it. A value that it quotes could be a secure object's. */
   disclosed<E>(error: E): E | SqlError {
-    const isDataException = error instanceof SqlError && error.sqlState.startsWith('22') && !error.span;
-    return this.concealsValues && isDataException ? inSecureObject(error) : error;
+    return this.concealsValues && error instanceof SqlError && mayQuoteData(error) ? inSecureObject(error) : error;
   }
 
   /** Frees the callbacks and relations of everything compiled here. */

@@ -91,7 +91,7 @@ export async function execute(frame: Frame, request: Request): Promise<Result> {
     Object.assign(record, { status: 'SUCCESS', result, rowsProduced: result.rows.count, changes: result.changes });
     return result;
   } catch (cause) {
-    const error = asSqlError(cause);
+    const error = run.disclosed(asSqlError(cause));
     error.queryId = record.id;
     Object.assign(record, { status: 'FAILED_WITH_ERROR', error });
     if (parameters.TRANSACTION_ABORT_ON_ERROR && !request.describeOnly) frame.scope.current?.abort();

@@ -20,6 +20,8 @@ export interface Frame {
   readonly context: Context;
   /** Beneath an owner's rights procedure, every frame is `owner`. */
   readonly rights: 'caller' | 'owner';
+  /** Under restricted caller's rights: the owners of the procedures that restrict them, and the innermost CALL. */
+  readonly restriction?: { readonly owners: readonly number[]; readonly callId: string } | undefined;
   readonly scope: TransactionScope;
   /** The CALL or block that this frame runs. */
   readonly parentQueryId: string | null;
@@ -37,9 +39,14 @@ export interface ContextNames {
 }
 
 /** The frame's view of the catalog as it is now. */
-export function resolverOf({ session, context, rights }: Frame): Resolver {
+export function resolverOf({ session, context, rights, restriction }: Frame): Resolver {
   const user = rights === 'owner' ? undefined : session.userId;
-  return new Resolver(session.services.catalog, { ...context, session: session.id, user });
+  return new Resolver(session.services.catalog, {
+    ...context,
+    session: session.id,
+    user,
+    restrictedBy: restriction?.owners,
+  });
 }
 
 /** An object that has been dropped, or that the roles may no longer use, is not current. */

@@ -6,7 +6,6 @@ import type { Routine } from '../catalog/objects.js';
 import type { Result } from '../connection/connection.js';
 import { canceled } from '../errors/engine.js';
 import { callsTooDeep } from '../errors/session.js';
-import { unsupported } from '../errors/sql-error.js';
 import type { Expr } from '../sql/ast/expression.js';
 import type { Query } from '../sql/ast/query.js';
 import type { Statement } from '../sql/ast/statement.js';
@@ -32,17 +31,20 @@ function ownersContext({ session, context }: Frame, routine: Routine): Context {
 function frameFor(caller: Frame, callee: Callee, parentQueryId: string): Frame {
   if (caller.depth >= MAX_DEPTH) throw callsTooDeep();
   const routine = typeof callee === 'object' ? callee.routine : undefined;
-  // Without caller grants to restrict it, the procedure would be allowed more than Snowflake allows.
-  if (routine?.executeAs === 'restrictedCaller') throw unsupported("restricted caller's rights");
   const asOwner = routine?.executeAs === 'owner';
+  const restricts = routine?.executeAs === 'restrictedCaller';
+  const inherited = asOwner ? undefined : caller.restriction;
   return {
     session: caller.session,
+    restriction: restricts
+      ? { owners: [...(inherited?.owners ?? []), routine.owner], callId: parentQueryId }
+      : inherited,
     context: asOwner ? ownersContext(caller, routine) : caller.context,
     rights: asOwner ? 'owner' : caller.rights,
     scope: callee === 'statement' ? caller.scope : new TransactionScope(caller.scope),
     parentQueryId,
     depth: caller.depth + 1,
-    queryIds: new QueryIds(asOwner ? undefined : caller.queryIds),
+    queryIds: new QueryIds(asOwner || restricts ? undefined : caller.queryIds),
   };
 }
 

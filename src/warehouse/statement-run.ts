@@ -6,6 +6,7 @@ import type { Binds } from '../connection/connection.js';
 import type { Sql } from '../engine/sql.js';
 import { FrameEvaluator } from './evaluator.js';
 import { enter } from './nested.js';
+import type { Request } from './request.js';
 import type { Callee, Nested, Run } from './run.js';
 import type { Services } from './services.js';
 import type { LockMode } from './transactions/locks.js';
@@ -83,6 +84,11 @@ export class StatementRun extends FrameEvaluator implements Run {
 
   enter<T>(callee: Callee, body: (nested: Nested) => Promise<T>): Promise<T> {
     return enter(this, callee, body);
+  }
+
+  /** Another run on behalf of the same statement, which whoever asks for it must finish. */
+  fork(changes: Partial<Request>, frame = this.frame): StatementRun {
+    return new StatementRun(frame, { ...this.request, ...changes }, this.record, this.signal);
   }
 
   async finish(): Promise<void> {

@@ -33,6 +33,7 @@ import { chooseOverload } from './overloads.js';
 import { bindQuery } from './query.js';
 import { columnValue, type Relation, relationOver } from './relation.js';
 import { Scope } from './scope.js';
+import { barrier, concealing } from './secure.js';
 import { scalarOf } from './subqueries.js';
 
 export interface RoutineCall {
@@ -88,7 +89,8 @@ function inline<T>(
   const body = bodies.get(routine) ?? (parseFunctionBody(routine.body) as Expr | Query);
   bodies.set(routine, body);
   const parameters = new Map(routine.parameters.map(({ name }, i) => [name, at(args, i)]));
-  return scope.compilation.expand(routine, span, () => bind(body, scope.inside(routine).with({ parameters })));
+  const inside = scope.inside(routine).with({ parameters });
+  return scope.compilation.expand(routine, span, () => concealing(routine, scope.env, () => bind(body, inside)));
 }
 
 const familyOf = (type: DataType): TypeKind => (type.kind === 'map' ? 'object' : type.kind);
@@ -148,7 +150,10 @@ function bindScalarCall({ routine, args }: RoutineCall, type: DataType, scope: S
     const value =
       routine.language === 'sql'
         ? inlineScalar({ routine, args: held }, type, scope, span)
-        : typed(scope.env.callHandler(routine, given), type);
+        : typed(
+            concealing(routine, scope.env, () => scope.env.callHandler(routine, given)),
+            type,
+          );
     if (!routine.strict) return value;
     return choose([connect('OR', held.map(isNull))], [constant(null, value.type), value]);
   });
@@ -167,5 +172,11 @@ export function bindUserTableFunction(call: Call, scope: Scope): Relation {
   const chosen = chooseRoutine(overloadsOf(call, 'table', scope), bindArguments(call, scope), scope, call.span);
   if (chosen.routine.language !== 'sql') return bindTableHandler(chosen, call, scope);
   const columns = resultFields(chosen.routine);
-  return relationOver(sql`LATERAL (${inlineTable(chosen, columns, scope, call.span)})`, columns, [], scope.compilation);
+  const query = inlineTable(chosen, columns, scope, call.span);
+  return relationOver(
+    sql`LATERAL ${chosen.routine.secure ? barrier(query) : sql`(${query})`}`,
+    columns,
+    [],
+    scope.compilation,
+  );
 }

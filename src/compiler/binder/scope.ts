@@ -1,6 +1,7 @@
 /** What names mean at one place in a statement. Scopes are immutable; each clause derives its own. */
 
 import type { Routine, View } from '../../catalog/objects.js';
+import type { Policy } from '../../catalog/policies.js';
 import type { Sql } from '../../engine/sql.js';
 import { ambiguousColumn } from '../../errors/binding.js';
 import type { Span } from '../../errors/sql-error.js';
@@ -87,7 +88,7 @@ export class Scope {
   }
 
   /** The scope of the body of a view or routine: its schema and its owner's rights, and none of these names. */
-  inside(object: View | Routine): Scope {
+  inside(object: View | Routine | Policy): Scope {
     const nothing = (): undefined => undefined;
     const resolver = this.env.resolver.inside(object);
     return Scope.root(this.compilation, { ...this.env, resolver, bind: nothing, local: nothing });

@@ -6,17 +6,20 @@ import { argumentNotConstant, misplaced } from '../../errors/binding.js';
 import { at, unsupported } from '../../errors/sql-error.js';
 import type { Alias, PointInTime, TableReference } from '../../sql/ast/query.js';
 import { NULL_TYPE } from '../../types/data-type.js';
-import type { StoredResult } from '../environment.js';
+import type { Moment, StoredResult } from '../environment.js';
 import { informationSchemaView } from '../information-schema/index.js';
 import { isConstant } from '../values/typed.js';
 import { bindExpr } from './expression.js';
 import { nameParts } from './names.js';
-import { aliased, type Relation, relationOver } from './relation.js';
+import { withPolicies } from './policies.js';
+import { aliased, type Column, type Relation, relationOver } from './relation.js';
 import type { Scope } from './scope.js';
 import { viewRelation } from './views.js';
 
 export interface TableRelation extends Relation {
   readonly rowId: Sql;
+  /** The columns before any policy has masked them. */
+  readonly stored: readonly Column[];
 }
 
 export const storedRelation = (result: StoredResult, qualifier: readonly string[], scope: Scope): Relation =>
@@ -30,15 +33,15 @@ export function tableRelation(
 ): TableRelation {
   const rowId = scope.compilation.column();
   const relation = relationOver(scan, table.columns, scope.env.resolver.path(table), scope.compilation, [rowId]);
-  return aliased({ ...relation, rowId }, alias);
+  return aliased(withPolicies({ ...relation, rowId, stored: relation.columns }, table, scope), alias);
 }
 
-function scanInPast(table: Table, { before, argument, span }: PointInTime, scope: Scope): Sql {
+export function bindMoment({ before, argument, span }: PointInTime, scope: Scope): Moment {
   const kind = argument.name?.toLowerCase();
   if (kind !== 'timestamp' && kind !== 'offset' && kind !== 'statement') throw misplaced(argument.name ?? 'AT', span);
   const point = bindExpr(argument.value, scope);
   if (!isConstant(point)) throw argumentNotConstant(1, before ? 'BEFORE' : 'AT', span);
-  return scope.env.scanAt(table, { before, kind, value: { type: point.type, value: point.constant } }, span);
+  return { before, kind, value: { type: point.type, value: point.constant } };
 }
 
 function bindNamed({ name, at: point, span }: TableReference, scope: Scope): Relation {
@@ -53,7 +56,7 @@ function bindNamed({ name, at: point, span }: TableReference, scope: Scope): Rel
   if (metadata) return storedRelation(metadata, parts, scope);
   const object = env.resolver.relation(parts, span);
   if (object.kind === 'table')
-    return tableRelation(object, undefined, scope, point && scanInPast(object, point, scope));
+    return tableRelation(object, undefined, scope, point && env.scanAt(object, bindMoment(point, scope), point.span));
   if (point) throw unsupported('Time Travel on a view', point.span);
   return viewRelation(object, scope, span);
 }

@@ -8,9 +8,11 @@ import { formatName } from '../../sql/identifiers.js';
 import { parseQuery } from '../../sql/parse.js';
 import type { Environment } from '../environment.js';
 import type { BoundQuery } from './bound.js';
+import { withPolicies } from './policies.js';
 import { bindQuery, compileQuery } from './query.js';
 import { type Relation, relationOver } from './relation.js';
 import type { Scope } from './scope.js';
+import { barrier, concealing } from './secure.js';
 
 export const compileViewQuery = (text: string, env: Environment): BoundQuery => compileQuery(parseQuery(text), env);
 
@@ -20,7 +22,7 @@ export function viewRelation(view: View, scope: Scope, span: Span): Relation {
   const name = formatName(path);
   const query = compilation.expand(view, span, () => {
     try {
-      return bindQuery(parseQuery(view.query), scope.inside(view));
+      return concealing(view, env, () => bindQuery(parseQuery(view.query), scope.inside(view)));
     } catch (error) {
       throw error instanceof SqlError ? viewExpansionFailed(name, error, span) : error;
     }
@@ -28,5 +30,6 @@ export function viewRelation(view: View, scope: Scope, span: Span): Relation {
   if (query.columns.length !== view.columns.length)
     throw staleView(name, view.columns.length, query.columns.length, span);
   const shapes = query.columns.map((column, i) => ({ ...column, name: at(view.columns, i).name }));
-  return relationOver(sql`(${query})`, shapes, path, compilation);
+  const rows = view.secure ? barrier(query) : sql`(${query})`;
+  return withPolicies(relationOver(rows, shapes, path, compilation), view, scope);
 }

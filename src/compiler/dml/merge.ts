@@ -123,7 +123,7 @@ export function compileMerge(statement: Merge, root: Scope): Dml {
     cases.some((each) => each.effect === 'UPDATE' && each.values.has(column)),
   );
   const items = table.columns.flatMap((column, i) => {
-    const old = updated.includes(column) ? at(target.columns, i).value : undefined;
+    const old = updated.includes(column) ? at(target.stored, i).value : undefined;
     return old || effects.includes('INSERT') ? [stagedColumn(column, old, cases)] : [];
   });
   let staged = sql`SELECT ${[sql`${target.rowId} AS ${ROW_ID}`, sql`clause`, ...items]} FROM (${pairs}) WHERE clause IS NOT NULL`;

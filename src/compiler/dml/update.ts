@@ -11,16 +11,15 @@ import type { TableExpr, TableReference } from '../../sql/ast/query.js';
 import { formatName } from '../../sql/identifiers.js';
 import { bindCondition } from '../binder/expression.js';
 import { bindFrom } from '../binder/from.js';
-import { qualifies, type Relation } from '../binder/relation.js';
+import { qualifies } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
-import { tableRelation } from '../binder/tables.js';
+import { type TableRelation, tableRelation } from '../binder/tables.js';
 import type { Typed } from '../values/typed.js';
 import { type Dml, rowsCount, STAGED, type Updates } from './change.js';
 import { bindValue, namedColumns, type Privilege, storable, targetTable } from './columns.js';
 
-export interface Target extends Relation {
+export interface Target extends TableRelation {
   readonly table: Table;
-  readonly rowId: Sql;
 }
 
 export function bindTarget(
@@ -84,7 +83,7 @@ export function compileUpdate({ table, assignments, from, where }: Update, root:
       {
         table: target.table,
         updates: { columns, rows: STAGED },
-        rowwise: isJoined ? undefined : { matches: clauses, update },
+        rowwise: isJoined || target.table.policies?.length ? undefined : { matches: clauses, update },
       },
     ],
     counts: [
@@ -99,14 +98,15 @@ export function compileDelete({ table, using, where }: Delete, root: Scope): Dml
   const target = bindTarget(table, 'DELETE', ['DELETE'], root);
   const { clauses } = bindMatches(target, using, where, root);
   const isJoined = using.length > 0;
+  const readsStoredRows = !isJoined && !target.table.policies?.length;
   return {
     statementType: 'delete',
     staged: sql`SELECT ${isJoined ? sql`DISTINCT ` : EMPTY}${target.rowId} AS ${ROW_ID} ${clauses}`,
     changes: [
       {
         table: target.table,
-        deletes: isJoined || where ? STAGED : 'all',
-        rowwise: isJoined ? undefined : { matches: clauses },
+        deletes: readsStoredRows && !where ? 'all' : STAGED,
+        rowwise: readsStoredRows ? { matches: clauses } : undefined,
       },
     ],
     counts: [rowsCount('deleted', sql`count(*)`)],

@@ -1,6 +1,7 @@
 /** Functions that report the session, its namespace and its roles. All are known when the statement compiles. */
 
-import { ACCOUNT } from '../../catalog/objects.js';
+import { ACCOUNT, type CatalogObject } from '../../catalog/objects.js';
+import type { Resolver } from '../../catalog/resolver.js';
 import { formatName } from '../../sql/identifiers.js';
 import { tryParseObjectName } from '../../sql/parse.js';
 import { ARRAY, BOOLEAN, VARCHAR } from '../../types/data-type.js';
@@ -27,8 +28,8 @@ const roleTest = (name: string, holds: (env: Environment, role: string) => boole
   });
 
 /** The names of the roles granted to the session's user, directly or not. */
-function availableRoles({ resolver: { catalog }, session }: Environment): string[] {
-  const user = catalog.find(ACCOUNT, 'user', session.user);
+function availableRoles({ resolver: { catalog }, session, simulated }: Environment): string[] {
+  const user = catalog.find(ACCOUNT, 'user', simulated?.user ?? session.user);
   return [...(user ? catalog.rolesOf(user.id) : [])].flatMap((id) => catalog.get(id, 'role')?.name ?? []).sort();
 }
 
@@ -39,15 +40,22 @@ function secondaryRoles(env: Environment): string {
   return JSON.stringify({ roles: others.join(','), value: 'ALL' });
 }
 
-function hasDatabaseRole({ resolver }: Environment, name: string): boolean {
-  const { catalog, database, rights } = resolver;
-  const role = database && catalog.find(database.id, 'databaseRole', tryParseObjectName(name)?.at(-1) ?? name);
-  return !!role && rights.roles.has(role.id);
+/** A policy reports the namespace and the invoker of what it protects, not its own. */
+const invoker = ({ reader, resolver }: Environment): Resolver => reader ?? resolver;
+
+const isActive = ({ resolver, simulated }: Environment, role: CatalogObject | undefined): boolean =>
+  !!role && (simulated?.roles ?? resolver.statementRights.roles).has(role.id);
+
+function hasDatabaseRole(env: Environment, name: string): boolean {
+  const { catalog, database } = invoker(env);
+  const role = tryParseObjectName(name)?.at(-1) ?? name;
+  return !!database && isActive(env, catalog.find(database.id, 'databaseRole', role));
 }
 
-function invokerHas({ resolver }: Environment, name: string): boolean {
-  const role = resolver.catalog.find(ACCOUNT, 'role', name);
-  return !!role && resolver.primaryRights.roles.has(role.id);
+function invokerHas(env: Environment, name: string): boolean {
+  const { catalog, primaryRights } = invoker(env);
+  const role = catalog.find(ACCOUNT, 'role', name);
+  return !!role && primaryRights.roles.has(role.id);
 }
 
 export const contextFunctions: readonly Entry[] = [
@@ -60,23 +68,23 @@ export const contextFunctions: readonly Entry[] = [
   fact('CURRENT_ROLE_TYPE', () => 'ROLE'),
   fact('INVOKER_SHARE', () => null),
   fact('CURRENT_CLIENT', ({ session }) => session.client),
-  fact('CURRENT_USER', ({ session }) => session.user),
-  fact('CURRENT_ROLE', ({ session }) => session.role),
+  fact('CURRENT_USER', ({ session, simulated }) => simulated?.user ?? session.user),
+  fact('CURRENT_ROLE', ({ session, simulated }) => simulated?.role ?? session.role),
   fact('CURRENT_SESSION', ({ session }) => String(session.id)),
   fact('CURRENT_STATEMENT', ({ session }) => session.statementText),
   fact('CURRENT_TRANSACTION', ({ session }) => session.transactionId),
   fact('LAST_TRANSACTION', ({ session }) => session.lastTransactionId),
   fact('CURRENT_WAREHOUSE', ({ session }) => session.warehouse),
-  fact('CURRENT_DATABASE', ({ resolver }) => resolver.database?.name ?? null),
-  fact('CURRENT_SCHEMA', ({ resolver }) => resolver.schema?.name ?? null),
+  fact('CURRENT_DATABASE', (env) => invoker(env).database?.name ?? null),
+  fact('CURRENT_SCHEMA', (env) => invoker(env).schema?.name ?? null),
   fact('CURRENT_SCHEMAS', ({ resolver }) => {
     const names = resolver.searchPath.map((schema) => JSON.stringify(formatName(resolver.path(schema))));
     return `[${names.join(', ')}]`;
   }),
   fact('CURRENT_AVAILABLE_ROLES', (env) => JSON.stringify(availableRoles(env))),
   fact('CURRENT_SECONDARY_ROLES', secondaryRoles),
-  fact('INVOKER_ROLE', ({ resolver }) => resolver.catalog.existing(resolver.role).name),
-  roleTest('IS_ROLE_IN_SESSION', ({ resolver }, role) => resolver.hasRole(role)),
+  fact('INVOKER_ROLE', (env) => env.resolver.catalog.existing(invoker(env).role).name),
+  roleTest('IS_ROLE_IN_SESSION', (env, role) => isActive(env, env.resolver.catalog.find(ACCOUNT, 'role', role))),
   roleTest('IS_DATABASE_ROLE_IN_SESSION', hasDatabaseRole),
   roleTest('IS_GRANTED_TO_INVOKER_ROLE', invokerHas),
   scalar({

@@ -1,5 +1,7 @@
-/** Functions that write definitions. */
+/** Functions that write definitions or read the catalog. */
 
+import type { CatalogObject } from '../../catalog/objects.js';
+import { sql } from '../../engine/sql.js';
 import { invalidObjectName, invalidObjectType } from '../../errors/metadata.js';
 import { SqlError } from '../../errors/sql-error.js';
 import type { ObjectReference } from '../../sql/ast/ddl.js';
@@ -8,10 +10,12 @@ import { parseStatement } from '../../sql/parse.js';
 import { VARCHAR } from '../../types/data-type.js';
 import { decodeVariant, type Variant } from '../../types/variant/index.js';
 import { definitionOf } from '../information-schema/definitions.js';
+import { policyNamed, policyReferencesOf } from '../information-schema/policies.js';
 import { requireObject } from '../object-reference.js';
+import type { Typed } from '../values/typed.js';
 import { computed, constant } from '../values/typed.js';
-import { type CallSite, type Entry, scalar } from './entry.js';
-import { array, boolean, fixed, optional, text } from './params.js';
+import { type CallSite, type Entry, scalar, tableFunction } from './entry.js';
+import { array, boolean, fixed, named, optional, text } from './params.js';
 
 const DEFINED = wordSet(
   'DATABASE SCHEMA TABLE VIEW SEQUENCE FUNCTION PROCEDURE WAREHOUSE FILE_FORMAT PIPE STREAM TASK',
@@ -29,13 +33,17 @@ function referenceTo(type: string, name: string, { span }: CallSite): ObjectRefe
   throw invalidObjectName(name, span);
 }
 
+const definedObject = (type: string, name: string, site: CallSite): CatalogObject =>
+  type.toUpperCase() === 'POLICY'
+    ? policyNamed(name, site.env, site.span)
+    : requireObject(referenceTo(type, name, site), site.env, { action: 'GET_DDL', anyRelation: true });
+
 const getDdl = scalar({
   names: ['GET_DDL'],
   params: [fixed(text), fixed(text), optional(fixed(boolean))],
   bind([type, name, qualified], site) {
     if (type.constant === null || name.constant === null) return constant(null, VARCHAR);
-    const reference = referenceTo(type.constant as string, name.constant as string, site);
-    const object = requireObject(reference, site.env, { action: 'GET_DDL', anyRelation: true });
+    const object = definedObject(type.constant as string, name.constant as string, site);
     return constant(definitionOf(object, { env: site.env, qualified: qualified?.constant === true }), VARCHAR);
   },
 });
@@ -63,4 +71,14 @@ const generateColumnDescription = scalar({
   },
 });
 
-export const metadataFunctions: readonly Entry[] = [getDdl, generateColumnDescription];
+const policyReferences = tableFunction({
+  names: ['POLICY_REFERENCES'],
+  params: ['POLICY_NAME', 'REF_ENTITY_NAME', 'REF_ENTITY_DOMAIN'].map((name) => optional(named(name, fixed(text)))),
+  bind(args: readonly (Typed | undefined)[], { env, span }) {
+    const [policy, entity, domain] = args.map((arg) => arg?.constant?.toString());
+    const result = policyReferencesOf({ policy, entity, domain }, env, span);
+    return { columns: result.columns, sql: sql`SELECT * FROM ${env.relation(result)}` };
+  },
+});
+
+export const metadataFunctions: readonly Entry[] = [getDdl, policyReferences, generateColumnDescription];

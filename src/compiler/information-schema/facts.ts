@@ -140,7 +140,7 @@ const fieldList = (fields: readonly Field[]): string =>
   fields.map(({ name, type }) => `${quoteIfNeeded(name)} ${baseTypeName(type)}`).join(', ');
 
 /** `(X NUMBER, Y VARCHAR)`. */
-export const signatureOf = ({ parameters }: Routine): string => `(${fieldList(parameters)})`;
+export const signatureOf = ({ parameters }: Pick<Routine, 'parameters'>): string => `(${fieldList(parameters)})`;
 
 export const returnsOf = ({ returns }: Routine, spell: (type: DataType) => string = typeName): string =>
   returns.kind === 'table' ? `TABLE (${fieldList(returns.columns)})` : spell(returns.type);

@@ -2,6 +2,7 @@
 
 import type { ObjectKind, ObjectReference } from './ddl.js';
 import type { Form, Node, ObjectName } from './expression.js';
+import type { Query } from './query.js';
 
 /** A bare name after TO or FROM is a role. */
 export interface Principal extends Node {
@@ -49,4 +50,10 @@ export type GrantFilter =
 
 export type ShowGrants = Form<'showGrants', { future: boolean; caller: boolean; filter: GrantFilter; limit?: number }>;
 
-export type AccessStatement = Grant | Revoke | GrantOwnership | GrantRole | RevokeRole | ShowGrants;
+/** `EXECUTE USING POLICY_CONTEXT(name => 'value', name => ('value', …)) AS query`. */
+export type PolicyContext = Form<
+  'policyContext',
+  { settings: readonly { readonly name: string; readonly values: readonly string[] }[]; query: Query }
+>;
+
+export type AccessStatement = PolicyContext | Grant | Revoke | GrantOwnership | GrantRole | RevokeRole | ShowGrants;

@@ -133,7 +133,18 @@ export type AlterAction =
   | Form<'setBody', { body: Sourced<Expr> }>
   | Form<'executeAs', { rights: 'owner' | 'caller' | 'restrictedCaller' }>
   /** A user's programmatic access tokens. */
-  | Form<'addToken' | 'removeToken', { name: Identifier; properties: readonly Property[] }>
+  | Form<
+      'token',
+      {
+        verb: 'ADD' | 'REMOVE' | 'ROTATE' | 'MODIFY';
+        name: Identifier;
+        ifExists: boolean;
+        properties: readonly Property[];
+        /** MODIFY's RENAME TO and UNSET. */
+        to?: Identifier;
+        unset: readonly Identifier[];
+      }
+    >
   | TableAction;
 
 /**

@@ -1,12 +1,13 @@
 /** GRANT, REVOKE and SHOW GRANTS. */
 
-import type { AccessStatement, GrantFilter, GrantTarget, Principal, ShowGrants } from '../ast/access.js';
+import type { AccessStatement, GrantFilter, GrantTarget, PolicyContext, Principal, ShowGrants } from '../ast/access.js';
 import type { ObjectReference } from '../ast/ddl.js';
 import type { Token } from '../lexer.js';
 import { dropBehavior } from './alter-table.js';
 import { objectName } from './names.js';
 import { objectReference, optionalKind, pluralKind } from './object-kinds.js';
-import { count, type Parser } from './parser.js';
+import { count, type Parser, stringValue } from './parser.js';
+import { query } from './query.js';
 
 const ROLE_KINDS = { ROLE: 'role', 'DATABASE ROLE': 'databaseRole' } as const;
 
@@ -32,19 +33,25 @@ function privilege(p: Parser): string {
 const container = (p: Parser): ObjectReference =>
   objectReference(p, p.choose({ DATABASE: 'database', SCHEMA: 'schema' }) ?? p.fail());
 
+function wholeAccount(p: Parser): ObjectReference | undefined {
+  if (!p.accept('ACCOUNT')) return undefined;
+  const span = p.span(p.previous);
+  return { objectKind: 'account', name: { kind: 'name', parts: [], span }, span };
+}
+
 /** Without a kind, the object is a table. */
 function securable(p: Parser, verb: string): { kind: 'account' } | { kind: 'object'; object: ObjectReference } {
   const kind = optionalKind(p, verb) ?? 'table';
   return kind === 'account' ? { kind } : { kind: 'object', object: objectReference(p, kind) };
 }
 
-function target(p: Parser, verb: string): GrantTarget {
+function target(p: Parser, verb: string, inherited = false): GrantTarget {
   p.expect('ON');
   const kind = p.choose({ ALL: 'all', FUTURE: 'future' });
   if (!kind) return securable(p, `${verb} ON`);
   const members = pluralKind(p, `${verb} ON`);
   p.expect('IN');
-  return { kind, objectKind: members, container: container(p) };
+  return { kind, objectKind: members, container: (inherited && wholeAccount(p)) || container(p) };
 }
 
 export function grantOrRevoke(p: Parser): AccessStatement {
@@ -70,7 +77,7 @@ export function grantOrRevoke(p: Parser): AccessStatement {
   const caller = p.choose({ CALLER: 'direct', 'INHERITED CALLER': 'inherited' });
   if (all) p.accept('PRIVILEGES');
   const privileges = all ? ('all' as const) : p.list(privilege);
-  const change = { privileges, caller, target: target(p, start.key), grantee: grantee() };
+  const change = { privileges, caller, target: target(p, start.key, caller === 'inherited'), grantee: grantee() };
   return isGrant
     ? { kind: 'grant', ...change, grantOption: p.accept('WITH', 'GRANT', 'OPTION'), span: p.span(start) }
     : {
@@ -102,4 +109,17 @@ export function showGrants(p: Parser, start: Token): ShowGrants | undefined {
   const filter = grantFilter(p, future);
   const limit = p.after('LIMIT', count);
   return { kind: 'showGrants', future, caller: form === 'caller', filter, limit, span: p.span(start) };
+}
+
+export function policyContext(p: Parser): PolicyContext {
+  const start = p.advance();
+  p.expect('USING');
+  p.expect('POLICY_CONTEXT');
+  const settings = p.tuple(() => {
+    const name = p.name();
+    p.expect('=>');
+    return { name, values: p.is('(') ? p.tuple(stringValue) : [p.string()] };
+  });
+  p.expect('AS');
+  return { kind: 'policyContext', settings, query: query(p), span: p.span(start) };
 }

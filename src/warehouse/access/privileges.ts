@@ -5,11 +5,11 @@ import { KINDS, privilegesOf } from '../../catalog/kinds.js';
 import type { CatalogObject, FutureGrant, Grant, ObjectKind } from '../../catalog/objects.js';
 import { catalogKind, writtenKeyword } from '../../compiler/object-reference.js';
 import { grantNotExecuted, invalidPrivilege, regranted } from '../../errors/access.js';
-import { unsupported } from '../../errors/sql-error.js';
 import type { Grant as GrantStatement, Revoke } from '../../sql/ast/access.js';
 import { formatName } from '../../sql/identifiers.js';
 import { changeCatalog } from '../ddl/commit.js';
 import type { Outcome, Run } from '../run.js';
+import { changeCallerGrants } from './caller-grants.js';
 import { futureGrantsOf } from './future-grants.js';
 import { affected, checkReach, futureContainer, grantorOf, inspect, objectsOf } from './targets.js';
 
@@ -123,7 +123,7 @@ function changeFuture(statement: Statement, run: Run, change: Change, grantee: C
 
 export async function changePrivileges(statement: Statement, run: Run): Promise<Outcome> {
   const { target } = statement;
-  if (statement.caller) throw unsupported('caller grants', statement.span);
+  if (statement.caller) return changeCallerGrants(statement, run);
   const count = await changeCatalog(run, (change) => {
     if (target.kind === 'future') {
       changeFuture(statement, run, change, inspect(statement.grantee, run));

@@ -2,6 +2,7 @@
 
 import { KINDS, keywordOf } from '../../catalog/kinds.js';
 import { ACCOUNT, type CatalogObject, isInformationSchema } from '../../catalog/objects.js';
+import { APPLY_ANY } from '../../catalog/policies.js';
 import { catalogKind, requireObject, writtenKeyword } from '../../compiler/object-reference.js';
 import { invalidGrant } from '../../errors/access.js';
 import { insufficientPrivileges } from '../../errors/catalog.js';
@@ -59,6 +60,7 @@ export function grantorOf(run: Run, object: CatalogObject, privilege: string): n
 /** The database or schema of a FUTURE target, whose future grants the session may change. */
 export function futureContainer(target: BulkTarget, run: Run): CatalogObject {
   const container = containerOf(target, run);
+  if (target.objectKind in APPLY_ANY) throw invalidGrant('Future grants on policies are not supported.');
   const { rights } = run.resolver;
   if (rights.holdsGlobally('MANAGE GRANTS') || (isManaged(container) && rights.owns(container))) return container;
   throw insufficientPrivileges(keywordOf(container), container.name);

@@ -1,4 +1,4 @@
-/** ALTER USER … ADD and REMOVE PROGRAMMATIC ACCESS TOKEN. */
+/** ALTER USER … ADD, MODIFY, ROTATE and REMOVE PROGRAMMATIC ACCESS TOKEN. */
 
 import { type AccessToken, hashSecret, newSecret } from '../../catalog/access-tokens.js';
 import { ACCOUNT, textProperty, type User } from '../../catalog/objects.js';
@@ -13,20 +13,47 @@ import { VARCHAR } from '../../types/data-type.js';
 import { type Outcome, type Run, status } from '../run.js';
 import { changeCatalog } from './commit.js';
 
-export type TokenAction = Extract<AlterAction, { readonly kind: 'addToken' | 'removeToken' }>;
+export type TokenAction = Extract<AlterAction, { readonly kind: 'token' }>;
 
-const DAY = 86_400_000;
-const DEFAULT_DAYS = '15';
+const HOUR = 3_600_000;
+const DAY = 24 * HOUR;
+const DEFAULT_DAYS = 15;
 const MAX_DAYS = 365;
 const MAX_TOKENS = 15;
 
 /** There are no network policies here, so there is never one to bypass. */
-const OPTIONS = ['ROLE_RESTRICTION', 'DAYS_TO_EXPIRY', 'MINS_TO_BYPASS_NETWORK_POLICY_REQUIREMENT', 'COMMENT'];
+const BYPASS = 'MINS_TO_BYPASS_NETWORK_POLICY_REQUIREMENT';
+const GRACE = 'EXPIRE_ROTATED_TOKEN_AFTER_HOURS';
+
+const OPTIONS: Readonly<Record<TokenAction['verb'], readonly string[]>> = {
+  ADD: ['ROLE_RESTRICTION', 'DAYS_TO_EXPIRY', BYPASS, 'COMMENT'],
+  MODIFY: ['DISABLED', BYPASS, 'COMMENT'],
+  ROTATE: [GRACE],
+  REMOVE: [],
+};
+
+/** An option that is unset has no text. */
+type Options = ReadonlyMap<string, string | undefined>;
 
 function optionText({ name, value, span }: Property): [string, string] {
-  if (!OPTIONS.includes(name)) throw invalidProperty(name, 'PROGRAMMATIC ACCESS TOKEN', span);
   if (value.kind === 'name') return [name, value.parts.join('.')];
   return 'value' in value ? [name, String(value.value)] : fail(invalidPropertyValue(name, value.kind, span));
+}
+
+function optionsOf({ verb, properties, unset }: TokenAction): Options {
+  const other = [...properties, ...unset].find(({ name }) => !OPTIONS[verb].includes(name));
+  if (other) throw invalidProperty(other.name, 'PROGRAMMATIC ACCESS TOKEN', other.span);
+  return new Map<string, string | undefined>([
+    ...properties.map(optionText),
+    ...unset.map(({ name }) => [name, undefined] as const),
+  ]);
+}
+
+function countOption(options: Options, name: string, least: number, most: number): number | undefined {
+  const text = options.get(name);
+  if (text === undefined) return undefined;
+  const fits = /^[0-9]+$/.test(text) && Number(text) >= least && Number(text) <= most;
+  return fits ? Number(text) : fail(invalidPropertyValue(name, text));
 }
 
 function authorize({ frame, resolver }: Run, user: User): void {
@@ -46,42 +73,73 @@ function restriction({ catalog }: Run, user: User, text: string | undefined): nu
   return role && catalog.rolesOf(user.id).has(role.id) ? role.id : fail(roleNotAssigned(name));
 }
 
-function withToken(run: Run, user: User, { name, properties }: TokenAction, secret: string): AccessToken[] {
-  const options = new Map(properties.map(optionText));
-  const days = options.get('DAYS_TO_EXPIRY') ?? DEFAULT_DAYS;
-  if (!/^[1-9]\d*$/.test(days) || Number(days) > MAX_DAYS) throw invalidPropertyValue('DAYS_TO_EXPIRY', days);
-  const now = run.services.clock.now();
-  const live = (user.tokens ?? []).filter((token) => token.expiresAt > now);
-  if (live.some((token) => token.name === name.name)) throw alreadyExists(name.name);
-  if (live.length >= MAX_TOKENS) throw invalidOperation(`A user can have at most ${MAX_TOKENS} tokens.`);
-  const token: AccessToken = {
-    name: name.name,
-    hash: hashSecret(secret),
-    role: restriction(run, user, options.get('ROLE_RESTRICTION')),
-    createdAt: now,
-    expiresAt: now + Number(days) * DAY,
-    comment: options.get('COMMENT'),
+/** The tokens that take the place of the one named, and what the statement answers. */
+interface Revision {
+  readonly tokens: readonly AccessToken[];
+  readonly outcome: Outcome;
+}
+
+const answer = (cells: Readonly<Record<string, string>>): Outcome => ({
+  statementType: 'ddl',
+  columns: Object.keys(cells).map((name) => ({ name, type: VARCHAR, nullable: false })),
+  rows: rowsOf([Object.values(cells)], Object.keys(cells).length),
+});
+
+function add(run: Run, user: User, name: string, options: Options, now: number): Revision {
+  const lifetime = (countOption(options, 'DAYS_TO_EXPIRY', 1, MAX_DAYS) ?? DEFAULT_DAYS) * DAY;
+  const role = restriction(run, user, options.get('ROLE_RESTRICTION'));
+  const secret = newSecret();
+  const times = { createdAt: now, expiresAt: now + lifetime, lifetime };
+  const token = { name, hash: hashSecret(secret), role, comment: options.get('COMMENT'), ...times };
+  return { tokens: [token], outcome: answer({ token_name: name, token_secret: secret }) };
+}
+
+/** The old secret lives on for a while, as a token of another name. */
+function rotate(token: AccessToken, options: Options, now: number): Revision {
+  const hours = countOption(options, GRACE, 0, (token.expiresAt - now) / HOUR) ?? 24;
+  const expiresAt = Math.min(now + hours * HOUR, token.expiresAt);
+  const old = { ...token, name: `${token.name}_ROTATED_${now}`, rotatedTo: token.name, expiresAt };
+  const secret = newSecret();
+  return {
+    tokens: [{ ...token, hash: hashSecret(secret), expiresAt: now + token.lifetime }, old],
+    outcome: answer({ token_name: token.name, token_secret: secret, rotated_token_name: old.name }),
   };
-  return [...live, token];
 }
 
-function withoutToken({ tokens = [] }: User, { name }: TokenAction): AccessToken[] {
-  const others = tokens.filter((token) => token.name !== name.name);
-  return others.length < tokens.length ? others : fail(doesNotExist('Programmatic access token', name.name, name.span));
+function modify(token: AccessToken, { to }: TokenAction, options: Options): Revision {
+  const disabled = options.has('DISABLED') ? (options.get('DISABLED') ?? 'false') : String(!!token.disabled);
+  if (disabled !== 'true' && disabled !== 'false') throw invalidPropertyValue('DISABLED', disabled);
+  const comment = options.has('COMMENT') ? options.get('COMMENT') : token.comment;
+  const name = to?.name ?? token.name;
+  return { tokens: [{ ...token, name, comment, disabled: disabled === 'true' }], outcome: status() };
 }
 
-export async function alterTokens(target: User, action: TokenAction, run: Run): Promise<Outcome> {
+function revise(token: AccessToken | undefined, action: TokenAction, options: Options, now: number): Revision {
+  const { verb, name, ifExists } = action;
+  if (!token && ifExists) return { tokens: [], outcome: status() };
+  if (!token) throw doesNotExist('Programmatic access token', name.name, name.span);
+  if (verb === 'REMOVE')
+    return { tokens: [], outcome: status(`Programmatic access token ${name.name} successfully removed.`) };
+  if (token.rotatedTo) throw invalidOperation('A rotated token can only be removed.', name.span);
+  return verb === 'ROTATE' ? rotate(token, options, now) : modify(token, action, options);
+}
+
+export function alterTokens(target: User, action: TokenAction, run: Run): Promise<Outcome> {
   const { name } = action.name;
-  const secret = action.kind === 'addToken' ? newSecret() : undefined;
-  await changeCatalog(run, (change) => {
+  const options = optionsOf(action);
+  return changeCatalog(run, (change) => {
+    const { now } = change;
     const user = run.catalog.get(target.id, 'user') ?? fail(doesNotExist('User', target.name));
     authorize(run, user);
-    change.alter(user, { tokens: secret ? withToken(run, user, action, secret) : withoutToken(user, action) });
+    const named = action.verb === 'ADD' ? undefined : user.tokens?.find((token) => token.name === name);
+    const others = user.tokens?.filter((token) => token !== named && token.expiresAt > now) ?? [];
+    const { tokens, outcome } =
+      action.verb === 'ADD' ? add(run, user, name, options, now) : revise(named, action, options, now);
+    const taken = tokens.find((token) => others.some((other) => other.name === token.name));
+    if (taken) throw alreadyExists(taken.name);
+    if (others.length + tokens.length > MAX_TOKENS)
+      throw invalidOperation(`A user can have at most ${MAX_TOKENS} tokens.`);
+    change.alter(user, { tokens: [...others, ...tokens] });
+    return outcome;
   });
-  if (!secret) return status(`Programmatic access token ${name} successfully removed.`);
-  return {
-    statementType: 'ddl',
-    columns: ['token_name', 'token_secret'].map((column) => ({ name: column, type: VARCHAR, nullable: false })),
-    rows: rowsOf([[name, secret]], 2),
-  };
 }

@@ -26,6 +26,7 @@ import type { ColumnChange, ColumnDefinition } from '../../sql/ast/table.js';
 import { quoteIfNeeded } from '../../sql/identifiers.js';
 import { printExpr } from '../../sql/print.js';
 import { type DataType, isNumeric, sameType, type TextType, typeName } from '../../types/data-type.js';
+import { Protection, policiesAfterDrop } from '../policies/attach.js';
 import type { Run } from '../run.js';
 import { bindDefault, type ColumnSite, collated, defaultSequence, defineColumn } from './columns.js';
 import { dropConstraint } from './constraints.js';
@@ -79,7 +80,8 @@ export function addColumn(site: ColumnSite, table: Table, definition: ColumnDefi
   } else {
     change.run(...alterStorage(table, sql`ADD COLUMN ${columnDefinition(column)}`));
   }
-  return change.alter(table, { columns: [...table.columns, column], lastColumnId: id });
+  const widened = change.alter(table, { columns: [...table.columns, column], lastColumnId: id });
+  return new Protection(change, run, widened).declare({ columns: [definition] });
 }
 
 function dropIdentity(change: Change, table: Table, { sequence }: TableColumn): void {
@@ -96,7 +98,10 @@ export function dropColumn(change: Change, table: Table, column: TableColumn): T
   }
   dropIdentity(change, table, column);
   change.run(...alterStorage(table, sql`DROP COLUMN ${columnName(column)}`));
-  return change.alter(table, { columns: table.columns.filter(({ id }) => id !== column.id) });
+  return change.alter(table, {
+    columns: table.columns.filter(({ id }) => id !== column.id),
+    policies: policiesAfterDrop(table, column.name),
+  });
 }
 
 /** A column may only become longer text, or a number of another precision that still holds its values. */
@@ -143,7 +148,12 @@ function setDefault(
   return { ...column, default: undefined, sequence: sequence?.id };
 }
 
-export function changeColumn(site: ColumnSite, table: Table, column: TableColumn, action: ColumnChange): TableColumn {
+export function changeColumn(
+  site: ColumnSite,
+  table: Table,
+  column: TableColumn,
+  action: Exclude<ColumnChange, { kind: 'masking' }>,
+): TableColumn {
   const { change, run } = site;
   switch (action.kind) {
     case 'type':
@@ -159,8 +169,6 @@ export function changeColumn(site: ColumnSite, table: Table, column: TableColumn
       return setDefault(site, table, column, action.default);
     case 'comment':
       return { ...column, comment: action.comment };
-    case 'masking':
-      throw unsupported('MASKING POLICY');
     default:
       return unreachable(action);
   }

@@ -4,9 +4,10 @@ import type { Change } from '../../catalog/change.js';
 import type { Constraint, Table, View } from '../../catalog/objects.js';
 import { doesNotExist } from '../../errors/catalog.js';
 import { alreadyExists, invalidOperation, noSuchColumn } from '../../errors/ddl.js';
-import { unreachable, unsupported } from '../../errors/sql-error.js';
+import { unreachable } from '../../errors/sql-error.js';
 import type { TableAction } from '../../sql/ast/table.js';
 import { formatName, quoteIfNeeded } from '../../sql/identifiers.js';
+import { Protection, policiesAfterRename, policyKindOf } from '../policies/attach.js';
 import type { Run } from '../run.js';
 import { addColumn, changeColumn, columnSite, dropColumn, replaceColumn } from './alter-columns.js';
 import { columnNamed } from './columns.js';
@@ -32,9 +33,11 @@ export function alterTable(change: Change, run: Run, table: Table, action: Table
       const column = find(action.column.name);
       if (!column) throw doesNotExist('Object', quoteIfNeeded(action.column.name), action.span);
       if (find(action.to.name)) throw alreadyExists(formatName([table.name, action.to.name]));
+      change.update(table, { policies: policiesAfterRename(table, column.name, action.to.name) });
       return replaceColumn(change, table, { ...column, name: action.to.name });
     }
     case 'alterColumn':
+      if (action.change.kind === 'masking') return new Protection(change, run, table).alter(action);
       return replaceColumn(
         change,
         table,
@@ -54,15 +57,14 @@ export function alterTable(change: Change, run: Run, table: Table, action: Table
     }
     case 'addRowAccess':
     case 'dropRowAccess':
-      throw unsupported('ROW ACCESS POLICY', action.span);
+      return new Protection(change, run, table).alter(action);
     default:
       return unreachable(action);
   }
 }
 
-export function alterView(change: Change, view: View, action: TableAction): View {
-  if (action.kind === 'addRowAccess' || action.kind === 'dropRowAccess') throw unsupported('ROW ACCESS POLICY');
-  if (action.kind === 'alterColumn' && action.change.kind === 'masking') throw unsupported('MASKING POLICY');
+export function alterView(change: Change, run: Run, view: View, action: TableAction): View {
+  if (policyKindOf(action)) return new Protection(change, run, view).alter(action);
   if (action.kind !== 'alterColumn' || action.change.kind !== 'comment') {
     throw invalidOperation('The columns of a view can be changed only by replacing it.', action.span);
   }

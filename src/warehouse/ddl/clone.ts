@@ -11,18 +11,23 @@ import {
   type Table,
 } from '../../catalog/objects.js';
 import { columnName, tableName } from '../../catalog/physical.js';
+import { isPolicy, type Protected } from '../../catalog/policies.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
 import { Scope } from '../../compiler/binder/scope.js';
-import { bindTable } from '../../compiler/binder/tables.js';
+import { bindMoment } from '../../compiler/binder/tables.js';
 import type { Environment } from '../../compiler/environment.js';
+import { isTable } from '../../compiler/information-schema/facts.js';
 import { nextValues } from '../../compiler/information-schema/statistics.js';
 import { requireObject, writtenKeyword } from '../../compiler/object-reference.js';
 import { type Sql, sql } from '../../engine/sql.js';
 import { temporaryToPermanent, transientToPermanent } from '../../errors/ddl.js';
-import { unsupported } from '../../errors/sql-error.js';
+import { fail, unsupported } from '../../errors/sql-error.js';
+import { timeTravelUnavailable } from '../../errors/transactions.js';
 import type { CreateObject } from '../../sql/ast/ddl.js';
-import type { TableReference } from '../../sql/ast/query.js';
+import type { PointInTime } from '../../sql/ast/query.js';
+import { nanosOf } from '../clock.js';
 import type { Run } from '../run.js';
+import { pointOf } from '../transactions/time-travel.js';
 import { type Add, isTransient } from './create.js';
 import { fieldsFor, type Settings } from './properties.js';
 
@@ -34,17 +39,26 @@ const PRIVILEGES: Readonly<Record<string, string>> = {
   table: 'SELECT',
 };
 
+const existedAt = ({ createdAt, droppedAt }: CatalogObject, time: bigint | undefined): boolean =>
+  time === undefined
+    ? droppedAt === undefined
+    : nanosOf(createdAt) <= time && (droppedAt === undefined || nanosOf(droppedAt) > time);
+
 /** Everything that is copied along with an object, each container before its contents. */
-function descendants(run: Run, object: CatalogObject): CatalogObject[] {
+function descendants(run: Run, object: CatalogObject, time: bigint | undefined): CatalogObject[] {
+  const { rights } = run.resolver;
+  const isHeld = (child: CatalogObject): boolean => {
+    // Otherwise the copy keeps the original policy, whose mapping tables the owner of the copy cannot replace.
+    if (isPolicy(child)) return rights.mayApply(child);
+    return rights.holds(child, child.kind === 'table' ? 'SELECT' : undefined);
+  };
   const copied = (child: CatalogObject): boolean =>
-    child.droppedAt === undefined &&
-    child.session === undefined &&
-    !isInformationSchema(child) &&
-    (object.kind === 'table' || run.resolver.rights.holds(child, child.kind === 'table' ? 'SELECT' : undefined));
+    object.kind === 'table' ||
+    (existedAt(child, time) && child.session === undefined && !isInformationSchema(child) && isHeld(child));
   return run.catalog
     .contents(object.id)
     .filter(copied)
-    .flatMap((child) => [child, ...descendants(run, child)]);
+    .flatMap((child) => [child, ...descendants(run, child, time)]);
 }
 
 /** Copies records so that references among them lead to the copies. */
@@ -65,12 +79,15 @@ export class Copier {
   }
 
   definition(original: CatalogObject): Definition {
-    const { id, parent, name, owner, session, grants, createdAt, alteredAt, ...definition } = original;
+    const { id, parent, name, owner, session, grants, callerGrants, createdAt, alteredAt, droppedAt, ...definition } =
+      original;
     switch (definition.kind) {
       case 'sequence':
         return { ...definition, base: String(this.positions.get(id) ?? definition.start) };
       case 'table':
-        return { ...definition, ...this.structure(definition) };
+        return { ...definition, ...this.structure(definition), policies: this.policies(definition) };
+      case 'view':
+        return { ...definition, policies: this.policies(definition) };
       case 'schema':
       case 'database':
         return { ...definition, futureGrants: definition.futureGrants?.map((grant) => this.grant(grant)) };
@@ -94,6 +111,10 @@ export class Copier {
     return { ...grant, grantee: this.id(grant.grantee) };
   }
 
+  private policies({ policies }: Pick<Protected, 'policies'>): Protected['policies'] {
+    return policies?.map((use) => ({ ...use, policy: this.id(use.policy) }));
+  }
+
   private structure({ columns, constraints }: Pick<Table, 'columns' | 'constraints'>): Partial<Table> {
     return {
       columns: columns.map((column) => (column.sequence ? { ...column, sequence: this.id(column.sequence) } : column)),
@@ -107,14 +128,27 @@ export class Copier {
   }
 }
 
-function pastRows(reference: TableReference, env: Environment): Sql {
-  const { from, columns } = bindTable(reference, Scope.root(new Compilation(env)));
-  return sql`SELECT ${columns.map(({ value }) => value)} FROM ${from}`;
+/** A moment of Time Travel, and the rows that each table had then. */
+interface Past {
+  readonly time: bigint;
+  readonly rows: ReadonlyMap<number, Sql>;
 }
 
-function copyRows(change: Change, run: Run, original: CatalogObject, copy: CatalogObject, rows?: Sql): void {
+function pastOf(run: Run, source: CatalogObject, point: PointInTime, env: Environment): Past {
+  const { span } = point;
+  const moment = bindMoment(point, Scope.root(new Compilation(env)));
+  const { time } = pointOf(run.services, source, moment, { env, span });
+  if (!existedAt(source, time)) throw timeTravelUnavailable(source.name, span);
+  const tables = [source, ...descendants(run, source, time)].filter(isTable);
+  return { time, rows: new Map(tables.map((table) => [table.id, env.scanAt(table, moment, span)])) };
+}
+
+/** The rows are copied as they are stored: the copy has the same policies. */
+function copyRows(change: Change, run: Run, original: CatalogObject, copy: CatalogObject, past?: Past): void {
   if (original.kind !== 'table' || copy.kind !== 'table') return;
-  change.run(run.fill(copy, rows ?? sql`SELECT ${original.columns.map(columnName)} FROM ${tableName(original)}`));
+  const rows = past ? (past.rows.get(original.id) ?? fail(timeTravelUnavailable(original.name))) : tableName(original);
+  change.read.add(original.id);
+  change.run(run.fill(copy, sql`SELECT ${original.columns.map(columnName)} FROM ${rows}`));
 }
 
 /** Reads what cloning needs from the engine, and returns the step that makes the copy. */
@@ -127,16 +161,16 @@ export async function prepareClone(
   const { objectKind, span } = statement;
   const privilege = PRIVILEGES[objectKind];
   if (!privilege) throw unsupported(`CREATE ${writtenKeyword(objectKind)} … CLONE`, span);
-  if (at && objectKind !== 'table') throw unsupported(`CLONE of a ${objectKind} with Time Travel`, at.span);
+  if (at && objectKind === 'sequence') throw unsupported(`CLONE of a ${objectKind} with Time Travel`, at.span);
   const findSource = (): CatalogObject => {
     const source = requireObject({ objectKind, name, span }, run.env, { action: 'CLONE' });
     run.resolver.rights.require(source, privilege);
     return source;
   };
-  const family = (source: CatalogObject): CatalogObject[] => [source, ...descendants(run, source)];
+  const past = at && (await run.compile((env) => pastOf(run, findSource(), at, env)));
+  const family = (source: CatalogObject): CatalogObject[] => [source, ...descendants(run, source, past?.time)];
   const sequences = family(findSource()).filter((object): object is Sequence => object.kind === 'sequence');
   const positions = await run.compile((env) => nextValues(env, sequences));
-  const past = at && (await run.compile((env) => pastRows({ kind: 'table', name, at, span }, env)));
 
   return (add, change, container) => {
     const source = findSource();
@@ -151,7 +185,7 @@ export async function prepareClone(
     const clone = add(definition, { id: copier.id(source.id), source });
     copyRows(change, run, source, clone, past);
     if (clone.kind === 'database') createInformationSchema(change, clone);
-    for (const original of originals.slice(1)) copyRows(change, run, original, copier.child(original));
+    for (const original of originals.slice(1)) copyRows(change, run, original, copier.child(original), past);
     return clone;
   };
 }

@@ -21,7 +21,7 @@ import {
   invalidPropertyValue,
   missingColumnSpecification,
 } from '../../errors/ddl.js';
-import { fail, type Span, unsupported } from '../../errors/sql-error.js';
+import { fail, type Span } from '../../errors/sql-error.js';
 import type { Expr, Identifier } from '../../sql/ast/expression.js';
 import type { Query, QueryBody } from '../../sql/ast/query.js';
 import type { ColumnDefinition, Identity } from '../../sql/ast/table.js';
@@ -151,7 +151,6 @@ export function defineColumn(
   inferred?: DataType,
 ): TableColumn {
   const { name, notNull, comment, span } = definition;
-  if (definition.masking) throw unsupported('MASKING POLICY', span);
   const declared = definition.type && resolveType(definition.type, site.run.env);
   const base = declared ?? inferred ?? fail(invalidColumnList(span));
   const collation = definition.collation ?? (declared?.kind === 'text' ? site.collation : undefined);

@@ -5,10 +5,10 @@ import type { Change } from '../../catalog/change.js';
 import type { Table } from '../../catalog/objects.js';
 import type { Run } from '../run.js';
 
-const NOTHING: CatalogCommit = { statements: [], apply: () => {} };
+const NOTHING: CatalogCommit = { statements: [], footprint: new Set(), apply: () => {} };
 
 /**
- * Plans a change and commits it, with no other change in between, so `build` should look objects up itself.
+ * Plans a change and commits it, with no change that bears on it in between, so `build` should look objects up itself.
  * It is called again after waiting for the writers of any table that it alters or drops.
  */
 export async function changeCatalog<T>(run: Run, build: (change: Change) => T): Promise<T> {

@@ -12,6 +12,7 @@ import { at, unsupported } from '../../errors/sql-error.js';
 import type { CreateTable } from '../../sql/ast/ddl.js';
 import type { ObjectName } from '../../sql/ast/expression.js';
 import type { ColumnDefinition } from '../../sql/ast/table.js';
+import { Protection } from '../policies/attach.js';
 import type { Outcome, Run } from '../run.js';
 import { addColumn, columnSite, dropColumn, redefineColumn } from './alter-columns.js';
 import { Copier } from './clone.js';
@@ -59,12 +60,20 @@ function createLike(statement: CreateTable, name: ObjectName, settings: Settings
     };
     if (source.kind === 'view') {
       const columns = source.columns.map((column, i) => ({ ...column, id: i + 1 }));
-      add({ kind: 'table', columns, lastColumnId: columns.length, constraints: [], ...fields }, { source });
+      const table = add(
+        { kind: 'table', columns, lastColumnId: columns.length, constraints: [], ...fields },
+        { source },
+      );
+      new Protection(change, run, table).declare(statement);
       return;
     }
     const identities = run.catalog.contents(source.id);
     const copier = new Copier(change, [source, ...identities]);
-    add({ ...copier.definition(source), ...fields }, { id: copier.id(source.id), source });
+    const table = add(
+      { ...copier.definition(source), ...fields, policies: undefined },
+      { id: copier.id(source.id), source },
+    );
+    new Protection(change, run, table as Table).declare(statement);
     for (const sequence of identities) copier.child(sequence);
   };
   return create(run, statement, { kind: 'table' }, { build });
@@ -73,6 +82,9 @@ function createLike(statement: CreateTable, name: ObjectName, settings: Settings
 /** Brings an existing table to the definition. Columns are matched by name, and new ones must come last. */
 function alterToMatch(statement: CreateTable, settings: Settings, run: Run, existing: Table, change: Change): void {
   if (statement.query) throw unsupported('CREATE OR ALTER TABLE … AS', statement.span);
+  if (statement.rowAccess || statement.columns.some(({ masking }) => masking)) {
+    throw unsupported('policies in CREATE OR ALTER TABLE', statement.span);
+  }
   let table = change.alter(existing, { ...fieldsFor(settings), constraints: [] });
   const declared = declaredColumns(statement);
   for (const definition of declared) {
@@ -91,7 +103,6 @@ function alterToMatch(statement: CreateTable, settings: Settings, run: Run, exis
 
 export async function createTable(statement: CreateTable, run: Run): Promise<Outcome> {
   const { query: source, span } = statement;
-  if (statement.rowAccess) throw unsupported('ROW ACCESS POLICY', span);
   const settings = await readSettings('table', statement.properties, run);
   if (statement.like) return createLike(statement, statement.like, settings, run);
   containerFor(run, statement, { kind: 'table' });
@@ -111,6 +122,7 @@ export async function createTable(statement: CreateTable, run: Run): Promise<Out
     const table = add({ kind: 'table', columns, lastColumnId: columns.length, constraints: [], ...fields }, { id });
     declareConstraints(change, run, table, statement.constraints);
     checkClusteringKey(table, run);
+    new Protection(change, run, table).declare(statement);
     if (query) fill(change, run, table, query, statement);
   };
   const alter = (existing: CatalogObject, change: Change): void =>

@@ -4,14 +4,14 @@ import type { View } from '../../catalog/objects.js';
 import { nameParts } from '../../compiler/binder/names.js';
 import { compileQuery } from '../../compiler/binder/query.js';
 import { invalidMaterializedView } from '../../errors/ddl.js';
-import { unsupported } from '../../errors/sql-error.js';
 import type { CreateView, Sourced } from '../../sql/ast/ddl.js';
 import type { Query, QueryBody } from '../../sql/ast/query.js';
 import { quoteIfNeeded } from '../../sql/identifiers.js';
 import { parseQuery } from '../../sql/parse.js';
+import { Protection } from '../policies/attach.js';
 import type { Outcome, Run } from '../run.js';
 import { checkQueryColumns, storableType } from './columns.js';
-import { containerFor, createObject } from './create.js';
+import { containerFor, create } from './create.js';
 import { fieldsFor, readSettings } from './properties.js';
 
 /** A recursive view is a recursive CTE of the same name. */
@@ -24,16 +24,15 @@ function definingQuery({ recursive, query, columns, name }: CreateView, run: Run
 }
 
 function checkMaterializable({ body, orderBy, limit, span }: Query): void {
-  const refuse = (reason: string) => invalidMaterializedView(reason, span);
-  if (orderBy.length) throw refuse('ORDER BY not allowed in view definition.');
-  if (limit) throw refuse('LIMIT not allowed in view definition.');
+  if (orderBy.length) throw invalidMaterializedView('orderBy', span);
+  if (limit) throw invalidMaterializedView('limit', span);
   if (body.kind === 'query') checkMaterializable(body);
-  if (body.kind === 'setOperation') throw refuse('Set operators not allowed in view definition.');
+  if (body.kind === 'setOperation') throw invalidMaterializedView('setOperation', span);
   if (body.kind !== 'select') return;
-  if (body.having) throw refuse('HAVING not allowed in view definition.');
+  if (body.having) throw invalidMaterializedView('having', span);
   const sources = body.from.flatMap((item) => (item.kind === 'join' ? [item.left, item.right] : [item]));
   if (sources.filter(({ kind }) => kind !== 'tableFunction').length > 1) {
-    throw refuse('More than one table referenced in the view definition');
+    throw invalidMaterializedView('join', span);
   }
 }
 
@@ -48,9 +47,7 @@ function plainColumns(body: QueryBody): (name: string) => boolean {
 }
 
 export async function createView(statement: CreateView, run: Run): Promise<Outcome> {
-  const { materialized, secure, span } = statement;
-  if (statement.rowAccess) throw unsupported('ROW ACCESS POLICY', span);
-  if (statement.columns.some((column) => column.masking)) throw unsupported('MASKING POLICY', span);
+  const { materialized, secure } = statement;
   const settings = await readSettings('view', statement.properties, run);
   const schema = containerFor(run, statement, { kind: 'view', materialized });
   const query = definingQuery(statement, run);
@@ -67,5 +64,7 @@ export async function createView(statement: CreateView, run: Run): Promise<Outco
     comment: statement.columns[i]?.comment,
   }));
   const view = { kind: 'view', query: query.text, text: run.text, columns, secure, materialized } as const;
-  return createObject(run, statement, { ...view, ...fieldsFor(settings) });
+  return create(run, statement, view, {
+    build: (add, change) => new Protection(change, run, add({ ...view, ...fieldsFor(settings) })).declare(statement),
+  });
 }

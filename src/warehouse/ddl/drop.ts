@@ -9,6 +9,7 @@ import { alreadyExists, invalidOperation, nothingToRestore, stillReferenced } fr
 import { unsupported } from '../../errors/sql-error.js';
 import type { Drop, Undrop } from '../../sql/ast/ddl.js';
 import { formatName, quoteIfNeeded } from '../../sql/identifiers.js';
+import { checkPoliciesUnused } from '../policies/define.js';
 import { type Outcome, type Run, status } from '../run.js';
 import { changeCatalog } from './commit.js';
 import { foreignKeys } from './constraints.js';
@@ -29,6 +30,7 @@ export function dropObject(change: Change, run: Run, object: CatalogObject): voi
   const { role, viewpoint } = run.resolver;
   if (object.id === role) throw invalidOperation(`Active primary role '${object.name}' cannot be dropped.`);
   if (object.id === viewpoint.user) throw invalidOperation(`Current user '${object.name}' cannot be dropped.`);
+  checkPoliciesUnused(run, object);
   change.drop(object);
   if (isRole(object) || object.kind === 'user') disinherit(change, object, role);
 }

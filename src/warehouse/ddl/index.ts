@@ -1,10 +1,9 @@
 /** The handlers of statements that define objects or grant rights on them. */
 
-import { writtenKeyword } from '../../compiler/object-reference.js';
-import { fail, unsupported } from '../../errors/sql-error.js';
 import { grantOwnership } from '../access/ownership.js';
 import { changePrivileges } from '../access/privileges.js';
 import { changeRoles } from '../access/roles.js';
+import { createPolicy } from '../policies/define.js';
 import { ddl, type Handlers } from '../run.js';
 import { alter, comment } from './alter.js';
 import { createNamedObject } from './create-object.js';
@@ -16,7 +15,7 @@ export const ddlHandlers = {
   createObject: ddl(createNamedObject),
   createTable: ddl(createTable),
   createView: ddl(createView),
-  createPolicy: ({ objectKind, span }) => fail(unsupported(writtenKeyword(objectKind), span)),
+  createPolicy: ddl(createPolicy),
   alter: ddl(alter),
   comment: ddl(comment),
   drop: ddl(drop),

@@ -11,6 +11,14 @@ import type { QueryRecord } from './query-log.js';
 export const ownerRoleOf = (frame: Frame): number | undefined =>
   frame.rights === 'owner' ? frame.context.role : undefined;
 
+/** Under restricted caller's rights, only the statements of the call itself can be seen. */
+function isWithinReach({ session, restriction }: Frame, record: QueryRecord): boolean {
+  if (!restriction) return true;
+  let parentId: string | null | undefined = record.parentId;
+  while (parentId && parentId !== restriction.callId) parentId = session.services.queries.get(parentId)?.parentId;
+  return parentId === restriction.callId;
+}
+
 /** A result is its user's alone, and does not cross the edge of an owner's rights procedure. */
 export function storedResult(frame: Frame, queryId: string, span?: Span): StoredResult {
   const { session } = frame;
@@ -18,6 +26,7 @@ export function storedResult(frame: Frame, queryId: string, span?: Span): Stored
   if (record?.userId !== session.userId || record.ownerRole !== ownerRoleOf(frame) || record.endedAt === undefined) {
     throw statementNotFound(queryId, span);
   }
+  if (!isWithinReach(frame, record)) throw statementNotFound(queryId, span);
   if (record.result) return record.result;
   throw record.error ? queryHasNoResult(queryId, span) : resultExpired(queryId, span);
 }
@@ -37,7 +46,7 @@ export class FrameActivity implements Activity {
       .all()
       .filter(
         (record) =>
-          (this.isOwn(record.userId) && isOpen(record)) ||
+          (this.isOwn(record.userId) && isOpen(record) && isWithinReach(this.frame, record)) ||
           this.holdsOnWarehouse(record, 'MONITOR') ||
           this.holdsOnWarehouse(record, 'OPERATE'),
       );
@@ -75,6 +84,7 @@ export class FrameActivity implements Activity {
 
   /** Users control their own sessions and transactions; an account administrator controls everyone's. */
   mayControl(userId: number): boolean {
+    if (this.frame.restriction) return false;
     return this.isOwn(userId) || this.resolver.rights.roles.has(SYSTEM_ROLES.ACCOUNTADMIN);
   }
 

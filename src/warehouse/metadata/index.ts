@@ -4,10 +4,12 @@ import type { Environment, StoredResult } from '../../compiler/environment.js';
 import type { StatementType } from '../../connection/connection.js';
 import { eachRow, rowsOf } from '../../connection/rows.js';
 import { at } from '../../errors/sql-error.js';
+import type { ShowGrants } from '../../sql/ast/access.js';
 import { VARCHAR } from '../../types/data-type.js';
 import type { Handler, Handlers } from '../run.js';
 import { describe, describeResult } from './describe.js';
 import { show } from './show.js';
+import { showCallerGrants } from './show-caller-grants.js';
 import { showGrants } from './show-grants.js';
 
 const reading =
@@ -20,7 +22,9 @@ const reading =
 
 export const metadataHandlers = {
   show: reading('show', show),
-  showGrants: reading('show', showGrants),
+  showGrants: reading('show', (statement: ShowGrants, env) =>
+    (statement.caller ? showCallerGrants : showGrants)(statement, env),
+  ),
   describe: reading('describe', describe),
   async describeResult({ queryId, span }, run) {
     const id = at(await run.evaluate([queryId], {}, [VARCHAR]), 0).value;

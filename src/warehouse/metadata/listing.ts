@@ -25,7 +25,7 @@ export interface Request {
 
 export interface Listing {
   /** The narrowest kind of object that it can be asked about. */
-  readonly level: 'account' | 'database' | 'schema' | 'table';
+  readonly level: 'account' | 'user' | 'database' | 'schema' | 'table';
   read(request: Request): StoredResult;
 }
 

@@ -227,23 +227,32 @@ const users = listing({
 
 type UserToken = AccessToken & { readonly user: User };
 
-function ownTokens({ env: { resolver } }: Request): UserToken[] {
-  const user = resolver.catalog.get(resolver.viewpoint.user, 'user');
+/** Without FOR USER, the current user's. */
+function tokensOf({ env: { resolver }, within }: Request): UserToken[] {
+  const { catalog, viewpoint, rights } = resolver;
+  const user = within.kind === 'user' ? within : catalog.get(viewpoint.user, 'user');
+  if (user && user.id !== viewpoint.user) rights.require(user, 'MODIFY PROGRAMMATIC AUTHENTICATION METHODS');
   return user?.tokens?.map((token) => ({ ...token, user })) ?? [];
 }
 
+function tokenStatus({ expiresAt, disabled }: AccessToken, now: number): string {
+  if (expiresAt <= now) return 'EXPIRED';
+  return disabled ? 'DISABLED' : 'ACTIVE';
+}
+
 const tokens = listing<UserToken>({
-  level: 'account',
-  items: ownTokens,
+  level: 'user',
+  items: tokensOf,
   layout: {
     name: nameOf,
     user_name: (token) => token.user.name,
     role_restriction: (token, env) => (token.role === undefined ? null : roleName(token.role, env)),
     expires_at: instant((token) => token.expiresAt),
-    status: (token, env) => (token.expiresAt > env.resolver.catalog.now() ? 'ACTIVE' : 'EXPIRED'),
+    status: (token, env) => tokenStatus(token, env.resolver.catalog.now()),
     comment: (token) => token.comment,
     created_on: created,
-    ...nulls('created_by mins_to_bypass_network_policy_requirement rotated_to'),
+    ...nulls('created_by mins_to_bypass_network_policy_requirement'),
+    rotated_to: (token) => token.rotatedTo,
   },
 });
 

@@ -14,13 +14,13 @@ import type { ObjectReference } from '../../sql/ast/ddl.js';
 import { formatName } from '../../sql/identifiers.js';
 import { futureGrantsOf } from '../access/future-grants.js';
 
-const underscored = (keyword: string): string => keyword.replaceAll(' ', '_');
+export const underscored = (keyword: string): string => keyword.replaceAll(' ', '_');
 
-const fullName = (object: CatalogObject, env: Environment): string =>
+export const fullName = (object: CatalogObject, env: Environment): string =>
   formatName([...env.resolver.path(object).slice(0, -1), grantedName(object)]);
 
 /** A database role is named with its database. */
-const granteeName = ({ grantee }: Grant, { resolver }: Environment): string =>
+export const granteeName = ({ grantee }: Pick<Grant, 'grantee'>, { resolver }: Environment): string =>
   formatName(resolver.path(resolver.catalog.existing(grantee)));
 
 const grantedTo = (grant: Grant, env: Environment) => roleType(grant.grantee, env);
@@ -70,11 +70,11 @@ const FUTURE: Layout<FutureGrant & GrantItem> = {
   grant_option: (grant) => trueFalse(grant.grantOption),
 };
 
-const find = (reference: ObjectReference | Principal, env: Environment): CatalogObject =>
+export const findSecurable = (reference: ObjectReference | Principal, env: Environment): CatalogObject =>
   requireObject(reference, env, { action: 'SHOW GRANTS', inspecting: true, anyRelation: true });
 
 /** Every object that can carry grants and that the roles can see, with all that holds it. */
-function visibleObjects({ resolver }: Environment): CatalogObject[] {
+export function visibleObjects({ resolver }: Environment): CatalogObject[] {
   const { catalog } = resolver;
   const isShown = (level: CatalogObject): boolean =>
     level.id === ACCOUNT || (level.droppedAt === undefined && resolver.sees(level));
@@ -96,9 +96,9 @@ function futureGrants(filter: GrantFilter, env: Environment): (FutureGrant & Gra
     futureGrantsOf(object)
       .filter((grant) => roleName(grant.grantee, env))
       .map((grant) => ({ ...grant, object }));
-  if (filter.kind === 'in') return within(find(filter.object, env));
+  if (filter.kind === 'in') return within(findSecurable(filter.object, env));
   if (filter.kind !== 'to') throw unsupported('this form of SHOW FUTURE GRANTS');
-  const { id } = find(filter.principal, env);
+  const { id } = findSecurable(filter.principal, env);
   return visibleObjects(env)
     .flatMap(within)
     .filter(({ grantee }) => grantee === id);
@@ -109,8 +109,7 @@ const grantsTo = (id: number | undefined, env: Environment): GrantItem[] =>
     .flatMap((object) => grantItems(object, env))
     .filter(({ grantee }) => grantee === id);
 
-export function showGrants({ filter, future, caller, limit, span }: ShowGrants, env: Environment): StoredResult {
-  if (caller) throw unsupported('SHOW CALLER GRANTS', span);
+export function showGrants({ filter, future, limit }: ShowGrants, env: Environment): StoredResult {
   const result = <T extends GrantItem>(layout: Layout<T>, grants: readonly T[]): StoredResult =>
     tabulate(layout, sorted(grants, env).slice(0, limit), env);
   if (future) return result(FUTURE, futureGrants(filter, env));
@@ -121,13 +120,13 @@ export function showGrants({ filter, future, caller, limit, span }: ShowGrants, 
       return result(ON_OBJECT, grantItems(env.resolver.catalog.existing(ACCOUNT), env));
     case 'on':
     case 'in':
-      return result(ON_OBJECT, grantItems(find(filter.object, env), env));
+      return result(ON_OBJECT, grantItems(findSecurable(filter.object, env), env));
     case 'to': {
-      const grantee = find(filter.principal, env);
+      const grantee = findSecurable(filter.principal, env);
       return result(grantee.kind === 'user' ? TO_USER : { ...WHAT, ...WHO }, grantsTo(grantee.id, env));
     }
     case 'of': {
-      const grants = grantItems(find(filter.principal, env), env);
+      const grants = grantItems(findSecurable(filter.principal, env), env);
       return result(
         OF_ROLE,
         grants.filter(({ privilege }) => privilege === 'USAGE'),

@@ -1,4 +1,4 @@
-/** Checks and runs functions that are written in Snowflake Scripting. They run inside a query, so they cannot wait. */
+/** Checks and runs functions that are written in Snowflake Scripting. They run inside a query, so they run no statements. */
 
 import type { Routine } from '../../catalog/objects.js';
 import { builtinName } from '../../compiler/binder/arguments.js';
@@ -7,18 +7,21 @@ import { Scope } from '../../compiler/binder/scope.js';
 import type { Environment } from '../../compiler/environment.js';
 import { builtinsNamed } from '../../compiler/functions/registry.js';
 import { resolveType } from '../../compiler/values/type-names.js';
+import type { ColumnBatch } from '../../engine/deferred.js';
+import { decodeColumn, encodeColumn } from '../../engine/raw-column.js';
 import type { Sql } from '../../engine/sql.js';
-import { functionRanTooLong, invalidRoutine, notInScriptingFunction } from '../../errors/scripting.js';
+import { canceled } from '../../errors/engine.js';
+import { invalidRoutine, notInScriptingFunction } from '../../errors/scripting.js';
 import { at, fail } from '../../errors/sql-error.js';
-import { completeNow, type ScriptHost } from '../../scripting/host.js';
+import { type ScriptHost, type Task, wait } from '../../scripting/host.js';
 import { compileScript } from '../../scripting/script.js';
 import { nodesOf, type Syntax } from '../../sql/walk.js';
 import { isSemiStructured, typeName } from '../../types/data-type.js';
+import type { Value } from '../../types/value.js';
+import type { Evaluator } from '../run.js';
 import { evaluateNow } from './function-values.js';
 import { blockOf } from './scripting-procedure.js';
-
-/** A call holds up every session, and no timer can fire during it. */
-const MAX_CALL_SECONDS = 10;
+import { SlicedJob } from './sliced-job.js';
 
 const FORBIDDEN_STEPS: Partial<Record<Syntax['kind'], string>> = {
   sql: 'query statement',
@@ -44,7 +47,7 @@ export function checkScriptingFunction(routine: Routine, env: Environment): void
   }
 }
 
-function hostInQuery(env: Environment, signal: AbortSignal, pause: () => void): ScriptHost {
+function hostInQuery(env: Environment, signal: AbortSignal, pause: ScriptHost['pause']): ScriptHost {
   const notHere = () => fail(new Error('A function ran a statement'));
   return {
     signal,
@@ -57,31 +60,42 @@ function hostInQuery(env: Environment, signal: AbortSignal, pause: () => void): 
   };
 }
 
+/** Rows between two chances to pause, for a body that has no loop. */
+const ROWS_BETWEEN_PAUSES = 16;
+
 export function scriptingFunctionCall(
   routine: Routine,
   args: readonly Sql[],
   env: Environment,
-  signal: AbortSignal,
+  evaluator: Evaluator,
 ): Sql {
-  const { name, parameters, returns, strict } = routine;
+  const { parameters, returns, strict } = routine;
   const type = returns.kind === 'value' ? returns.type : fail(new Error('A table function was called as a scalar'));
   if (isSemiStructured(type)) throw notInScriptingFunction('return type', typeName(type));
-  const seconds = Math.min(env.parameters.STATEMENT_TIMEOUT_IN_SECONDS || MAX_CALL_SECONDS, MAX_CALL_SECONDS);
-  let deadline: number | undefined;
-  const host = hostInQuery(env, signal, () => {
-    deadline ??= Date.now() + seconds * 1000;
-    if (Date.now() > deadline) throw functionRanTooLong(name, seconds);
-  });
-  const script = compileScript(blockOf(routine), host, { parameters, returnType: () => type });
-  return env.callback({
-    args: args.map((sql, i) => ({ sql, type: at(parameters, i).type })),
-    returns: type,
-    volatile: true,
-    run(values) {
-      if (strict && values.includes(null)) return null;
-      deadline = undefined;
-      const returned = completeNow(script.run(values));
-      return returned && 'value' in returned ? returned.value.value : null;
-    },
-  });
+  // A chunk may still be running when another has failed the query.
+  const released = new AbortController();
+  evaluator.onRelease(() => released.abort(canceled()));
+  const signal = AbortSignal.any([evaluator.signal, released.signal]);
+  const takes = parameters.map((parameter) => parameter.type);
+  const compile = (pause: ScriptHost['pause']) =>
+    compileScript(blockOf(routine), hostInQuery(env, signal, pause), { parameters, returnType: () => type });
+  // Compiling reports the body's faults even if no row calls it.
+  compile(() => undefined);
+
+  /** Chunks run at the same time, so each has its own variables. */
+  function* runChunk({ length, columns }: ColumnBatch, pause: ScriptHost['pause']): Task<ColumnBatch> {
+    const script = compile(pause);
+    const given = columns.map((column, i) => decodeColumn(column, at(takes, i)));
+    const results: Value[] = [];
+    for (let row = 0; row < length; row++) {
+      const values = given.map((column) => column[row] ?? null);
+      const returned = strict && values.includes(null) ? undefined : yield* script.run(values);
+      results.push(returned && 'value' in returned ? returned.value.value : null);
+      if (results.length % ROWS_BETWEEN_PAUSES === 0) yield* wait(pause());
+    }
+    return { length, columns: [encodeColumn(results, type)] };
+  }
+
+  const start = (batch: ColumnBatch) => new SlicedJob((pause) => runChunk(batch, pause), signal);
+  return evaluator.attached().deferred({ args, takes, grouped: false, returns: type, start });
 }

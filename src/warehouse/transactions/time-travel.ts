@@ -41,7 +41,7 @@ function statementPoint({ queries, commits }: Services, moment: Moment, site: Si
   return { time: nanosOf(moment.before ? record.startedAt : record.endedAt) };
 }
 
-function pointOf(services: Services, table: Table, moment: Moment, site: Site): Point {
+export function pointOf(services: Services, table: Pick<Table, 'name'>, moment: Moment, site: Site): Point {
   if (moment.value.value === null) throw timeTravelUnavailable(table.name, site.span);
   if (moment.kind === 'statement') return statementPoint(services, moment, site);
   const time =

@@ -23,6 +23,7 @@ export interface Written {
 }
 
 async function describeDuplicate(run: StatementRun, table: Table, rowId: bigint): Promise<SqlError> {
+  if (table.policies?.length || !run.resolver.rights.holds(table, 'SELECT')) return duplicateRow('<redacted>');
   const types = table.columns.map(({ type }) => type);
   const lookup = sql`SELECT ${table.columns.map(columnName)} FROM ${run.env.scan(table)} WHERE ${ROW_ID} = ${rowId}`;
   const [row = []] = eachRow(await run.query(lookup, types));
