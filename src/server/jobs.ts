@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import type { Result } from '../connection/connection.js';
 import { asSqlError, canceled } from '../errors/engine.js';
 import { SqlError } from '../errors/sql-error.js';
+import type { Requester } from '../warehouse/history/query-log.js';
 
 const MAX_JOBS = 10_000;
 
@@ -20,7 +21,7 @@ export class Job {
   private readonly controller = new AbortController();
 
   constructor(
-    readonly user: number,
+    readonly user: Requester,
     readonly request: string | undefined,
     work: Work,
   ) {

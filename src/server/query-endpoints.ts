@@ -3,7 +3,7 @@
 import { notExecuting } from '../errors/protocol.js';
 import { SqlError, unsupported } from '../errors/sql-error.js';
 import type { QueryLog } from '../warehouse/history/query-log.js';
-import { readBindings } from './bindings.js';
+import { describeBindings, readBindings } from './bindings.js';
 import { field, type Json, MEBIBYTE, type Reply, type Request } from './http.js';
 import type { Work } from './jobs.js';
 import type { Login } from './logins.js';
@@ -46,18 +46,20 @@ export class QueryEndpoints {
     const key = requestKey(login, request.query.get('requestId'));
     const job =
       this.submissions.ofRequest(key) ?? this.submissions.start(login, key, workOf(login, this.history, body));
-    return body.asyncExec === true ? inProgress(job.id, true) : this.result(request, login, job.id);
+    if (body.asyncExec === true) return inProgress(job.id, true);
+    return this.result(request, login, job.id, body.describeOnly ? field(body, 'sqlText', 'string') : undefined);
   }
 
   /** Holds the request open while the statement runs, since some drivers poll without a pause. */
-  async result(request: Request, login: Login, queryId: string): Promise<Reply> {
-    const outcome = await this.submissions.outcome(login.user, queryId);
+  async result(request: Request, login: Login, queryId: string, described?: string): Promise<Reply> {
+    const outcome = await this.submissions.outcome(login.session.requester, queryId);
     if (!outcome) return inProgress(queryId, false);
     if (outcome instanceof SqlError) return failure(outcome, queryId);
     const chunked = new ChunkedResult(outcome, resultFormat(request, outcome));
     const { database, schema, warehouse, role } = login.session.names();
     return success({
-      ...describeResult(outcome),
+      ...describeResult(request, outcome),
+      ...(described !== undefined && describeBindings(described, outcome)),
       finalDatabaseName: database,
       finalSchemaName: schema,
       finalWarehouseName: warehouse,
@@ -70,8 +72,8 @@ export class QueryEndpoints {
   }
 
   monitor(login: Login, queryId: string): Reply {
-    const job = this.submissions.job(login.user, queryId);
-    const record = this.submissions.record(login.user, queryId);
+    const job = this.submissions.job(login.session.requester, queryId);
+    const record = this.submissions.record(login.session.requester, queryId);
     if (!job && !record) return success({ queries: [] });
     const error = job?.error ?? record?.error;
     const ended = error ? 'FAILED_WITH_ERROR' : 'SUCCESS';
@@ -93,6 +95,6 @@ export class QueryEndpoints {
   }
 
   async abort(login: Login, queryId: string): Promise<Reply> {
-    return (await this.submissions.cancel(login.user, queryId)) ? success() : failure(notExecuting());
+    return (await this.submissions.cancel(login.session.requester, queryId)) ? success() : failure(notExecuting());
   }
 }

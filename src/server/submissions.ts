@@ -2,7 +2,7 @@
 
 import { setTimeout } from 'node:timers/promises';
 import { resultExpired, statementNotFound } from '../errors/session.js';
-import type { QueryLog, QueryRecord } from '../warehouse/history/query-log.js';
+import { type QueryLog, type QueryRecord, type Requester, reaches } from '../warehouse/history/query-log.js';
 import { Job, Jobs, type Outcome, type Work } from './jobs.js';
 import type { Login } from './logins.js';
 
@@ -24,26 +24,26 @@ export class Submissions {
   }
 
   start(login: Login, key: string | undefined, work: Work): Job {
-    const job = new Job(login.user, key, work);
+    const job = new Job(login.session.requester, key, work);
     this.jobs.add(job);
     login.running.add(job);
     void job.pending?.then(() => login.running.delete(job));
     return job;
   }
 
-  job(user: number, queryId: string): Job | undefined {
+  job(user: Requester, queryId: string): Job | undefined {
     const job = this.jobs.get(queryId);
-    return job?.user === user ? job : undefined;
+    return job && reaches(user, job.user) ? job : undefined;
   }
 
   /** A user sees their own statements, but not those that a procedure ran with its owner's rights. */
-  record(user: number, queryId: string): QueryRecord | undefined {
+  record(user: Requester, queryId: string): QueryRecord | undefined {
     const record = this.history.get(queryId);
-    return record?.userId === user && record.ownerRole === this.ownerRole ? record : undefined;
+    return record && reaches(user, record) && record.ownerRole === this.ownerRole ? record : undefined;
   }
 
   /** Nothing, if the statement is still running after the wait. */
-  async outcome(user: number, queryId: string, waitMillis = this.holdMillis): Promise<Outcome | undefined> {
+  async outcome(user: Requester, queryId: string, waitMillis = this.holdMillis): Promise<Outcome | undefined> {
     const job = this.job(user, queryId);
     if (job?.pending) return job.within(waitMillis);
     if (job?.error) return job.error;
@@ -55,7 +55,7 @@ export class Submissions {
   }
 
   /** Says whether the statement was running. */
-  async cancel(user: number, queryId: string): Promise<boolean> {
+  async cancel(user: Requester, queryId: string): Promise<boolean> {
     const job = this.job(user, queryId);
     return job ? job.cancel() : this.record(user, queryId) !== undefined && this.history.cancel(queryId);
   }

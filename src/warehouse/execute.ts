@@ -29,6 +29,7 @@ function newRecord(frame: Frame, resolver: Resolver, id: string, tag: string): Q
     parentId: frame.parentQueryId,
     sessionId: session.id,
     userId: session.userId,
+    tokenRole: session.tokenRole,
     user: session.userName,
     ownerRole: ownerRoleOf(frame),
     warehouseId: frame.context.warehouse,

@@ -63,6 +63,10 @@ export class SessionState {
     return this.services.catalog.record(this.userId)?.name ?? '';
   }
 
+  get tokenRole(): number | undefined {
+    return this.token?.role;
+  }
+
   mayUseRole(role: number): boolean {
     return this.services.catalog.rolesOf(this.userId).has(role) && (this.token?.role ?? role) === role;
   }

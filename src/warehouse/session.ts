@@ -11,6 +11,7 @@ import { parseObjectName } from '../sql/parse.js';
 import { parametersAmong, type SessionParameters } from '../types/parameters.js';
 import { execute } from './execute.js';
 import { type Context, type ContextNames, contextNames, resolverOf } from './frame.js';
+import type { Requester } from './history/query-log.js';
 import type { Services } from './services.js';
 import { SessionState, type Token } from './session-state.js';
 
@@ -105,6 +106,10 @@ export class Session implements Connection {
 
   get id(): number {
     return this.state.id;
+  }
+
+  get requester(): Requester {
+    return this.state;
   }
 
   get parameters(): SessionParameters {

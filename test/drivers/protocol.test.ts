@@ -2,6 +2,7 @@
 
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
+import { eachRow } from '../../src/connection/rows.js';
 import { PASSWORD, serve, USER } from '../support/server.js';
 
 let skipped = 0;
@@ -56,6 +57,30 @@ test('an access token expires, and only its user or their owner may make one', a
   expect(await logIn('brief', secret)).toMatchObject({ success: true });
   skipped += 86_400_000;
   expect(await logIn('brief', secret)).toMatchObject({ success: false });
+});
+
+test('a rotated or disabled secret stops working', async () => {
+  await admin.execute('CREATE USER cycled');
+  const secretOf = async (action) => [...eachRow((await admin.execute(`ALTER USER cycled ${action}`)).rows)][0][1];
+  const works = async (secret) => (await logIn('cycled', secret)).success;
+  const first = await secretOf('ADD PAT t');
+  const second = await secretOf('ROTATE PAT t EXPIRE_ROTATED_TOKEN_AFTER_HOURS = 1');
+  expect([await works(first), await works(second)]).toEqual([true, true]);
+  skipped += 3_600_000;
+  expect([await works(first), await works(second)]).toEqual([false, true]);
+  await admin.execute('ALTER USER cycled MODIFY PAT t SET DISABLED = TRUE');
+  expect(await works(second)).toBe(false);
+});
+
+test("a token for one role does not reach what its user's other sessions ran", async () => {
+  const full = await session();
+  const [[, secret]] = (await full.query("ALTER USER ADD PAT narrow ROLE_RESTRICTION = 'public'")).data.rowset;
+  const { queryId } = (await full.query("SELECT 'private'")).data;
+  const narrow = await session(USER, secret);
+  expect(await narrow.call(`/queries/${queryId}/result`)).toMatchObject({ code: '000709' });
+  expect((await narrow.call(`/monitoring/queries/${queryId}`)).data.queries).toEqual([]);
+  expect(await narrow.query(`SELECT * FROM TABLE(RESULT_SCAN('${queryId}'))`)).toMatchObject({ code: '000709' });
+  expect((await narrow.query('SELECT * FROM TABLE(QUERY_HISTORY())')).data.rowset).toHaveLength(2);
 });
 
 test('a result is closed to other users, and its chunks to anyone without its key', async () => {

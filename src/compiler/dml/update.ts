@@ -30,6 +30,7 @@ export function bindTarget(
 ): Target {
   if (reference.at) throw unsupported('changing a table at an earlier time', reference.at.span);
   const table = targetTable(reference.name, keyword, privileges, scope.env);
+  if (!scope.env.resolver.rights.holds(table, 'SELECT')) scope.env.concealValues();
   return { ...tableRelation(table, reference.alias, scope), table };
 }
 
@@ -115,6 +116,6 @@ export function compileDelete({ table, using, where }: Delete, root: Scope): Dml
 
 export const compileTruncate = ({ table }: Truncate, { env }: Scope): Dml => ({
   statementType: 'delete',
-  changes: [{ table: targetTable(table, 'TRUNCATE', ['TRUNCATE'], env), deletes: 'all' }],
+  changes: [{ table: targetTable(table, 'TRUNCATE', ['TRUNCATE'], env), deletes: 'all', loads: ['truncated'] }],
   counts: [],
 });

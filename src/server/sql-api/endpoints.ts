@@ -8,7 +8,7 @@ import { statementNotFound } from '../../errors/session.js';
 import { SqlError, unsupported } from '../../errors/sql-error.js';
 import { quoteIfNeeded } from '../../sql/identifiers.js';
 import { parametersAmong } from '../../types/parameters.js';
-import type { QueryRecord } from '../../warehouse/history/query-log.js';
+import type { QueryRecord, Requester } from '../../warehouse/history/query-log.js';
 import type { Instance } from '../../warehouse/instance.js';
 import type { Credentials, Identity } from '../../warehouse/login.js';
 import { readBindings } from '../bindings.js';
@@ -61,6 +61,8 @@ function timeoutOf({ timeout }: Json): Json {
   return { STATEMENT_TIMEOUT_IN_SECONDS: Number(timeout) || MAX_TIMEOUT_SECONDS };
 }
 
+const requesterOf = ({ user, token }: Identity): Requester => ({ userId: user.id, tokenRole: token?.role });
+
 export class SqlApi {
   private readonly styles = new WeakMap<QueryRecord, Style>();
 
@@ -78,19 +80,23 @@ export class SqlApi {
       const earlier = request.query.get('retry') === 'true' ? this.submissions.ofRequest(key) : undefined;
       const { id } = earlier ?? this.start(identity, key, body, request.query.get('nullable') === 'false');
       if (request.query.get('async') === 'true') return inProgress(id);
-      return this.reply(id, await this.submissions.outcome(identity.user.id, id), 0);
+      return this.reply(id, await this.submissions.outcome(requesterOf(identity), id), 0);
     });
   }
 
   status(request: Request, handle: string): Promise<Reply> {
-    return this.authenticated(request, async ({ user }) =>
-      this.reply(handle, await this.submissions.outcome(user.id, handle, 0), Number(request.query.get('partition'))),
+    return this.authenticated(request, async (identity) =>
+      this.reply(
+        handle,
+        await this.submissions.outcome(requesterOf(identity), handle, 0),
+        Number(request.query.get('partition')),
+      ),
     );
   }
 
   cancel(request: Request, handle: string): Promise<Reply> {
-    return this.authenticated(request, async ({ user }) =>
-      (await this.submissions.cancel(user.id, handle))
+    return this.authenticated(request, async (identity) =>
+      (await this.submissions.cancel(requesterOf(identity), handle))
         ? jsonReply({ ...errorFields(canceled()), ...handleFields(handle) })
         : failed(statementNotFound(handle), handle),
     );

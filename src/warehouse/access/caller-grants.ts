@@ -57,11 +57,12 @@ export async function changeCallerGrants(statement: Grant | Revoke, run: Run): P
   return status();
 }
 
-const GRANTING: readonly Statement['kind'][] = ['grant', 'revoke', 'grantOwnership', 'grantRole', 'revokeRole'];
+const GRANTING = ['grant', 'revoke', 'grantOwnership', 'grantRole', 'revokeRole'];
+const SCHEDULING = ['createTask', 'alterTask', 'executeTask', 'createDynamicTable', 'createPipe'];
 
 /** Whether a statement could hand out the caller's rights, or leave behind something that runs with them. */
 function outlastsCall(statement: Statement): boolean {
-  if (statement.kind !== 'alter') return [...GRANTING, 'createRoutine', 'createTask'].includes(statement.kind);
+  if (statement.kind !== 'alter') return [...GRANTING, ...SCHEDULING, 'createRoutine'].includes(statement.kind);
   const { object, actions } = statement;
   return ['account', 'user', 'task'].includes(object.objectKind) || actions.some(({ kind }) => kind === 'executeAs');
 }

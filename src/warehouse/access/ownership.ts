@@ -11,6 +11,7 @@ import { formatName } from '../../sql/identifiers.js';
 import { changeCatalog } from '../ddl/commit.js';
 import type { Outcome, Run } from '../run.js';
 import { futureGrantsOf } from './future-grants.js';
+import { checkHeirBeneath } from './managed.js';
 import { withGrant } from './privileges.js';
 import { affected, authorityOver, checkReach, futureContainer, inspect, objectsOf } from './targets.js';
 
@@ -25,12 +26,12 @@ function transfer(
   const authority = authorityOver(run, object);
   const manages = rights.holdsGlobally('MANAGE GRANTS');
   // An owner that kept its grants on a view or procedure could use it with the rights of any role that it chose.
-  const permitted = manages || (rights.owns(authority) && (currentGrants !== 'copy' || rights.roles.has(heir.id)));
+  // One that gave away a temporary object could have it shadow what the heir's procedures read.
+  const keepsHold = currentGrants === 'copy' || object.session !== undefined;
+  const permitted = manages || (rights.owns(authority) && (!keepsHold || rights.roles.has(heir.id)));
   if (object.owner === ACCOUNT || !permitted) throw insufficientPrivileges(keywordOf(object), object.name);
   checkReach(run, heir, object);
-  if (authority !== object && !manages && !run.catalog.rolesOf(authority.owner).has(heir.id)) {
-    throw invalidGrant("In a managed access schema, ownership can go only to a role beneath the schema's owner.");
-  }
+  if (authority !== object) checkHeirBeneath(run, authority, heir);
   // Who holds a role is not a privilege on it, and stays as it is.
   const [dependant] = isRole(object) ? [] : object.grants;
   if (dependant && !currentGrants && object.owner !== heir.id) {
@@ -53,6 +54,7 @@ export async function grantOwnership(statement: GrantOwnership, run: Run): Promi
     }
     const container = futureContainer(target, run);
     checkReach(run, heir, container);
+    checkHeirBeneath(run, container, heir);
     const on = writtenKeyword(target.objectKind);
     const grants = futureGrantsOf(container);
     if (grants.some((grant) => grant.on === on && grant.privilege === 'OWNERSHIP' && grant.grantee !== heir.id)) {

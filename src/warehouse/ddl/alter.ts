@@ -15,6 +15,7 @@ import type { Alter, AlterAction, Comment, ObjectKind } from '../../sql/ast/ddl.
 import type { ObjectName } from '../../sql/ast/expression.js';
 import { formatName } from '../../sql/identifiers.js';
 import { isParameter } from '../../types/parameters.js';
+import { checkMayManage } from '../access/managed.js';
 import { policyKindOf } from '../policies/attach.js';
 import { setPolicyBody } from '../policies/define.js';
 import { type Outcome, type Run, status } from '../run.js';
@@ -122,6 +123,7 @@ function set({ run, change, settings, position, statement }: Alteration, object:
   const fixed = ['START', 'EXEMPT_OTHER_POLICIES', 'INITIALLY_SUSPENDED'].find((name) => name in settings);
   if (fixed) throw invalidProperty(fixed, keywordOf(object), statement.span);
   if ('INCREMENT' in settings && !settings.INCREMENT) throw invalidProperty('INCREMENT', 'SEQUENCE', statement.span);
+  if (settings.MANAGED_ACCESS) checkMayManage(run, object);
   const altered = change.alter(object, fieldsFor(settings, object.properties));
   if (altered.kind === 'table' && settings.CLUSTER_BY) checkClusteringKey(altered, run);
   if (altered.kind === 'user') checkUser(change, altered, settings);

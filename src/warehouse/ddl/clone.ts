@@ -25,6 +25,7 @@ import { fail, unsupported } from '../../errors/sql-error.js';
 import { timeTravelUnavailable } from '../../errors/transactions.js';
 import type { CreateObject } from '../../sql/ast/ddl.js';
 import type { PointInTime } from '../../sql/ast/query.js';
+import { checkFutureOwners, checkMayManage } from '../access/managed.js';
 import { nanosOf } from '../clock.js';
 import type { Run } from '../run.js';
 import { pointOf } from '../transactions/time-travel.js';
@@ -179,8 +180,12 @@ export async function prepareClone(
       if (source.session !== undefined) throw temporaryToPermanent();
       if (source.transient) throw transientToPermanent();
     }
+    const { rights } = run.resolver;
+    const isManaged = source.kind === 'schema' && source.managed;
+    if (isManaged ? !rights.owns(source) : settings.MANAGED_ACCESS) checkMayManage(run, source);
     const originals = family(source);
     const copier = new Copier(change, originals, positions);
+    checkFutureOwners(run, source);
     const definition = { ...copier.definition(source), ...fieldsFor(settings, source.properties), transient };
     const clone = add(definition, { id: copier.id(source.id), source });
     copyRows(change, run, source, clone, past);

@@ -6,6 +6,7 @@ import type { CatalogObject, Definition, ObjectKind } from '../../catalog/object
 import { catalogKind, writtenKeyword } from '../../compiler/object-reference.js';
 import { unsupported } from '../../errors/sql-error.js';
 import type { CreateObject } from '../../sql/ast/ddl.js';
+import { checkMayManage } from '../access/managed.js';
 import type { Outcome, Run } from '../run.js';
 import { prepareClone } from './clone.js';
 import { type Add, create, isTransient } from './create.js';
@@ -71,6 +72,7 @@ export async function createNamedObject(statement: CreateObject, run: Run): Prom
     if (kind === 'sequence' || kind === 'user' || clone) {
       throw unsupported(`CREATE OR ALTER ${writtenKeyword(statement.objectKind)}`, statement.span);
     }
+    if (existing.kind === 'schema' && settings.MANAGED_ACCESS && !existing.managed) checkMayManage(run, existing);
     const fields = fieldsFor(kind === 'schema' ? { MANAGED_ACCESS: false, ...settings } : settings);
     checkExternalAccess(change.alter(existing, fields));
   };

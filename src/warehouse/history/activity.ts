@@ -6,13 +6,14 @@ import type { Activity, StoredResult } from '../../compiler/environment.js';
 import { queryHasNoResult, resultExpired, statementNotFound } from '../../errors/session.js';
 import type { Span } from '../../errors/sql-error.js';
 import type { Frame } from '../frame.js';
-import type { QueryRecord } from './query-log.js';
+import { type QueryRecord, reaches } from './query-log.js';
 
 export const ownerRoleOf = (frame: Frame): number | undefined =>
   frame.rights === 'owner' ? frame.context.role : undefined;
 
-/** Under restricted caller's rights, only the statements of the call itself can be seen. */
+/** The user's own statements; under restricted caller's rights, only those of the call itself. */
 function isWithinReach({ session, restriction }: Frame, record: QueryRecord): boolean {
+  if (!reaches(session, record)) return false;
   if (!restriction) return true;
   let parentId: string | null | undefined = record.parentId;
   while (parentId && parentId !== restriction.callId) parentId = session.services.queries.get(parentId)?.parentId;
@@ -23,10 +24,9 @@ function isWithinReach({ session, restriction }: Frame, record: QueryRecord): bo
 export function storedResult(frame: Frame, queryId: string, span?: Span): StoredResult {
   const { session } = frame;
   const record = session.services.queries.get(queryId.toLowerCase());
-  if (record?.userId !== session.userId || record.ownerRole !== ownerRoleOf(frame) || record.endedAt === undefined) {
+  if (record?.endedAt === undefined || !isWithinReach(frame, record) || record.ownerRole !== ownerRoleOf(frame)) {
     throw statementNotFound(queryId, span);
   }
-  if (!isWithinReach(frame, record)) throw statementNotFound(queryId, span);
   if (record.result) return record.result;
   throw record.error ? queryHasNoResult(queryId, span) : resultExpired(queryId, span);
 }

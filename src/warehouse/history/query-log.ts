@@ -18,6 +18,8 @@ type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 export interface QueryRecord extends Mutable<QuerySummary> {
   readonly userId: number;
+  /** The role to which the session's access token restricts it. */
+  readonly tokenRole: number | undefined;
   readonly warehouseId: number | null;
   /** The role of the owner's rights procedure that ran the statement, if one did. */
   readonly ownerRole: number | undefined;
@@ -114,3 +116,10 @@ export class QueryLog {
     record.result = undefined;
   }
 }
+
+/** Who ran a statement, or asks about one. */
+export type Requester = Pick<QueryRecord, 'userId' | 'tokenRole'>;
+
+/** Users reach their own statements, but a token for one role reaches only those run under such a token. */
+export const reaches = (asker: Requester, runner: Requester): boolean =>
+  asker.userId === runner.userId && (asker.tokenRole === undefined || asker.tokenRole === runner.tokenRole);

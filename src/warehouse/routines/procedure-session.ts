@@ -9,7 +9,7 @@ import type { Services } from '../services.js';
 import type { Session } from '../session.js';
 
 /** What the wire protocol needs of a session. */
-export type ClientSession = Pick<Session, 'id' | 'parameters' | 'names' | 'execute' | 'close'>;
+export type ClientSession = Pick<Session, 'id' | 'requester' | 'parameters' | 'names' | 'execute' | 'close'>;
 
 export interface ProcedureSession extends ClientSession {
   readonly userId: number;
@@ -29,6 +29,7 @@ export const doorOpeners = new WeakMap<Services, (caller?: ProcedureSession) => 
 export const procedureSession = (nested: Nested): ProcedureSession => ({
   id: nested.frame.session.id,
   userId: nested.frame.session.userId,
+  requester: nested.frame.session,
   ownerRole: ownerRoleOf(nested.frame),
   get parameters() {
     return nested.frame.session.parameters;
