@@ -4,8 +4,10 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { SqlError } from '../errors/sql-error.js';
 import { execCommand } from './commands/exec.js';
+import { loadCommand } from './commands/load.js';
 import { serveCommand } from './commands/serve.js';
 import { runCommand, sqlCommand } from './commands/sql.js';
+import { testCommand } from './commands/test.js';
 
 /** A fault of the user's or of the machine gets its message alone. Only one such as a TypeError gets a stack. */
 const isExpected = (error: unknown): error is Error =>
@@ -15,7 +17,8 @@ const isExpected = (error: unknown): error is Error =>
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 
 const program = new Command('quinzee').description(manifest.description).version(manifest.version);
-for (const command of [runCommand, sqlCommand, serveCommand, execCommand]) program.addCommand(command);
+for (const command of [runCommand, sqlCommand, serveCommand, execCommand, loadCommand, testCommand])
+  program.addCommand(command);
 
 try {
   await program.parseAsync();

@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { Option } from 'commander';
 import type { ServerOptions } from '../server/server.js';
+import type { Coverage } from '../testing/coverage.js';
 import { readScript, runScript } from './script.js';
 import { openInstance, type TargetOptions } from './warehouse.js';
 
@@ -10,6 +11,7 @@ export interface ServingOptions extends TargetOptions, ServerOptions {
   readonly user: string;
   readonly password: string;
   readonly init?: string;
+  readonly counted?: Coverage | undefined;
   readonly allowUnconfined?: boolean;
 }
 
@@ -25,6 +27,7 @@ export async function whileServing<T>(options: ServingOptions, work: (port: numb
     openInstance(options, { user, password, allowUnconfined }),
     import('../server/server.js'),
   ]);
+  instance.services.onProcedureStep = options.counted?.count;
   try {
     if (init) {
       const connection = instance.connect({ localFiles: true });

@@ -14,7 +14,10 @@ const widthOf = (text: string): number => [...text.replace(/\p{M}/gu, '').replac
 export const printable = (text: string): string =>
   text.replace(/[^\P{Cc}\n]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
 
-export function textTable({ columns, rows, parameters }: Result, limit = Number.POSITIVE_INFINITY): string {
+export function textTable(
+  { columns, rows, parameters }: Pick<Result, 'columns' | 'rows' | 'parameters'>,
+  limit = Number.POSITIVE_INFINITY,
+): string {
   const formats = { ...parameters, JSON_INDENT: 0 };
   const cells = [columns.map(({ name }) => printable(name).split('\n'))];
   for (const row of eachRow(rows)) {

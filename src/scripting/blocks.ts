@@ -1,11 +1,11 @@
 /** Compiles blocks with their exception handlers, and the declaring and raising of exceptions. */
 
 import { invalidExceptionCode, nothingToRaise, otherInList, otherNotLast } from '../errors/scripting.js';
-import { fail } from '../errors/sql-error.js';
-import type { Block, ExceptionHandler, StepOf } from '../sql/ast/scripting.js';
+import { at, fail } from '../errors/sql-error.js';
+import type { Block, StepOf } from '../sql/ast/scripting.js';
 import { INTEGER, VARCHAR } from '../types/data-type.js';
 import { type Handler, Raised } from './exceptions.js';
-import { type Action, immediate, type Scope } from './scope.js';
+import { type Action, immediate, type Scope, watched } from './scope.js';
 import { compileSteps } from './steps.js';
 import { variable } from './symbols.js';
 
@@ -19,18 +19,17 @@ export const errorVariables = () => ({
   SQLSTATE: variable(VARCHAR, true),
 });
 
-function compileHandler(
-  { exceptions, continues, body, span }: ExceptionHandler,
-  isLast: boolean,
-  scope: Scope,
-): Handler {
+function compileHandler(block: Block, arm: number, scope: Scope): Handler {
+  const { exceptions, continues, body, span } = at(block.handlers, arm);
+  const isLast = arm === block.handlers.length - 1;
   const catchesOther = exceptions.some(({ name }) => name === 'OTHER');
   if (catchesOther && exceptions.length > 1) throw otherInList(span);
   if (catchesOther && !isLast) throw otherNotLast(span);
   const catches = catchesOther ? 'other' : exceptions.map((name) => scope.require('WHEN', name, 'exception'));
   const caught: { exception?: Raised } = {};
   const described = errorVariables();
-  const run = compileSteps(body, scope.nested({ caught }, described).nested(), { resumes: true });
+  const steps = compileSteps(body, scope.nested({ caught }, described).nested(), { resumes: true });
+  const run = watched(steps, { start: block.span.start, arm }, scope);
   return {
     catches,
     continues,
@@ -47,7 +46,7 @@ function compileHandler(
 export function compileBlock(block: Block, outer: Scope): Action {
   const scope = outer.nested();
   const declare = compileSteps(block.declarations, scope);
-  const handlers = block.handlers.map((handler) => compileHandler(handler, handler === block.handlers.at(-1), scope));
+  const handlers = block.handlers.map((_, arm) => compileHandler(block, arm, scope));
   const body = compileSteps(block.body, scope.guardedBy(handlers), { resumes: true });
   return function* () {
     try {

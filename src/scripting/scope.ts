@@ -3,6 +3,7 @@
 import { invalidIdentifier } from '../errors/binding.js';
 import { declaredTwice, invalidTarget } from '../errors/scripting.js';
 import type { Expr, Identifier } from '../sql/ast/expression.js';
+import type { Waypoint } from '../sql/ast/scripting.js';
 import type { DataType } from '../types/data-type.js';
 import type { TypedValue } from '../types/value.js';
 import type { Handler, Raised } from './exceptions.js';
@@ -42,6 +43,7 @@ export interface Program {
   returnType(value: Expr): DataType | undefined;
   /** Rounds of all loops so far. */
   rounds: number;
+  readonly onWaypoint: ((waypoint: Waypoint) => void) | undefined;
 }
 
 interface Surroundings {
@@ -108,4 +110,13 @@ export class Scope {
     if (kinds.some((kind) => kind === symbol.kind)) return symbol as SymbolOf<Kind>;
     throw invalidTarget(statement, kinds.map((kind) => EXPECTED[kind]).join(' or '), span);
   }
+}
+
+/** Reports the waypoint before each run of the action, if anyone is listening. */
+export function watched(action: Action, waypoint: Waypoint, { program: { onWaypoint } }: Scope): Action {
+  if (!onWaypoint) return action;
+  return () => {
+    onWaypoint(waypoint);
+    return action();
+  };
 }

@@ -1,7 +1,7 @@
 /** Snowflake Scripting: compiles a block against a host, and runs it. Expressions and SQL are left to the host. */
 
 import type { Expr } from '../sql/ast/expression.js';
-import type { Block } from '../sql/ast/scripting.js';
+import type { Block, Waypoint } from '../sql/ast/scripting.js';
 import type { DataType, Field } from '../types/data-type.js';
 import type { TypedValue, Value } from '../types/value.js';
 import { compileBlock, errorVariables } from './blocks.js';
@@ -16,6 +16,7 @@ export interface ScriptOptions {
   readonly parameters?: readonly Field[];
   /** The type to which a RETURN of this expression converts, if any. */
   returnType?(value: Expr): DataType | undefined;
+  readonly onWaypoint?: ((waypoint: Waypoint) => void) | undefined;
 }
 
 export interface Script {
@@ -28,12 +29,12 @@ export interface Script {
 export function compileScript(
   block: Block,
   host: ScriptHost,
-  { parameters = [], returnType = () => undefined }: ScriptOptions = {},
+  { parameters = [], returnType = () => undefined, onWaypoint }: ScriptOptions = {},
 ): Script {
   const status = new Status();
   const named = parameters.map(({ name, type }) => [name, variable(type)] as const);
   const builtIns = { ...status.variables, ...errorVariables(), STATEMENT_ERROR, EXPRESSION_ERROR };
-  const root = Scope.root({ host, status, jobs: new Jobs(), returnType, rounds: 0 }, builtIns);
+  const root = Scope.root({ host, status, jobs: new Jobs(), returnType, onWaypoint, rounds: 0 }, builtIns);
   const body = compileBlock(block, root.nested({}, Object.fromEntries(named)));
   const variables = named.map(([, parameter]) => parameter);
   return {

@@ -11,13 +11,13 @@ import { compileExpr, equality } from './expressions.js';
 import { wait } from './host.js';
 import { compileJump, compileLoop } from './loops.js';
 import { compileNestedProcedure } from './nested-procedures.js';
-import { type Action, immediate, type Jump, type Scope } from './scope.js';
+import { type Action, immediate, type Jump, type Scope, watched } from './scope.js';
 import { compileAwait, compileCancel, compileJob, compileSql } from './sql-steps.js';
 import { compileAssignment, compileResultSet, compileVariable } from './variables.js';
 
 /** Where `resumes`, a CONTINUE handler goes on with the next of these steps; otherwise it leaves them all. */
 export function compileSteps(steps: readonly Step[], scope: Scope, { resumes = false } = {}): Action {
-  const actions = steps.map((step) => compileStep(step, scope));
+  const actions = steps.map((step) => watched(compileStep(step, scope), { start: step.span.start }, scope));
   if (actions.length === 1 && !resumes) return at(actions, 0);
   return function* () {
     for (const action of actions) {
@@ -88,12 +88,14 @@ function compileStep(step: Step, scope: Scope): Action {
 
 function compileBranch(step: StepOf<'branch'>, scope: Scope): Action {
   const operand = step.operand && compileExpr(step.operand, scope);
-  const branches = step.branches.map(({ when, body }) => ({
+  const compileArm = (body: readonly Step[], arm: number): Action =>
+    watched(compileSteps(body, scope.nested()), { start: step.span.start, arm }, scope);
+  const branches = step.branches.map(({ when, body }, arm) => ({
     span: when.span,
     when: compileExpr(when, scope),
-    body: compileSteps(body, scope.nested()),
+    body: compileArm(body, arm),
   }));
-  const otherwise = compileSteps(step.otherwise, scope.nested());
+  const otherwise = compileArm(step.otherwise, branches.length);
   return function* () {
     const subject = operand && (yield* operand());
     for (const { span, when, body } of branches) {

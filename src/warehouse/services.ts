@@ -4,6 +4,7 @@ import type { Catalog, CatalogCommit } from '../catalog/catalog.js';
 import type { Engine } from '../engine/engine.js';
 import type { FileStore } from '../files/store.js';
 import type { WorkerPool } from '../handlers/pool.js';
+import type { Waypoint } from '../sql/ast/scripting.js';
 import { CatalogCommits } from './catalog-commits.js';
 import type { Clock } from './clock.js';
 import { QueryLog } from './history/query-log.js';
@@ -21,6 +22,8 @@ export class Services {
   readonly transactions = new Map<bigint, Transaction>();
   /** Those taken in SQL, by name. */
   readonly snapshots = new Map<string, Snapshot>();
+  /** For coverage: told when a Scripting procedure starts, and of each waypoint that it reaches. */
+  onProcedureStep: ((name: string, body: string, waypoint?: Waypoint) => void) | undefined;
   private readonly catalogCommits: CatalogCommits;
   private lastId = 0;
 

@@ -6,6 +6,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { type CoverageOptions, reportCoverage, startCoverage, withCoverageOptions } from '../coverage.js';
 import { initOption, newPassword, type ServingOptions, whileServing } from '../serving.js';
 import { dataOption } from '../warehouse.js';
 
@@ -31,10 +32,14 @@ async function runCommand([program = '', ...args]: readonly string[], env: NodeJ
   }
 }
 
-async function exec(command: readonly string[], options: Pick<ServingOptions, 'data' | 'init'>): Promise<void> {
+async function exec(
+  command: readonly string[],
+  options: Pick<ServingOptions, 'data' | 'init'> & CoverageOptions,
+): Promise<void> {
   const login = { user: 'admin', password: newPassword() };
   const { clientEnvironment } = await import('../client-environment.js');
-  process.exitCode = await whileServing({ ...options, ...login }, async (port) => {
+  const counted = await startCoverage(options, options.init ? [options.init] : []);
+  process.exitCode = await whileServing({ ...options, ...login, counted }, async (port) => {
     const home = await mkdtemp(join(tmpdir(), 'quinzee-exec-'));
     try {
       return await runCommand(command, await clientEnvironment(home, { ...login, port }));
@@ -42,9 +47,10 @@ async function exec(command: readonly string[], options: Pick<ServingOptions, 'd
       await rm(home, { recursive: true, force: true });
     }
   });
+  if (counted) await reportCoverage(counted, options);
 }
 
-export const execCommand = new Command('exec')
+export const execCommand = withCoverageOptions(new Command('exec'))
   .description('run a command whose Snowflake connections go to a throw-away server')
   .argument('<command...>', 'the command and its arguments, after --')
   .addOption(initOption())

@@ -75,3 +75,9 @@ export type Step =
   | Form<'null', unknown>;
 
 export type StepOf<Kind extends Step['kind']> = Step & { readonly kind: Kind };
+
+/** A place that a script has reached: the step at this offset, or the nth arm of its IF, CASE or EXCEPTION section. */
+export interface Waypoint {
+  readonly start: number;
+  readonly arm?: number;
+}

@@ -34,7 +34,10 @@ export async function runScriptingProcedure(
 ): Promise<ProcedureResult> {
   const { parameters, returns } = routine;
   const block = blockOf(routine);
+  const { onProcedureStep } = nested.frame.session.services;
+  onProcedureStep?.(routine.name, routine.body);
   const script = compileScript(block, hostIn(nested, {}, routine), {
+    onWaypoint: onProcedureStep && ((waypoint) => onProcedureStep(routine.name, routine.body, waypoint)),
     parameters,
     returnType: (value) => (returns.kind === 'value' && isConverted(value, block) ? returns.type : undefined),
   });
