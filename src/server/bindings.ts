@@ -1,10 +1,13 @@
 /** Reads a request's bindings, in which every value is text beside the name of its type. */
 
+import { plainValues } from '../compiler/dml/insert.js';
 import { decimalConstant } from '../compiler/values/literals.js';
 import { constant, NULL, type Typed, textConstant } from '../compiler/values/typed.js';
-import type { Binds, ExecuteOptions } from '../connection/connection.js';
+import type { Binds, ExecuteOptions, Result } from '../connection/connection.js';
 import { badRequest, invalidBindValue, unevenBatch } from '../errors/protocol.js';
 import { fail, unsupported } from '../errors/sql-error.js';
+import { Lexer } from '../sql/lexer.js';
+import { parseStatement } from '../sql/parse.js';
 import { decodeBinary } from '../types/binary.js';
 import { parseBoolean } from '../types/boolean.js';
 import {
@@ -17,6 +20,7 @@ import {
   TIMESTAMP_LTZ,
   TIMESTAMP_NTZ,
   TIMESTAMP_TZ,
+  VARCHAR,
   VARIANT,
 } from '../types/data-type.js';
 import { divideRounded, magnitude, parseDecimal } from '../types/decimal.js';
@@ -25,6 +29,7 @@ import type { TypedValue, Value } from '../types/value.js';
 import { encodeVariant, parseJson } from '../types/variant/index.js';
 import { field, isJson, type Json } from './http.js';
 import { OFFSET_BIAS } from './results/json.js';
+import { rowType } from './results/row-type.js';
 
 type Reader = (text: string) => Typed | undefined;
 
@@ -124,4 +129,23 @@ export function readBindings(bindings: Json = {}): Pick<ExecuteOptions, 'binds' 
   const uneven = columns.find(({ values }) => values.length !== size);
   if (uneven) throw unevenBatch(uneven.name, size, uneven.values.length);
   return { batch: Array.from({ length: size }, (_, index) => row(index)) };
+}
+
+export function questionMarks(text: string): number {
+  if (!text.includes('?')) return 0;
+  const lexer = new Lexer(text);
+  let count = 0;
+  for (let token = lexer.scan(0); token.kind !== 'end'; token = lexer.scan(token.end)) if (token.key === '?') count++;
+  return count;
+}
+
+/** What JDBC learns of a prepared statement. It sends a batch as arrays only if each row will insert one. */
+export function describeBindings(text: string, { statementType }: Result): Json {
+  const count = questionMarks(text);
+  const statement = count > 0 && statementType === 'insert' ? parseStatement(text) : undefined;
+  return {
+    numberOfBinds: count,
+    metaDataOfBinds: rowType(Array.from({ length: count }, () => ({ name: '', type: VARCHAR, nullable: true }))),
+    arrayBindSupported: statement?.kind === 'insert' && plainValues(statement.source) !== undefined,
+  };
 }

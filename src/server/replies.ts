@@ -47,6 +47,20 @@ const CLIENT_PARAMETERS: readonly ParameterName[] = [
   'TIME_OUTPUT_FORMAT',
 ];
 
+/** JDBC alone reads these, and fails on a large result without the first two. */
+const JDBC_PARAMETERS: readonly ParameterName[] = [
+  'CLIENT_MEMORY_LIMIT',
+  'CLIENT_RESULT_CHUNK_SIZE',
+  'CLIENT_METADATA_REQUEST_USE_CONNECTION_CTX',
+  'CLIENT_METADATA_USE_SESSION_DATABASE',
+  'CLIENT_RESULT_COLUMN_CASE_INSENSITIVE',
+  'CLIENT_TIMESTAMP_TYPE_MAPPING',
+  'JDBC_ENABLE_PUT_GET',
+  'JDBC_TREAT_DECIMAL_AS_INT',
+  'JDBC_TREAT_TIMESTAMP_NTZ_AS_UTC',
+  'JDBC_USE_SESSION_TIMEZONE',
+];
+
 export const success = (data: Json | null = null): Reply =>
   jsonReply({ success: true, code: null, message: null, data });
 
@@ -66,8 +80,11 @@ export const inProgress = (queryId: string, isAsync: boolean): Reply =>
     data: { queryId, getResultUrl: `/queries/${queryId}/result` },
   });
 
-export const clientParameters = (parameters: SessionParameters): Json[] =>
-  CLIENT_PARAMETERS.map((name) => ({ name, value: parameters[name] }));
+export function clientParameters(request: Request, parameters: SessionParameters): Json[] {
+  const isJdbc = request.header('user-agent').includes('JDBC/');
+  const names = isJdbc ? [...CLIENT_PARAMETERS, ...JDBC_PARAMETERS] : CLIENT_PARAMETERS;
+  return names.map((name) => ({ name, value: parameters[name] }));
+}
 
 /** Every driver reads JSON, and needs it for the counts of DML. Python needs Arrow for pandas. */
 export function resultFormat(request: Request, result: Result): ResultFormat {
@@ -87,7 +104,7 @@ const scriptFields = ({ children }: ScriptResult): Json => ({
 });
 
 /** All of a result but its rows. */
-export function describeResult(result: Result | ScriptResult): Json {
+export function describeResult(request: Request, result: Result | ScriptResult): Json {
   const { queryId, columns, rows, changes, statementType, parameters } = result;
   return {
     queryId,
@@ -96,7 +113,7 @@ export function describeResult(result: Result | ScriptResult): Json {
     returned: rows.count,
     statementTypeId: STATEMENT_TYPE_IDS[statementType],
     version: 1,
-    parameters: clientParameters(parameters),
+    parameters: clientParameters(request, parameters),
     stats: changes && {
       numRowsInserted: changes.inserted,
       numRowsUpdated: changes.updated,

@@ -6,24 +6,17 @@ import { asSqlError } from '../errors/engine.js';
 import { scriptFailed } from '../errors/protocol.js';
 import { batchNotSupported } from '../errors/session.js';
 import { wrongStatementCount } from '../errors/syntax.js';
-import { Lexer } from '../sql/lexer.js';
 import { type ScriptStatement, splitScript } from '../sql/split.js';
 import { VARCHAR } from '../types/data-type.js';
 import { parametersAmong } from '../types/parameters.js';
 import { historyText, type QueryLog } from '../warehouse/history/query-log.js';
 import type { ClientSession } from '../warehouse/routines/procedure-session.js';
 import type { StatementOptions } from '../warehouse/session.js';
+import { questionMarks } from './bindings.js';
 
 /** The result of several statements, which only lists their own. */
 export interface ScriptResult extends Result {
   readonly children: readonly Pick<Result, 'queryId' | 'statementType'>[];
-}
-
-function questionMarks(text: string): number {
-  const lexer = new Lexer(text);
-  let count = 0;
-  for (let token = lexer.scan(0); token.kind !== 'end'; token = lexer.scan(token.end)) if (token.key === '?') count++;
-  return count;
 }
 
 /** A client numbers `?` through the whole text, where each statement counts from 1. */
@@ -40,7 +33,7 @@ async function runEach(
   const children = [];
   let skipped = 0;
   for (const { text, line, column } of statements) {
-    const count = text.includes('?') ? questionMarks(text) : 0;
+    const count = questionMarks(text);
     const own = count ? bindsFrom(binds, skipped, count) : binds;
     skipped += count;
     try {

@@ -1,5 +1,6 @@
 /** Logging in and out, and renewing a session's token. */
 
+import { SNOWFLAKE_VERSION } from '../compiler/functions/context.js';
 import { unsupported } from '../errors/sql-error.js';
 import type { Instance } from '../warehouse/instance.js';
 import { Authenticator, type Credentials, isEnabled } from '../warehouse/login.js';
@@ -79,10 +80,11 @@ export class SessionEndpoints {
       validityInSeconds: SESSION_TOKEN_SECONDS,
       masterToken,
       masterValidityInSeconds: MASTER_TOKEN_SECONDS,
+      serverVersion: SNOWFLAKE_VERSION,
       displayUserName: this.instance.services.catalog.record(login.user)?.name,
       sessionId: session.id,
       sessionInfo: { databaseName: database, schemaName: schema, warehouseName: warehouse, roleName: role },
-      parameters: [...clientParameters(session.parameters), NEVER_STAGE_BINDINGS],
+      parameters: [...clientParameters(request, session.parameters), NEVER_STAGE_BINDINGS],
     });
   }
 
