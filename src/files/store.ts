@@ -46,6 +46,11 @@ export class FileStore {
     return folder;
   }
 
+  /** The objects that may have files. */
+  owners(): number[] {
+    return [...this.internal.keys()];
+  }
+
   /** The files under a cloud URL. */
   folderAt(url: string): Folder {
     const base = withSlash(url);

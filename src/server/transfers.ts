@@ -28,8 +28,8 @@ interface Ticket {
 
 const refusal = (status: number): Reply => ({ status, body: '' });
 
-/** The Python connector before version 5 takes a token only for HTTPS, so it is given whole URLs instead. */
-const needsUrls = (request: Request): boolean => /PythonConnector\/[0-4]\./.test(request.header('user-agent'));
+/** Given a token, the Python connector before version 5 insists on HTTPS, and JDBC on Google's own API. */
+const needsUrls = (request: Request): boolean => /PythonConnector\/[0-4]\.|JDBC\//.test(request.header('user-agent'));
 
 /** A whole URL is issued before the driver has expanded wildcards or compressed the file, which decide its name. */
 async function nameOfUpload({ local, autoCompress, sourceCompression }: Upload, arrival: Arrival): Promise<string> {

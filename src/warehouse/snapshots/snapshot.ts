@@ -2,6 +2,7 @@
 
 import { snapshotDiscarded } from '../../errors/snapshots.js';
 import type { Services } from '../services.js';
+import { saveStagedFiles } from './staged-files.js';
 import { StoredObjects } from './stored-objects.js';
 
 /** One kind of state, as it was saved. */
@@ -48,7 +49,8 @@ export class Snapshot {
   /** Saves what has been committed. It lasts as long as the process, and costs a copy of the tables in memory. */
   static take(services: Services): Promise<Snapshot> {
     return services.exclusively(
-      async () => new Snapshot(services, [await StoredObjects.save(services), saveSessions(services)]),
+      async () =>
+        new Snapshot(services, [await StoredObjects.save(services), saveStagedFiles(services), saveSessions(services)]),
     );
   }
 
