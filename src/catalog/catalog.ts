@@ -17,6 +17,7 @@ import {
   type User,
 } from './objects.js';
 import { hashPassword } from './passwords.js';
+import { type DynamicTable, hasLapsed, isDynamic } from './pipelines.js';
 import { CREATE_STORE, readStore, type Storage, writeStore } from './store.js';
 
 export interface CatalogOptions {
@@ -61,6 +62,8 @@ export class Catalog {
   private readonly byName = new Map<string, readonly CatalogObject[]>();
   private readonly byParent = new Map<number, Map<number, CatalogObject>>();
   private readonly roles = new Set<CatalogObject>();
+  /** Streams, tasks, pipes and dynamic tables. */
+  private readonly pipelines = new Set<CatalogObject>();
   private readonly temporary = new Set<CatalogObject>();
   /** In the order of dropping. */
   private readonly dropped = new Set<CatalogObject>();
@@ -135,8 +138,11 @@ export class Catalog {
     });
   }
 
-  /** Removes the dropped objects whose retention time has passed. */
+  /** Removes the dropped objects whose retention time has passed, and lets go of the streams that are stale. */
   purgeExpired(change: Change): void {
+    for (const stream of this.ofKind('stream')) {
+      if (!stream.lapsed && hasLapsed(this, stream, change.now)) change.update(stream, { lapsed: true });
+    }
     for (const object of this.dropped) if (this.hasExpired(object, change.now)) change.purge(object);
   }
 
@@ -195,6 +201,15 @@ export class Catalog {
   /** Every record, dropped or not. */
   all(): Iterable<CatalogObject> {
     return this.byId.values();
+  }
+
+  /** Every one in the account, even in a dropped schema. */
+  ofKind<Kind extends 'stream' | 'task' | 'pipe'>(kind: Kind): ObjectOf<Kind>[] {
+    return [...this.pipelines].filter((object): object is ObjectOf<Kind> => object.kind === kind);
+  }
+
+  dynamicTables(): DynamicTable[] {
+    return [...this.pipelines].filter(isDynamic);
   }
 
   allRoles(): CatalogObject[] {
@@ -265,6 +280,7 @@ export class Catalog {
     if (object.droppedAt === undefined) this.byName.set(key, [...(this.byName.get(key) ?? NONE), object]);
     else this.dropped.add(object);
     if (object.session !== undefined) this.temporary.add(object);
+    if (['stream', 'task', 'pipe'].includes(object.kind) || isDynamic(object)) this.pipelines.add(object);
     if (isRole(object)) {
       this.roles.add(object);
       this.reachable.clear();
@@ -282,6 +298,7 @@ export class Catalog {
     else this.byName.delete(key);
     this.dropped.delete(object);
     this.temporary.delete(object);
+    this.pipelines.delete(object);
     if (this.roles.delete(object)) this.reachable.clear();
   }
 }

@@ -7,7 +7,7 @@ import type { CatalogObject, ObjectKind } from './objects.js';
 export type Footprint = ReadonlySet<number | string> | undefined;
 
 /** Planning a change to one of these depends on no change to another. */
-const SELF_CONTAINED: readonly ObjectKind[] = ['table', 'view', 'sequence', 'function', 'procedure'];
+const SELF_CONTAINED: readonly ObjectKind[] = ['table', 'view', 'stream', 'sequence', 'function', 'procedure'];
 
 const nameOf = ({ parent, name }: CatalogObject): string => `${parent} ${name}`;
 

@@ -1,6 +1,7 @@
 /** One description for each kind of object: where it lives, what may be granted on it, and its properties. */
 
 import type { CatalogObject, ObjectKind } from './objects.js';
+import { pipelineKinds, TASK_DEFAULTS } from './pipeline-kinds.js';
 
 /** `name` takes an identifier, `count` no negative number, and `digits` an integer of any size; a list holds the words that are allowed. */
 export type PropertyType = 'text' | 'name' | 'integer' | 'count' | 'digits' | 'boolean' | 'list' | readonly string[];
@@ -49,8 +50,8 @@ const WAREHOUSE_SIZES = [
 ];
 
 /** Types that have no entry of their own, and on which set-up scripts grant CREATE all the same. */
-const ALSO_CREATED = `ALERT, DYNAMIC TABLE, EVENT TABLE, EXTERNAL TABLE, ICEBERG TABLE,
-  MATERIALIZED VIEW, PIPE, STREAM, STREAMLIT, TAG, TASK`.split(/,\s+/);
+const ALSO_CREATED = `ALERT, EVENT TABLE, EXTERNAL TABLE, ICEBERG TABLE,
+  MATERIALIZED VIEW, STREAMLIT, TAG`.split(/,\s+/);
 
 const ROW_PRIVILEGES = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'TRUNCATE', 'REFERENCES'];
 
@@ -61,7 +62,11 @@ const routine = (keyword: string): KindDescription => ({
   properties: { ...LOGGING, SECURE: 'boolean', EXTERNAL_ACCESS_INTEGRATIONS: 'list', SECRETS: 'list' },
 });
 
-export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
+/** A dynamic table is a table with a description of its own. */
+export type DescribedKind = ObjectKind | 'dynamicTable';
+
+export const KINDS: Readonly<Record<DescribedKind, KindDescription>> = {
+  ...pipelineKinds(LOGGING, { ...STORAGE, CLUSTER_BY: 'text' }),
   account: {
     keyword: 'ACCOUNT',
     parent: 'account',
@@ -81,13 +86,13 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
       'MONITOR EXECUTION',
       'MONITOR USAGE',
     ],
-    properties: { ...STORAGE, ...LOGGING, ...PYTHON },
+    properties: { ...STORAGE, ...LOGGING, ...PYTHON, ...TASK_DEFAULTS },
   },
   database: {
     keyword: 'DATABASE',
     parent: 'account',
     privileges: ['MODIFY', 'MONITOR', 'USAGE'],
-    properties: { ...STORAGE, ...LOGGING, ...PYTHON },
+    properties: { ...STORAGE, ...LOGGING, ...PYTHON, ...TASK_DEFAULTS },
     alteredWith: 'MODIFY',
     restorable: true,
   },
@@ -101,7 +106,7 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
       'USAGE',
       ...ALSO_CREATED.map((type) => `CREATE ${type}`),
     ],
-    properties: { ...STORAGE, ...LOGGING, ...PYTHON, MANAGED_ACCESS: 'boolean' },
+    properties: { ...STORAGE, ...LOGGING, ...PYTHON, ...TASK_DEFAULTS, MANAGED_ACCESS: 'boolean' },
     alteredWith: 'MODIFY',
     restorable: true,
   },
@@ -208,9 +213,17 @@ export const KINDS: Readonly<Record<ObjectKind, KindDescription>> = {
 
 export const namespaceOf = (kind: ObjectKind): ObjectKind => KINDS[kind].namespace ?? kind;
 
+interface Variety {
+  readonly kind: ObjectKind;
+  readonly materialized?: boolean;
+  readonly dynamic?: unknown;
+}
+
+export const describedKind = ({ kind, dynamic }: Variety): DescribedKind => (dynamic ? 'dynamicTable' : kind);
+
 /** The type of an object as GRANT and CREATE spell it. */
-export const keywordOf = (object: { readonly kind: ObjectKind; readonly materialized?: boolean }): string =>
-  object.materialized ? 'MATERIALIZED VIEW' : KINDS[object.kind].keyword;
+export const keywordOf = (object: Variety): string =>
+  object.materialized ? 'MATERIALIZED VIEW' : KINDS[describedKind(object)].keyword;
 
 /** A keyword as it starts a sentence: `Database role`. */
 export const titled = (keyword: string): string => keyword.charAt(0) + keyword.slice(1).toLowerCase();
@@ -218,7 +231,7 @@ export const titled = (keyword: string): string => keyword.charAt(0) + keyword.s
 export const titleOf = (object: CatalogObject): string => titled(keywordOf(object));
 
 /** Every privilege that can be granted on the kind, ownership aside. */
-export const privilegesOf = (kind: ObjectKind): string[] => [
+export const privilegesOf = (kind: DescribedKind): string[] => [
   ...KINDS[kind].privileges,
   ...Object.values(KINDS)
     .filter(({ parent, keyword }) => parent === kind && keyword !== 'ACCOUNT')

@@ -4,6 +4,7 @@ import type { DataType, Field } from '../types/data-type.js';
 import type { AccessToken } from './access-tokens.js';
 import type { CallerGrant } from './caller-grants.js';
 import type { ExternalAccessObject } from './external-access.js';
+import type { Derivation, Pipe, Stream, Task } from './pipelines.js';
 import type { Policy, PolicyUse } from './policies.js';
 
 export type PropertyValue = string | number | boolean | readonly PropertyValue[] | Properties;
@@ -128,6 +129,7 @@ export interface Table extends ObjectBase {
   /** The highest column id ever used, so that a dropped column's id is not given out again. */
   readonly lastColumnId: number;
   readonly constraints: readonly Constraint[];
+  readonly dynamic?: Derivation;
   readonly policies?: readonly PolicyUse[];
   readonly transient?: boolean;
 }
@@ -204,6 +206,9 @@ export type CatalogObject =
   | Sequence
   | ExternalAccessObject
   | Routine
+  | Stream
+  | Task
+  | Pipe
   | Policy
   | Stage
   | FileFormat;

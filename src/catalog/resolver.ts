@@ -19,6 +19,7 @@ import {
   type Table,
   type View,
 } from './objects.js';
+import type { Stream } from './pipelines.js';
 import type { Policy } from './policies.js';
 import { Rights } from './rights.js';
 
@@ -119,8 +120,8 @@ export class Resolver {
     return this.catalog.path(object);
   }
 
-  /** A table or view on which the roles hold the privilege. Only reading follows the search path. */
-  relation(parts: readonly string[], span: Span, privilege = 'SELECT'): Table | View {
+  /** A table, view or stream on which the roles hold the privilege. Only reading follows the search path. */
+  relation(parts: readonly string[], span: Span, privilege = 'SELECT'): Table | View | Stream {
     const lookup = { span, action: privilege };
     const reading = privilege === 'SELECT';
     const schemas = reading && parts.length === 1 ? this.searchPath : [this.container('table', parts, lookup)];
@@ -129,7 +130,7 @@ export class Resolver {
       const found = this.visible(schema.id, 'table', name)[0];
       if (!found) continue;
       this.rights.require(found, privilege, span);
-      return found as Table | View;
+      return found as Table | View | Stream;
     }
     const qualifier = parts.length > 1 ? schemas.flatMap((schema) => this.path(schema)) : [];
     throw doesNotExist(reading ? 'Object' : 'Table', formatName([...qualifier, name]), span);

@@ -22,6 +22,7 @@ export const writtenKeyword = (kind: WrittenKind): string => kind.replace(/[A-Z]
 
 export function catalogKind(kind: WrittenKind, span?: Span): ObjectKind {
   if (kind === 'materializedView') return 'view';
+  if (kind === 'dynamicTable') return 'table';
   return kind in KINDS ? (kind as ObjectKind) : fail(unsupported(writtenKeyword(kind), span));
 }
 

@@ -4,7 +4,8 @@ import type { StoredResult } from '../compiler/environment.js';
 import type { Statement } from '../sql/ast/statement.js';
 import type { SessionParameters } from '../types/parameters.js';
 import type { Frame } from './frame.js';
-import type { NestedOptions } from './run.js';
+import type { NestedOptions, Outcome } from './run.js';
+import type { StatementRun } from './statement-run.js';
 
 export interface Request extends NestedOptions {
   readonly text: string;
@@ -14,6 +15,8 @@ export interface Request extends NestedOptions {
   readonly piped?: readonly StoredResult[] | undefined;
   /** PUT and GET may use this machine's files. No statement that this one runs inherits that. */
   readonly localFiles?: boolean | undefined;
+  /** Runs in place of the statement's handler, for work that no SQL asks for. */
+  readonly handle?: ((run: StatementRun) => Promise<Outcome>) | undefined;
   /** The signal of the statement that runs this one. */
   readonly parentSignal?: AbortSignal | undefined;
 }

@@ -1,6 +1,7 @@
 /** What a session remembers between statements, and how it ends. */
 
 import { ACCOUNT, type Properties } from '../catalog/objects.js';
+import type { RunningTask } from '../compiler/pipelines.js';
 import { sessionEnded } from '../errors/session.js';
 import { DEFAULT_PARAMETERS, parametersAmong, type SessionParameters } from '../types/parameters.js';
 import type { TypedValue } from '../types/value.js';
@@ -33,12 +34,14 @@ export class SessionState {
   /** What ALTER SESSION has set. It is replaced, never changed in place. */
   ownParameters: Partial<SessionParameters> = {};
   lastTransactionId: bigint | undefined;
+  task: RunningTask | undefined;
   private layers: Layers | undefined;
   private readonly running = new Set<Promise<unknown>>();
   private closing: Promise<void> | undefined;
 
   constructor(
     readonly services: Services,
+    /** In a session that the scheduler has opened, the role that it acts for. */
     readonly userId: number,
     readonly client: string,
     context: Context,
@@ -60,7 +63,8 @@ export class SessionState {
   }
 
   get userName(): string {
-    return this.services.catalog.record(this.userId)?.name ?? '';
+    const user = this.services.catalog.record(this.userId);
+    return user && user.kind !== 'user' ? 'SYSTEM' : (user?.name ?? '');
   }
 
   get tokenRole(): number | undefined {

@@ -1,4 +1,4 @@
-/** Binds a name in FROM: a CTE, table or view. */
+/** Binds a name in FROM: a CTE, table, view or stream. */
 
 import type { Table } from '../../catalog/objects.js';
 import { type Sql, sql } from '../../engine/sql.js';
@@ -9,6 +9,7 @@ import { NULL_TYPE } from '../../types/data-type.js';
 import type { Moment, StoredResult } from '../environment.js';
 import { informationSchemaView } from '../information-schema/index.js';
 import { isConstant } from '../values/typed.js';
+import { bindChanges, bindStream } from './changes.js';
 import { bindExpr } from './expression.js';
 import { nameParts } from './names.js';
 import { withPolicies } from './policies.js';
@@ -36,15 +37,17 @@ export function tableRelation(
   return aliased(withPolicies({ ...relation, rowId, stored: relation.columns }, table, scope), alias);
 }
 
+const MOMENT_KINDS = ['timestamp', 'offset', 'statement', 'stream'] as const;
+
 export function bindMoment({ before, argument, span }: PointInTime, scope: Scope): Moment {
-  const kind = argument.name?.toLowerCase();
-  if (kind !== 'timestamp' && kind !== 'offset' && kind !== 'statement') throw misplaced(argument.name ?? 'AT', span);
+  const kind = MOMENT_KINDS.find((name) => name === argument.name?.toLowerCase());
+  if (!kind || (kind === 'stream' && before)) throw misplaced(argument.name ?? 'AT', span);
   const point = bindExpr(argument.value, scope);
   if (!isConstant(point)) throw argumentNotConstant(1, before ? 'BEFORE' : 'AT', span);
   return { before, kind, value: { type: point.type, value: point.constant } };
 }
 
-function bindNamed({ name, at: point, span }: TableReference, scope: Scope): Relation {
+function bindNamed({ name, at: point, changes, span }: TableReference, scope: Scope): Relation {
   const { env, compilation } = scope;
   const parts = nameParts(name, env);
   const word = parts.length === 1 ? at(parts, 0) : '';
@@ -55,10 +58,18 @@ function bindNamed({ name, at: point, span }: TableReference, scope: Scope): Rel
   const metadata = informationSchemaView(parts, env, span);
   if (metadata) return storedRelation(metadata, parts, scope);
   const object = env.resolver.relation(parts, span);
+  if (object.kind === 'stream') {
+    if (point) throw unsupported('Time Travel on a stream', point.span);
+    return bindStream(object, true, scope, span);
+  }
+  if (changes && point) return bindChanges(object, changes, point, scope);
   if (object.kind === 'table')
     return tableRelation(object, undefined, scope, point && env.scanAt(object, bindMoment(point, scope), point.span));
-  if (point) throw unsupported('Time Travel on a view', point.span);
-  return viewRelation(object, scope, span);
+  if (!point) return viewRelation(object, scope, span);
+  // The view is as it is defined now, over its tables as they were.
+  const moment = bindMoment(point, scope);
+  const scan = (table: Table): Sql => env.scanAt(table, moment, point.span);
+  return viewRelation(object, scope.with({ env: { ...env, scan } }), span);
 }
 
 export const bindTable = (reference: TableReference, scope: Scope): Relation =>

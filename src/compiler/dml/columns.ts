@@ -29,7 +29,7 @@ export function targetTable(
   env: Environment,
 ): Table {
   const target = env.resolver.relation(nameParts(name, env), name.span, at(privileges, 0));
-  if (target.kind !== 'table') throw notATable(keyword, name.span);
+  if (target.kind !== 'table' || target.dynamic) throw notATable(keyword, name.span);
   for (const privilege of privileges) env.resolver.rights.require(target, privilege, name.span);
   return target;
 }

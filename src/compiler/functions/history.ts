@@ -40,8 +40,8 @@ const COLUMNS: Layout<QuerySummary> = {
   PARENT_QUERY_ID: (query) => query.parentId,
 };
 
-const setting = (name: string, base: Param) => optional(named(name, fixed(base)));
-const timestamp = param('TIMESTAMP_LTZ', ['timestamp_ltz'], ['text', 'date', ...TIMESTAMP_KINDS], TIMESTAMP_LTZ);
+export const setting = (name: string, base: Param) => optional(named(name, fixed(base)));
+export const timestamp = param('TIMESTAMP_LTZ', ['timestamp_ltz'], ['text', 'date', ...TIMESTAMP_KINDS], TIMESTAMP_LTZ);
 
 const RANGE = [
   setting('END_TIME_RANGE_START', timestamp),
@@ -53,6 +53,17 @@ const RANGE = [
 const nanosOf = (bound: Typed | undefined): bigint | undefined =>
   (bound?.constant as Timestamp | null | undefined)?.nanos;
 
+export function resultLimit(argument: Typed | undefined, site: CallSite): number {
+  const limit = (argument?.constant ?? DEFAULT_LIMIT) as bigint;
+  if (limit < 1n || limit > MAX_LIMIT) throw invalidArgument(site.name, String(limit), site.span);
+  return Number(limit);
+}
+
+export function listed<T>(layout: Layout<T>, items: readonly T[], { env }: CallSite): TableResult {
+  const result = tabulate(layout, items, env);
+  return { columns: result.columns, sql: sql`SELECT * FROM ${env.relation(result)}` };
+}
+
 /** The latest queries first. One that is running ends after any time. */
 function history(
   range: readonly (Typed | undefined)[],
@@ -60,16 +71,13 @@ function history(
   keep: (query: QuerySummary) => boolean,
 ): TableResult {
   const [start, end] = [nanosOf(range[0]), nanosOf(range[1])];
-  const limit = (range[2]?.constant ?? DEFAULT_LIMIT) as bigint;
-  if (limit < 1n || limit > MAX_LIMIT) throw invalidArgument(site.name, String(limit), site.span);
   const isInRange = ({ endedAt }: QuerySummary): boolean => {
     if (endedAt === undefined) return end === undefined;
     const nanos = BigInt(endedAt) * NANOS_PER_MILLISECOND;
     return nanos >= (start ?? nanos) && nanos <= (end ?? nanos);
   };
   const queries = site.env.activity.queries().filter((query) => keep(query) && isInRange(query));
-  const result = tabulate(COLUMNS, queries.slice(-Number(limit)).reverse(), site.env);
-  return { columns: result.columns, sql: sql`SELECT * FROM ${site.env.relation(result)}` };
+  return listed(COLUMNS, queries.slice(-resultLimit(range[2], site)).reverse(), site);
 }
 
 const nameIn = (argument: Typed | undefined): string | undefined =>

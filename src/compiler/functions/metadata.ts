@@ -18,7 +18,7 @@ import { type CallSite, type Entry, scalar, tableFunction } from './entry.js';
 import { array, boolean, fixed, named, optional, text } from './params.js';
 
 const DEFINED = wordSet(
-  'DATABASE SCHEMA TABLE VIEW SEQUENCE FUNCTION PROCEDURE WAREHOUSE FILE_FORMAT PIPE STREAM TASK',
+  'DATABASE SCHEMA TABLE VIEW SEQUENCE FUNCTION PROCEDURE WAREHOUSE FILE_FORMAT DYNAMIC_TABLE PIPE STREAM TASK',
 );
 
 /** The name is written as it would be after DESCRIBE, with a routine's argument types. */

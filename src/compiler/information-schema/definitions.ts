@@ -13,6 +13,7 @@ import {
   type View,
   type Warehouse,
 } from '../../catalog/objects.js';
+import { isDynamic } from '../../catalog/pipelines.js';
 import { isPolicy, maskOn, rowAccessOn } from '../../catalog/policies.js';
 import { insufficientPrivileges } from '../../errors/catalog.js';
 import { unsupported } from '../../errors/sql-error.js';
@@ -33,6 +34,7 @@ import {
   showsDefinition,
   typeWithCollation,
 } from './facts.js';
+import { dynamicTableText, pipeText, streamText, taskText } from './pipeline-facts.js';
 import { policyClause, policyText } from './policies.js';
 
 interface Writer {
@@ -183,7 +185,18 @@ function warehouseText(warehouse: Warehouse): string {
   return `create or replace warehouse ${quoteIfNeeded(warehouse.name)}\nwith\n${lines.join('\n')}\n;`;
 }
 
-const IN_SCHEMA = ['maskingPolicy', 'rowAccessPolicy', 'sequence', 'table', 'view', 'function', 'procedure'] as const;
+const IN_SCHEMA = [
+  'maskingPolicy',
+  'rowAccessPolicy',
+  'sequence',
+  'table',
+  'view',
+  'function',
+  'procedure',
+  'stream',
+  'pipe',
+  'task',
+] as const;
 
 function containerText(container: Database | Schema, writer: Writer): string {
   const { resolver } = writer.env;
@@ -206,13 +219,19 @@ function containerText(container: Database | Schema, writer: Writer): string {
 const isReadable = (object: CatalogObject, env: Environment): boolean =>
   isPolicy(object)
     ? env.resolver.rights.mayApply(object)
-    : !('body' in object || 'query' in object) || showsDefinition(object, env);
+    : object.kind === 'task' || !('body' in object || 'query' in object) || showsDefinition(object, env);
 
 export function definitionOf(object: CatalogObject, writer: Writer): string {
   if (!isReadable(object, writer.env)) throw insufficientPrivileges(keywordOf(object), object.name);
   switch (object.kind) {
     case 'table':
-      return tableText(object, writer);
+      return isDynamic(object) ? dynamicTableText(object, nameIn(object, writer)) : tableText(object, writer);
+    case 'stream':
+      return streamText(object, nameIn(object, writer), writer.env);
+    case 'task':
+      return taskText(object, nameIn(object, writer), writer.env);
+    case 'pipe':
+      return pipeText(object, nameIn(object, writer));
     case 'view':
       return viewText(object, writer);
     case 'sequence': {

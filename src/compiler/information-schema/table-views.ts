@@ -1,6 +1,7 @@
 /** The views of INFORMATION_SCHEMA about tables, views, their columns and their keys. */
 
 import type { CatalogObject, View } from '../../catalog/objects.js';
+import { isDynamic } from '../../catalog/pipelines.js';
 import { baseTypeName, type DataType } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
 import {
@@ -78,7 +79,7 @@ const TABLES = systemView('The tables defined in this database', countedRelation
   COMMENT: commentOf,
   IS_TEMPORARY: (item) => yesNo(item.session !== undefined),
   IS_ICEBERG: 'NO',
-  IS_DYNAMIC: 'NO',
+  IS_DYNAMIC: (relation) => yesNo(isDynamic(relation)),
   IS_IMMUTABLE: 'NO',
   IS_HYBRID: 'NO',
 });

@@ -26,6 +26,8 @@ export type ObjectKind =
   | 'rowAccessPolicy'
   | 'stage'
   | 'fileFormat'
+  | 'dynamicTable'
+  | 'pipe'
   | 'stream'
   | 'task';
 

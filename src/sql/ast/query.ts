@@ -77,11 +77,18 @@ export interface PointInTime extends Node {
   readonly argument: Argument;
 }
 
+/** `CHANGES (INFORMATION => …)`, which starts at its table's AT or BEFORE. */
+export interface Changes extends Node {
+  readonly appendOnly: boolean;
+  readonly end?: PointInTime;
+}
+
 /** Also `TABLE('name')` and `TABLE($name)`, whose name is an IDENTIFIER. */
 export interface TableReference extends Node {
   readonly kind: 'table';
   readonly name: ObjectName;
   readonly at?: PointInTime;
+  readonly changes?: Changes;
   readonly alias?: Alias;
 }
 

@@ -5,6 +5,7 @@ import type { DdlStatement, ObjectKind, ObjectReference, Property } from './ddl.
 import type { DmlStatement } from './dml.js';
 import type { Expr, Form, Identifier, ObjectName } from './expression.js';
 import type { FileStatement } from './files.js';
+import type { PipelineStatement } from './pipelines.js';
 import type { Query } from './query.js';
 import type { RoutineStatement } from './routine.js';
 import type { Block } from './scripting.js';
@@ -44,6 +45,7 @@ export type Show = Form<
     like?: string;
     scope?: ShowScope;
     startsWith?: string;
+    rootOnly?: boolean;
     limit?: number;
     /** `LIMIT n FROM 'name'`. */
     from?: string;
@@ -70,6 +72,7 @@ export type Statement =
   | Query
   | DmlStatement
   | DdlStatement
+  | PipelineStatement
   | FileStatement
   | AccessStatement
   | RoutineStatement

@@ -1,14 +1,14 @@
 /** ALTER, DROP, UNDROP and COMMENT, for every kind of object. */
 
-import type { Alter, AlterAction, Comment, Drop, ObjectKind, ObjectReference, Undrop } from '../ast/ddl.js';
-import type { FileStatement } from '../ast/files.js';
-import type { AlterSession } from '../ast/statement.js';
+import type { AlterAction, Comment, Drop, ObjectKind, ObjectReference, Undrop } from '../ast/ddl.js';
+import type { AlterSession, Statement } from '../ast/statement.js';
 import { dropBehavior, tableActions } from './alter-table.js';
 import { expression } from './expression.js';
 import { refreshStage } from './files.js';
 import { dottedName, ifExists, objectName } from './names.js';
 import { objectKind, objectReference } from './object-kinds.js';
 import { identifier, type Parser } from './parser.js';
+import { pipelineAlteration } from './pipelines.js';
 import { clusterBy, flag, properties, propertyNames, setProperties } from './properties.js';
 import { executeAs } from './routine.js';
 
@@ -59,20 +59,19 @@ function alteredObject(p: Parser, kind: ObjectKind): ObjectReference {
   return { objectKind: kind, name: { kind: 'name', parts: [], span }, span };
 }
 
-export function alter(p: Parser): FileStatement | Alter | AlterSession {
+export function alter(p: Parser): Statement {
   const start = p.advance();
   if (p.accept('SESSION')) return { ...alterSession(p), span: p.span(start) };
   const kind = objectKind(p, 'ALTER');
-  if (kind === 'stream' || kind === 'task') {
-    p.refuse(p.textFrom(start).toUpperCase(), start);
-  }
   const refresh = kind === 'stage' && refreshStage(p, start);
   if (refresh) return refresh;
   const lenient = ifExists(p);
   const object = alteredObject(p, kind);
+  const particular = pipelineAlteration(p, start, { object, ifExists: lenient });
+  if (particular) return particular;
   p.refuseAny(REFUSED_ACTIONS, 'ALTER … ');
   const action = (kind === 'user' ? tokenAction(p) : undefined) ?? generalAction(p);
-  const isRelation = kind === 'table' || kind === 'view' || kind === 'materializedView';
+  const isRelation = ['table', 'dynamicTable', 'view', 'materializedView'].includes(kind);
   const actions = action ? [action] : isRelation ? tableActions(p) : p.fail();
   return { kind: 'alter', object, ifExists: lenient, actions, span: p.span(start) };
 }

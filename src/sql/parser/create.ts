@@ -19,6 +19,7 @@ import { pointInTime } from './from.js';
 import { ifNotExists, objectName } from './names.js';
 import { objectKind } from './object-kinds.js';
 import { identifier, type Parser } from './parser.js';
+import { createDynamicTable, createPipe, createStream, createTask } from './pipelines.js';
 import { addProperty, flag, property, refuseGovernance } from './properties.js';
 import { query } from './query.js';
 import { routineDefinition } from './routine.js';
@@ -32,7 +33,7 @@ const LIFETIMES = {
 } as const;
 
 /** Gathers the parts of a CREATE that every kind shares, which may come before, between and after its own. */
-class Creation {
+export class Creation {
   copyGrants = false;
   rowAccess: RowAccessUse | undefined;
   readonly properties: Property[] = [];
@@ -86,11 +87,14 @@ export function create(p: Parser): Statement {
   p.refuseAny(['READ ONLY'], 'CREATE … ');
   const kindStart = p.token;
   const kind = objectKind(p, 'CREATE');
-  const keeps = ifNotExists(p);
+  const keepsFirst = ifNotExists(p);
+  const name = objectName(p);
+  // Snowpark writes the clause after the name.
+  const keeps = keepsFirst || ifNotExists(p);
   if (keeps && replacing) throw incompatibleOptions('IF NOT EXISTS', `OR ${replacing}`, p.span(start));
   if ((recursive && kind !== 'view') || (aggregate && kind !== 'function')) p.fail(kindStart);
   const existing = replacing ? ({ REPLACE: 'replace', ALTER: 'alter' } as const)[replacing] : keeps ? 'keep' : 'fail';
-  const creation = new Creation(p, start, { name: objectName(p), existing, lifetime, secure });
+  const creation = new Creation(p, start, { name, existing, lifetime, secure });
   if (p.is('CLONE')) return createObject(p, creation, kind);
   switch (kind) {
     case 'table':
@@ -106,9 +110,15 @@ export function create(p: Parser): Statement {
       const { copyGrants, definition } = routineDefinition(p);
       return { ...creation.head(), ...definition, kind: 'createRoutine', objectKind: kind, aggregate, copyGrants };
     }
-    case 'account':
     case 'stream':
+      return createStream(p, creation);
     case 'task':
+      return createTask(p, creation);
+    case 'dynamicTable':
+      return createDynamicTable(p, creation);
+    case 'pipe':
+      return createPipe(p, creation);
+    case 'account':
       return p.refuse(`CREATE ${kindStart.key}`, start);
     default:
       return createObject(p, creation, kind);

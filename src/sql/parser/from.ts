@@ -78,7 +78,7 @@ function tableFactor(p: Parser): TableExpr {
     if (p.accept('PIVOT')) source = pivot(p, source, start);
     else if (p.accept('UNPIVOT')) source = unpivot(p, source, start);
     else if (p.acceptAny('SAMPLE', 'TABLESAMPLE')) source = sample(p, source, start);
-    else if (p.is('MATCH_RECOGNIZE') || p.is('CHANGES') || p.is('RESAMPLE')) p.refuse(p.token.key);
+    else if (p.is('MATCH_RECOGNIZE') || p.is('RESAMPLE')) p.refuse(p.token.key);
     else return source;
   }
 }
@@ -165,15 +165,31 @@ export function tableName(p: Parser): ObjectName {
 export function tableReference(p: Parser): TableReference {
   const start = p.token;
   const name = tableName(p);
-  const early = pointInTime(p);
+  const early = past(p);
   const alias = tableAlias(p);
-  return { kind: 'table', name, alias, at: early ?? pointInTime(p), span: p.span(start) };
+  return { kind: 'table', name, alias, ...(early.at ? early : past(p)), span: p.span(start) };
 }
 
+/** AT or BEFORE, alone or between CHANGES and its END. */
+function past(p: Parser): Pick<TableReference, 'at' | 'changes'> {
+  const start = p.token;
+  if (!p.accept('CHANGES', '(')) return { at: pointInTime(p) };
+  p.expect('INFORMATION', '=>');
+  const appendOnly = p.choose({ DEFAULT: false, APPEND_ONLY: true }) ?? p.fail();
+  p.expect(')');
+  const at = pointInTime(p) ?? p.fail();
+  const end = p.is('END', '(') ? momentAfter(p, p.advance()) : undefined;
+  return { at, changes: { appendOnly, end, span: p.span(start) } };
+}
+
+const momentAfter = (p: Parser, keyword: Token): PointInTime => ({
+  before: keyword.key === 'BEFORE',
+  argument: p.parenthesized(argument),
+  span: p.span(keyword),
+});
+
 export function pointInTime(p: Parser): PointInTime | undefined {
-  if (!p.is('AT', '(') && !p.is('BEFORE', '(')) return undefined;
-  const start = p.advance();
-  return { before: start.key === 'BEFORE', argument: p.parenthesized(argument), span: p.span(start) };
+  return p.is('AT', '(') || p.is('BEFORE', '(') ? momentAfter(p, p.advance()) : undefined;
 }
 
 /** A column of the source, whose qualifier adds nothing. */

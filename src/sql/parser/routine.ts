@@ -96,7 +96,7 @@ export function callProcedure(p: Parser): CallProcedure {
 
 export function execute(p: Parser): FileStatement | ExecuteImmediate {
   const start = p.advance();
-  p.refuseAny(['TASK', 'ALERT', 'NOTEBOOK', 'DBT PROJECT', 'JOB SERVICE'], 'EXECUTE ');
+  p.refuseAny(['ALERT', 'NOTEBOOK', 'DBT PROJECT', 'JOB SERVICE'], 'EXECUTE ');
   p.expect('IMMEDIATE');
   if (p.accept('FROM')) return executeFile(p, start);
   const source = expression(p);

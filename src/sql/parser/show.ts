@@ -14,7 +14,7 @@ const OTHER_SUBJECTS = `OBJECTS, COLUMNS, PARAMETERS, VARIABLES, TRANSACTIONS, L
   IMPORTED KEYS, EXPORTED KEYS, USER FUNCTIONS, USER PROCEDURES, BUILTIN FUNCTIONS, BUILTIN PROCEDURES,
   USER PROGRAMMATIC ACCESS TOKENS, USER PATS, REGIONS, INDEXES`.split(/,\s+/);
 
-const AFTER_SCOPE = wordSet('LIMIT STARTS');
+const AFTER_SCOPE = wordSet('LIMIT ROOT STARTS');
 
 function scope(p: Parser): ShowScope {
   if (p.accept('SESSION')) return { objectKind: 'session' };
@@ -40,10 +40,11 @@ export function show(p: Parser): Statement {
   const like = p.after('LIKE', stringValue);
   const within = p.acceptAny('IN', 'FOR') && scope(p);
   const startsWith = p.after('STARTS WITH', stringValue);
+  const rootOnly = subject === 'TASKS' && p.accept('ROOT', 'ONLY');
   const limit = p.after('LIMIT', count);
   const from = limit === undefined ? undefined : p.after('FROM', stringValue);
   if (p.is('WITH', 'PRIVILEGES')) p.refuse('SHOW … WITH PRIVILEGES');
-  const filters = { terse, history, like, scope: within, startsWith, limit, from };
+  const filters = { terse, history, like, scope: within, startsWith, rootOnly, limit, from };
   return {
     kind: 'show',
     subject: subject.toLowerCase(),

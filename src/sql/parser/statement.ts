@@ -11,6 +11,7 @@ import { expression } from './expression.js';
 import { copy, listFiles, transferFiles } from './files.js';
 import { objectName, stringOrPlaceholder } from './names.js';
 import { identifier, isString, type Parser, type Rule } from './parser.js';
+import { executeTask } from './pipelines.js';
 import { query } from './query.js';
 import { atAnonymousProcedure, callProcedure, execute } from './routine.js';
 import { atBlock, block } from './scripting.js';
@@ -67,7 +68,7 @@ function ruleFor({ key }: Token): Rule<Statement> | undefined {
     case 'CALL':
       return callProcedure;
     case 'EXECUTE':
-      return (p) => (p.is('EXECUTE', 'USING') ? policyContext(p) : execute(p));
+      return (p) => (({ USING: policyContext, TASK: executeTask })[p.peek().key] ?? execute)(p);
     case 'EXPLAIN':
       return explain;
     case 'COPY':

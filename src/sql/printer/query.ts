@@ -132,8 +132,14 @@ function printTable(table: TableExpr, gap: Gap): string {
   const alias = 'alias' in table ? printAlias(table.alias) : undefined;
   switch (table.kind) {
     case 'table': {
-      const { name, at } = table;
-      return words(printName(name), at && `${at.before ? 'BEFORE' : 'AT'} (${printArgument(at.argument)})`, alias);
+      const { name, at, changes } = table;
+      return words(
+        printName(name),
+        changes && `CHANGES (INFORMATION => ${changes.appendOnly ? 'APPEND_ONLY' : 'DEFAULT'})`,
+        at && `${at.before ? 'BEFORE' : 'AT'} (${printArgument(at.argument)})`,
+        changes?.end && `END (${printArgument(changes.end.argument)})`,
+        alias,
+      );
     }
     case 'derived':
       return words(table.lateral && 'LATERAL', enclosed(table.query, gap), alias);

@@ -9,6 +9,7 @@ import { insufficientPrivileges } from '../../errors/catalog.js';
 import type { GrantOwnership } from '../../sql/ast/access.js';
 import { formatName } from '../../sql/identifiers.js';
 import { changeCatalog } from '../ddl/commit.js';
+import { suspendTask } from '../pipelines/task-edits.js';
 import type { Outcome, Run } from '../run.js';
 import { futureGrantsOf } from './future-grants.js';
 import { checkHeirBeneath } from './managed.js';
@@ -39,6 +40,8 @@ function transfer(
     throw dependentGrant(dependant.privilege, formatName(run.catalog.path(object)), holder);
   }
   const kept = currentGrants === 'revoke' && !isRole(object) ? [] : object.grants;
+  // It must not go on running with rights that its new owner never lent it.
+  if (object.kind === 'task' && object.owner !== heir.id) suspendTask(change, object, 'GRANT_OWNERSHIP');
   change.update(object, { owner: heir.id, grants: kept.map((grant) => ({ ...grant, grantor: heir.id })) });
 }
 

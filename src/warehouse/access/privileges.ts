@@ -1,7 +1,7 @@
 /** GRANT and REVOKE of privileges: on one object, on all in a container, or on future ones. */
 
 import type { Change } from '../../catalog/change.js';
-import { KINDS, privilegesOf } from '../../catalog/kinds.js';
+import { type DescribedKind, describedKind, KINDS, privilegesOf } from '../../catalog/kinds.js';
 import type { CatalogObject, FutureGrant, Grant, ObjectKind } from '../../catalog/objects.js';
 import { catalogKind, writtenKeyword } from '../../compiler/object-reference.js';
 import { grantNotExecuted, invalidPrivilege, regranted } from '../../errors/access.js';
@@ -15,7 +15,7 @@ import { affected, checkReach, futureContainer, grantorOf, inspect, objectsOf } 
 
 type Statement = GrantStatement | Revoke;
 
-function privilegesFor({ privileges }: Statement, kind: ObjectKind): readonly string[] {
+function privilegesFor({ privileges }: Statement, kind: DescribedKind): readonly string[] {
   const known = privilegesOf(kind);
   if (privileges === 'all') return known;
   const unknown = privileges.find((privilege) => !known.includes(privilege));
@@ -76,7 +76,7 @@ function changeObject(
 ): boolean {
   checkReach(run, grantee, object);
   let permitted = false;
-  for (const privilege of privilegesFor(statement, object.kind)) {
+  for (const privilege of privilegesFor(statement, describedKind(object))) {
     const grantor = grantorOf(run, object, privilege);
     if (grantor === undefined && statement.privileges !== 'all') return false;
     if (grantor === undefined) continue;
@@ -103,7 +103,9 @@ function changeFuture(statement: Statement, run: Run, change: Change, grantee: C
   checkReach(run, grantee, container);
   const ownership = statement.kind === 'revoke' && String(statement.privileges) === 'OWNERSHIP';
   let futureGrants = futureGrantsOf(container);
-  for (const privilege of ownership ? ['OWNERSHIP'] : privilegesFor(statement, catalogKind(target.objectKind))) {
+  for (const privilege of ownership
+    ? ['OWNERSHIP']
+    : privilegesFor(statement, target.objectKind === 'materializedView' ? 'view' : target.objectKind)) {
     const on = writtenKeyword(target.objectKind);
     const right = {
       on,

@@ -13,12 +13,17 @@ import { addColumn, changeColumn, columnSite, dropColumn, replaceColumn } from '
 import { columnNamed } from './columns.js';
 import { addConstraint, checkConstraintName, dropConstraint, findConstraint } from './constraints.js';
 
+const RESHAPING = ['addColumn', 'dropColumn', 'renameColumn', 'addConstraint'];
+
 const amend = (change: Change, table: Table, constraint: Constraint, fields: Partial<Constraint>): Table =>
   change.alter(table, {
     constraints: table.constraints.map((other) => (other === constraint ? { ...constraint, ...fields } : other)),
   });
 
 export function alterTable(change: Change, run: Run, table: Table, action: TableAction): Table {
+  if (table.dynamic && RESHAPING.includes(action.kind)) {
+    throw invalidOperation('The columns of a dynamic table can be changed only by replacing it.', action.span);
+  }
   const site = columnSite(change, run, table);
   const find = (name: string) => table.columns.find((column) => column.name === name);
   switch (action.kind) {

@@ -59,7 +59,11 @@ function makeCurrent({ frame: { context }, catalog }: Run, object: CatalogObject
 
 export async function createNamedObject(statement: CreateObject, run: Run): Promise<Outcome> {
   const kind = catalogKind(statement.objectKind, statement.span);
-  const settings = await readSettings(kind, statement.properties, run);
+  const settings = await readSettings(
+    statement.objectKind === 'dynamicTable' ? 'dynamicTable' : kind,
+    statement.properties,
+    run,
+  );
   const clone = statement.clone && (await prepareClone(statement, statement.clone, settings, run));
   let created: CatalogObject | undefined;
   const build = (add: Add, change: Change, container: CatalogObject): void => {

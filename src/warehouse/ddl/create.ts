@@ -26,6 +26,7 @@ import { dropObject } from './drop.js';
 export interface Shape {
   readonly kind: ObjectKind;
   readonly materialized?: boolean;
+  readonly dynamic?: unknown;
   readonly parameters?: Routine['parameters'];
 }
 

@@ -9,6 +9,7 @@ import { alreadyExists, invalidOperation, nothingToRestore, stillReferenced } fr
 import { unsupported } from '../../errors/sql-error.js';
 import type { Drop, Undrop } from '../../sql/ast/ddl.js';
 import { formatName, quoteIfNeeded } from '../../sql/identifiers.js';
+import { unlinkTask } from '../pipelines/task-edits.js';
 import { checkPoliciesUnused } from '../policies/define.js';
 import { type Outcome, type Run, status } from '../run.js';
 import { changeCatalog } from './commit.js';
@@ -31,6 +32,7 @@ export function dropObject(change: Change, run: Run, object: CatalogObject): voi
   if (object.id === role) throw invalidOperation(`Active primary role '${object.name}' cannot be dropped.`);
   if (object.id === viewpoint.user) throw invalidOperation(`Current user '${object.name}' cannot be dropped.`);
   checkPoliciesUnused(run, object);
+  if (object.kind === 'task') unlinkTask(change, object);
   change.drop(object);
   if (isRole(object) || object.kind === 'user') disinherit(change, object, role);
 }

@@ -1,7 +1,7 @@
 /** Reads the `NAME = value` options of CREATE and ALTER, checks them against the kind, and applies them. */
 
-import { KINDS, type PropertyType } from '../../catalog/kinds.js';
-import type { CatalogObject, ObjectKind, Properties, PropertyValue } from '../../catalog/objects.js';
+import { type DescribedKind, KINDS, type PropertyType } from '../../catalog/kinds.js';
+import type { CatalogObject, Properties, PropertyValue } from '../../catalog/objects.js';
 import { hashPassword } from '../../catalog/passwords.js';
 import { parseCollation } from '../../compiler/values/collation.js';
 import { daysTooMany, invalidProperty, invalidPropertyValue } from '../../errors/ddl.js';
@@ -26,7 +26,10 @@ const MAX_DAYS = 90;
 const REFUSED = new Set([
   'ALLOWED_API_AUTHENTICATION_INTEGRATIONS',
   'API_AUTHENTICATION',
+  'AWS_SNS_TOPIC',
   'CATALOG',
+  'ERROR_INTEGRATION',
+  'SUCCESS_INTEGRATION',
   'DAYS_TO_EXPIRY',
   'EVENT_TABLE',
   'EXTERNAL_VOLUME',
@@ -35,17 +38,17 @@ const REFUSED = new Set([
   'RESOURCE_MONITOR',
 ]);
 
-const takesParameter = (kind: ObjectKind, name: string): boolean =>
-  (kind === 'account' || kind === 'user') && isParameter(name);
+const takesParameter = (kind: DescribedKind, name: string): boolean =>
+  (kind === 'account' || kind === 'user' || kind === 'task') && isParameter(name);
 
-function typeOf(kind: ObjectKind, { name, span }: Identifier): PropertyType {
+function typeOf(kind: DescribedKind, { name, span }: Identifier): PropertyType {
   if (name === 'COMMENT' || takesParameter(kind, name)) return 'text';
   if (REFUSED.has(name)) throw unsupported(name, span);
   const { properties, keyword } = KINDS[kind];
   return (Object.hasOwn(properties, name) && properties[name]) || fail(invalidProperty(name, keyword, span));
 }
 
-function checkNames(kind: ObjectKind, names: readonly Identifier[]): void {
+function checkNames(kind: DescribedKind, names: readonly Identifier[]): void {
   const seen = new Set<string>();
   for (const identifier of names) {
     typeOf(kind, identifier);
@@ -94,7 +97,7 @@ function convert(given: PropertyValue, type: PropertyType): PropertyValue | unde
   }
 }
 
-async function readValue(kind: ObjectKind, property: Property, run: Run): Promise<PropertyValue | undefined> {
+async function readValue(kind: DescribedKind, property: Property, run: Run): Promise<PropertyValue | undefined> {
   const { name, span } = property;
   const references = readReferences(property, run);
   if (references) return references;
@@ -114,12 +117,12 @@ async function readValue(kind: ObjectKind, property: Property, run: Run): Promis
 }
 
 /** A secret keeps its password as it was given. */
-const storedName = (kind: ObjectKind, name: string): string =>
+const storedName = (kind: DescribedKind, name: string): string =>
   kind === 'secret' && name === 'PASSWORD' ? 'SECRET_PASSWORD' : name;
 
 /** A user's password comes back as its hash. */
 export async function readSettings(
-  kind: ObjectKind,
+  kind: DescribedKind,
   given: readonly Property[],
   run: Run,
   current?: CatalogObject,
@@ -132,7 +135,7 @@ export async function readSettings(
   return ofFiles.length > 0 ? { ...settings, ...fileSettings(kind, ofFiles, run.env, current) } : settings;
 }
 
-export function unsetting(kind: ObjectKind, names: readonly Identifier[]): Settings {
+export function unsetting(kind: DescribedKind, names: readonly Identifier[]): Settings {
   checkNames(kind, names);
   return Object.fromEntries(names.map(({ name }) => [storedName(kind, name), undefined]));
 }

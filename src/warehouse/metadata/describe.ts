@@ -45,6 +45,7 @@ import { describeExternalAccess } from './external-access.js';
 import { describeFiles } from './files.js';
 import { common } from './listing.js';
 import { secondaryRolesText } from './show-account.js';
+import { PIPE, STREAM, TASK } from './show-pipelines.js';
 import { positioned, SEQUENCE } from './show-relations.js';
 
 const SEARCH = { action: 'DESCRIBE', inspecting: true };
@@ -57,7 +58,7 @@ export function findRelation({ objectKind, name, span }: ObjectReference, env: E
   const [found] = isInformationSchema(schema)
     ? systemViewsOf(schema).filter((view) => view.name === last)
     : env.resolver.visible(schema.id, 'table', last);
-  if (found) return found as Relation;
+  if (found && found.kind !== 'stream') return found as Relation;
   const shown = parts.length > 1 ? [...env.resolver.path(schema), last] : parts;
   throw doesNotExist(titled(writtenKeyword(objectKind)), formatName(shown), span);
 }
@@ -172,7 +173,7 @@ const asksForColumns = ({ name, value }: Property): boolean =>
 export function describe({ object: reference, properties, span }: Describe, env: Environment): StoredResult {
   const other = properties.find((property) => !asksForColumns(property));
   if (other) throw unsupported(`DESCRIBE … ${other.name}`, span);
-  if (['table', 'view', 'materializedView'].includes(reference.objectKind)) {
+  if (['table', 'dynamicTable', 'view', 'materializedView'].includes(reference.objectKind)) {
     return tabulate(COLUMN, columnItems(findRelation(reference, env)), env);
   }
   const object = requireObject(reference, env, SEARCH);
@@ -190,6 +191,12 @@ export function describe({ object: reference, properties, span }: Describe, env:
       return describeFiles(object, env);
     case 'sequence':
       return tabulate(SEQUENCE, positioned([object], env), env);
+    case 'stream':
+      return tabulate(STREAM, [object], env);
+    case 'task':
+      return tabulate(TASK, [object], env);
+    case 'pipe':
+      return tabulate(PIPE, [object], env);
     case 'database':
       return tabulate(CONTENT, resolver.list('schema', object), env);
     case 'schema':

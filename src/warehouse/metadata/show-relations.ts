@@ -1,6 +1,7 @@
 /** SHOW of tables, views, sequences, columns and keys. */
 
 import type { CatalogObject, Sequence, Table, View } from '../../catalog/objects.js';
+import { isDynamic } from '../../catalog/pipelines.js';
 import type { Environment } from '../../compiler/environment.js';
 import {
   bytesOf,
@@ -81,7 +82,7 @@ const tables = listing<Table>({
     is_event: 'N',
     is_hybrid: 'N',
     is_iceberg: 'N',
-    is_dynamic: 'N',
+    is_dynamic: (item) => yn(isDynamic(item)),
     is_immutable: 'N',
     is_interactive: 'N',
     row_timestamp: 'OFF',
@@ -106,7 +107,7 @@ const objects = listing<Relation>({
     ...RETENTION,
     ...common('owner_role_type'),
     is_hybrid: 'N',
-    is_dynamic: 'N',
+    is_dynamic: (item) => yn(isDynamic(item)),
     is_iceberg: 'N',
     is_interactive: 'N',
   },

@@ -16,6 +16,7 @@ import { FILE_LISTINGS } from './files.js';
 import type { Listing } from './listing.js';
 import { ACCOUNT_LISTINGS } from './show-account.js';
 import { parameters } from './show-parameters.js';
+import { PIPELINE_LISTINGS } from './show-pipelines.js';
 import { POLICY_LISTINGS } from './show-policies.js';
 import { RELATION_LISTINGS } from './show-relations.js';
 import { ROUTINE_LISTINGS } from './show-routines.js';
@@ -27,6 +28,7 @@ const LISTINGS: Readonly<Record<string, Listing>> = {
   ...FILE_LISTINGS,
   ...RELATION_LISTINGS,
   ...ROUTINE_LISTINGS,
+  ...PIPELINE_LISTINGS,
   parameters,
 };
 

@@ -39,7 +39,7 @@ async function snapshotName({ args }: CallProcedure, procedure: string, run: Run
 export async function callSnapshotProcedure(call: CallProcedure, name: string, run: Run): Promise<Outcome | undefined> {
   const procedure = PROCEDURES.get(name);
   if (!procedure) return undefined;
-  if (run.frame.depth > 0) throw snapshotNested(name);
+  if (run.frame.depth > 0 || run.frame.session.task) throw snapshotNested(name);
   if (!run.frame.session.mayUseRole(SYSTEM_ROLES.ACCOUNTADMIN)) throw snapshotRights(name);
   return status(run.describeOnly ? undefined : await procedure(await snapshotName(call, name, run), run), 'call');
 }

@@ -15,7 +15,7 @@ const LATE_ERRORS = ['001430', '001431'];
 function leavesOpen(statement: Statement): boolean {
   if (statement.kind === 'createObject') return CREATED_INSIDE.includes(statement.objectKind);
   if (statement.kind === 'alter') return ALTERED_INSIDE.includes(statement.object.objectKind);
-  return statement.kind === 'createRoutine' || statement.kind === 'createPolicy';
+  return ['createRoutine', 'createPolicy', 'createStream', 'createTask'].includes(statement.kind);
 }
 
 /** A statement that does not compile, or that finds its table there already, commits nothing. */

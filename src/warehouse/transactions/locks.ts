@@ -1,6 +1,7 @@
 /** Table locks: who holds them, who waits, for how long, and whether the wait could ever end. */
 
 import type { Table } from '../../catalog/objects.js';
+import type { Stream } from '../../catalog/pipelines.js';
 import { deadlock, type LockConflict, lockTimedOut } from '../../errors/transactions.js';
 import type { Transaction } from './transaction.js';
 
@@ -8,7 +9,8 @@ import type { Transaction } from './transaction.js';
 export type LockMode = 'append' | 'rewrite' | 'alter';
 
 export interface Lock {
-  readonly table: Table;
+  /** A stream is locked to be consumed. */
+  readonly table: Table | Stream;
   readonly mode: LockMode;
   readonly owner: Transaction;
   readonly queryId: string;

@@ -1,0 +1,65 @@
+/** Functions about streams and the changes to tables. */
+
+import type { Stream } from '../../../catalog/pipelines.js';
+import { sql } from '../../../engine/sql.js';
+import { invalidStreamName } from '../../../errors/pipelines.js';
+import { at, fail } from '../../../errors/sql-error.js';
+import { BOOLEAN, INTEGER, VARCHAR } from '../../../types/data-type.js';
+import { bindStream } from '../../binder/changes.js';
+import { Compilation } from '../../binder/compilation.js';
+import { Scope } from '../../binder/scope.js';
+import { bindTable } from '../../binder/tables.js';
+import { tablesRead } from '../../binder/tracking.js';
+import { constant, type Typed } from '../../values/typed.js';
+import { type CallSite, type Entry, scalar } from '../entry.js';
+import { fixed, text } from '../params.js';
+import { partsIn } from './shared.js';
+
+const NANOS_PER_MILLISECOND = 1_000_000n;
+
+function streamIn(name: Typed, site: CallSite): Stream {
+  const { resolver } = site.env;
+  const stream =
+    resolver.find('stream', partsIn(name, site), { action: 'SELECT', span: site.span }) ??
+    fail(invalidStreamName(String(name.constant), site.span));
+  resolver.rights.require(stream, 'SELECT', site.span);
+  return stream;
+}
+
+const scopeFor = ({ env }: CallSite): Scope => Scope.root(new Compilation(env));
+
+const hasData = scalar({
+  names: ['SYSTEM$STREAM_HAS_DATA'],
+  params: [fixed(text)],
+  bind([name], site) {
+    const stream = streamIn(name, site);
+    const { from } = bindStream(stream, false, scopeFor(site), site.span);
+    const [found] = at(site.env.prefetch(sql`SELECT EXISTS (FROM ${from})`, [BOOLEAN]), 0);
+    if (!found) site.env.pipelines.renew(stream);
+    return constant(found === true, BOOLEAN);
+  },
+});
+
+const tableTimestamp = scalar({
+  names: ['SYSTEM$STREAM_GET_TABLE_TIMESTAMP'],
+  params: [fixed(text)],
+  bind: ([name], site) => constant(String(BigInt(streamIn(name, site).offset.time) * NANOS_PER_MILLISECOND), VARCHAR),
+});
+
+/** Snowflake promises only a number that rises with each change. This one is near the time in nanoseconds, as its is. */
+const lastChange = scalar({
+  names: ['SYSTEM$LAST_CHANGE_COMMIT_TIME'],
+  params: [fixed(text)],
+  bind([name], site) {
+    const { resolver, pipelines } = site.env;
+    const { span } = site;
+    const parts = partsIn(name, site);
+    const object = resolver.relation(parts, span);
+    const reference = { kind: 'table', name: { kind: 'name', parts, span }, span } as const;
+    const { tables } = tablesRead(site.env, (env) => bindTable(reference, Scope.root(new Compilation(env))));
+    const times = tables.map((table) => pipelines.changedAt(table));
+    return constant(BigInt(Math.max(object.createdAt, ...times)) * NANOS_PER_MILLISECOND, INTEGER);
+  },
+});
+
+export const streamFunctions: readonly Entry[] = [hasData, tableTimestamp, lastChange];
