@@ -9,7 +9,7 @@ import { alreadyExists, invalidOperation, nothingToRestore, stillReferenced } fr
 import { unsupported } from '../../errors/sql-error.js';
 import type { Drop, Undrop } from '../../sql/ast/ddl.js';
 import { formatName, quoteIfNeeded } from '../../sql/identifiers.js';
-import { unlinkTask } from '../pipelines/task-edits.js';
+import { suspendTask, unlinkTask } from '../pipelines/task-edits.js';
 import { checkPoliciesUnused } from '../policies/define.js';
 import { type Outcome, type Run, status } from '../run.js';
 import { changeCatalog } from './commit.js';
@@ -20,6 +20,7 @@ function disinherit(change: Change, { id }: CatalogObject, heir: number): void {
   const held = (grant: Grant): boolean => grant.grantee === id;
   for (const object of change.catalog.all()) {
     if (object.owner === id) change.update(object, { owner: heir });
+    if (object.owner === id && object.kind === 'task') suspendTask(change, object, 'GRANT_OWNERSHIP');
     if (object.grants.some(held)) change.update(object, { grants: object.grants.filter((grant) => !held(grant)) });
     if ('futureGrants' in object && object.futureGrants?.some(held)) {
       change.update(object, { futureGrants: object.futureGrants.filter((grant) => !held(grant)) });

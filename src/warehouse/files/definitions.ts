@@ -1,6 +1,7 @@
 /** The properties of stages and file formats, and those that a table holds for its own stage. */
 
-import type { CatalogObject, ObjectKind, Properties } from '../../catalog/objects.js';
+import type { DescribedKind } from '../../catalog/kinds.js';
+import type { CatalogObject, Properties } from '../../catalog/objects.js';
 import type { Environment } from '../../compiler/environment.js';
 import { writtenOptions } from '../../compiler/files/written.js';
 import { invalidOperation, invalidProperty } from '../../errors/ddl.js';
@@ -31,7 +32,7 @@ const STAGE_OPTIONS = {
 
 const TABLE_OPTIONS = { STAGE_FILE_FORMAT: FILE_FORMAT, STAGE_COPY_OPTIONS: COPY_OPTIONS };
 
-export const concernsFiles = (kind: ObjectKind, { name }: Pick<Property, 'name'>): boolean =>
+export const concernsFiles = (kind: DescribedKind, { name }: Pick<Property, 'name'>): boolean =>
   kind === 'stage' || kind === 'fileFormat' || (kind === 'table' && name in TABLE_OPTIONS);
 
 function stageSettings(properties: readonly Property[], env: Environment, current?: CatalogObject): Properties {
@@ -56,7 +57,7 @@ function formatSettings(properties: readonly Property[], env: Environment, curre
 
 /** Reads the properties for which `concernsFiles` holds. `current` is the object that is being altered. */
 export function fileSettings(
-  kind: ObjectKind,
+  kind: DescribedKind,
   properties: readonly Property[],
   env: Environment,
   current?: CatalogObject,
