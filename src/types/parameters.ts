@@ -130,7 +130,6 @@ const CHOICES: Partial<Record<ParameterName, readonly string[]>> = {
 /** Any value but the default would change results in a way that Quinzee does not. */
 const FIXED: ReadonlySet<ParameterName> = new Set([
   'ACTIVE_PYTHON_PROFILER',
-  'QUOTED_IDENTIFIERS_IGNORE_CASE',
   'ROWS_PER_RESULTSET',
   'SEARCH_PATH',
   'SIMULATED_DATA_SHARING_CONSUMER',

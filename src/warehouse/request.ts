@@ -2,6 +2,7 @@
 
 import type { StoredResult } from '../compiler/environment.js';
 import type { Statement } from '../sql/ast/statement.js';
+import { foldQuotedNames } from '../sql/parse.js';
 import type { SessionParameters } from '../types/parameters.js';
 import type { Frame } from './frame.js';
 import type { NestedOptions, Outcome } from './run.js';
@@ -19,6 +20,13 @@ export interface Request extends NestedOptions {
   readonly handle?: ((run: StatementRun) => Promise<Outcome>) | undefined;
   /** The signal of the statement that runs this one. */
   readonly parentSignal?: AbortSignal | undefined;
+}
+
+/** QUOTED_IDENTIFIERS_IGNORE_CASE changes the text itself, so that a view keeps its meaning in any later session. */
+export function withFoldedNames(request: Request, parameters: SessionParameters): Request {
+  if (!parameters.QUOTED_IDENTIFIERS_IGNORE_CASE || request.handle || !request.text.includes('"')) return request;
+  const text = foldQuotedNames(request.text);
+  return text === request.text ? request : { ...request, text, statement: undefined };
 }
 
 export const parametersFor = ({ session }: Frame, { overrides }: Request): SessionParameters =>

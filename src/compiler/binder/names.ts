@@ -23,5 +23,6 @@ function identifierText(expr: Expr, env: Environment): string | undefined {
 
 export function nameParts(name: ObjectName, env: Environment): readonly string[] {
   if (name.kind === 'name') return name.parts;
-  return parseObjectName(identifierText(name.value, env) ?? fail(invalidIdentifier(printExpr(name.value), name.span)));
+  const text = identifierText(name.value, env) ?? fail(invalidIdentifier(printExpr(name.value), name.span));
+  return parseObjectName(env.parameters.QUOTED_IDENTIFIERS_IGNORE_CASE ? text.toUpperCase() : text);
 }

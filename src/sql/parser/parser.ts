@@ -28,6 +28,8 @@ export const isString = ({ kind }: Token): boolean => kind === 'string' || kind 
 export class Parser {
   token: Token;
   previous: Token;
+  /** If set, it collects the quoted identifiers that are read. The keys of a path are none. */
+  quotedNames: Token[] | undefined;
   private following: Token | undefined;
   private readonly lexer: Lexer;
   private depth = 0;
@@ -250,7 +252,9 @@ export class Parser {
 
   /** A normalised name, where even a reserved word is one. */
   anyName(): string {
-    return this.token.kind === 'word' ? this.advance().key : this.exactName();
+    if (this.token.kind === 'word') return this.advance().key;
+    this.quotedNames?.push(this.token);
+    return this.exactName();
   }
 
   name(): string {
