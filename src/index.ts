@@ -6,11 +6,10 @@ import { Instance, type InstanceOptions } from './warehouse/instance.js';
 import type { SessionOptions } from './warehouse/session.js';
 import { Snapshot } from './warehouse/snapshots/snapshot.js';
 
-export { type Native, PreciseDate, type Row } from './dataframe/native.js';
+export * from './dataframe/index.js';
 export { connect } from './dataframe/remote/connect.js';
 export type { ConnectOptions } from './dataframe/remote/options.js';
-export { DataFrame, Session } from './dataframe/session.js';
-export { SqlError } from './errors/sql-error.js';
+
 export type { InstanceOptions as WarehouseOptions, SessionOptions, Snapshot };
 
 export class Warehouse {

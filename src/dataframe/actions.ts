@@ -1,9 +1,10 @@
 /** The actions that run a statement and read its rows. */
 
+import type { Table as ArrowTable } from '@uwdata/flechette';
 import type { ExecuteOptions, Result, ResultColumn } from '../connection/connection.js';
 import type { Batch } from '../connection/rows.js';
 import { DataFrameError } from './errors.js';
-import { batchesOf, rowReader } from './results.js';
+import { allRows, batchesOf, readRows, rowReader } from './results.js';
 import { textTable } from './text-table.js';
 
 export interface RunOptions {
@@ -24,31 +25,23 @@ export interface Page extends Pick<Result, 'columns' | 'parameters'> {
 const MAX_COLLECTED_VALUES = 10_000_000;
 
 export abstract class Actions<R> implements AsyncIterable<R> {
+  /** With a `limit`, no more rows than that will be read. */
   protected abstract execute(options: ExecuteOptions, limit?: number): Promise<Result>;
 
   async collect({ maxRows, ...options }: CollectOptions = {}): Promise<R[]> {
     const result = await this.execute({ ...options, stream: true });
     const most = maxRows ?? Math.floor(MAX_COLLECTED_VALUES / result.columns.length);
-    const batches: Batch[] = [];
-    let count = 0;
-    for await (const batch of batchesOf(result)) {
-      batches.push(batch);
-      count += batch.length;
-      if (count > most) {
-        throw new DataFrameError(
-          `collect() stops at ${most} rows. Iterate instead, with \`for await (const row of frame)\`, or raise maxRows.`,
-        );
-      }
-    }
-    const [read, rows] = [rowReader(result), [] as R[]];
-    for (const batch of batches) for (const row of read(batch)) rows.push(row as R);
-    return rows;
+    const rows = await readRows(result, most + 1);
+    if (rows.count <= most) return allRows({ ...result, rows }) as R[];
+    throw new DataFrameError(
+      `collect() stops at ${most} rows. Iterate instead, with \`for await (const row of frame)\`, or raise maxRows.`,
+    );
   }
 
   async first(): Promise<R | undefined> {
     const result = await this.execute({ stream: true }, 1);
-    for await (const batch of batchesOf(result)) if (batch.length > 0) return rowReader(result)(batch)[0] as R;
-    return undefined;
+    const [batch] = (await readRows(result, 1)).batches;
+    return batch && (rowReader(result)({ length: 1, column: (index) => batch.column(index) })[0] as R);
   }
 
   /** The rows in arrays of a few thousand, in constant memory. */
@@ -81,14 +74,22 @@ export abstract class Actions<R> implements AsyncIterable<R> {
     return { next, return: () => batches.return(undefined) as Promise<IteratorResult<R>> };
   }
 
-  /** The columns and their types. Nothing runs. */
+  /** The columns and their types. */
   async schema(): Promise<readonly ResultColumn[]> {
     return (await this.execute({ describeOnly: true })).columns;
   }
 
+  /** An Arrow table, of the library Flechette. Decimals and timestamps keep every digit. */
+  async toArrow(options: RunOptions = {}): Promise<ArrowTable> {
+    const { arrowTable } = await import('./arrow.js');
+    const result = await this.execute({ ...options, stream: true });
+    return arrowTable({ ...result, rows: await readRows(result) });
+  }
+
   /** The first rows, drawn as a table. */
   async toText(limit = 10): Promise<string> {
-    return textTable(await this.execute({}, limit), limit);
+    const result = await this.execute({ stream: true }, limit);
+    return textTable({ ...result, rows: await readRows(result, limit) }, limit);
   }
 
   async show(limit = 10): Promise<void> {

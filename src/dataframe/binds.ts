@@ -12,6 +12,10 @@ export function* tokensOf(text: string): Generator<Token> {
   for (let token = lexer.scan(0); token.kind !== 'end'; token = lexer.scan(token.end)) yield token;
 }
 
+/** The text up to its last token that is no semicolon. */
+export const unterminated = (text: string): string =>
+  text.slice(0, [...tokensOf(text)].findLast(({ key }) => key !== ';')?.end).trim();
+
 function asBind(value: Input): TypedValue | undefined {
   if (value === null || value === undefined) return { type: NULL_TYPE, value: null };
   if (value instanceof Date) return asBind(dateText(value));

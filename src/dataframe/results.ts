@@ -1,7 +1,7 @@
 /** Reads a result's rows as objects, a batch at a time. */
 
-import type { Result } from '../connection/connection.js';
-import type { Batch } from '../connection/rows.js';
+import type { Result, RowChanges } from '../connection/connection.js';
+import { type Batch, eachRow, type Rows } from '../connection/rows.js';
 import { type Row, toNative } from './native.js';
 
 export async function* batchesOf({ rows, more }: Result): AsyncGenerator<Batch> {
@@ -11,6 +11,19 @@ export async function* batchesOf({ rows, more }: Result): AsyncGenerator<Batch> 
   } finally {
     await more?.return?.();
   }
+}
+
+/** A streamed result's rows, up to the batch that makes `enough` of them. */
+export async function readRows(result: Result, enough = Number.POSITIVE_INFINITY): Promise<Rows> {
+  if (!result.more) return result.rows;
+  const batches: Batch[] = [];
+  let count = 0;
+  for await (const batch of batchesOf(result)) {
+    batches.push(batch);
+    count += batch.length;
+    if (count >= enough) break;
+  }
+  return { count, width: result.columns.length, batches };
 }
 
 /** Names that differ: a repeat of `A` becomes `A_2`. */
@@ -38,5 +51,16 @@ export function rowReader({ columns, parameters }: Result): (batch: Batch) => Ro
   };
 }
 
-/** The rows of a result that is known to be small. */
-export const allRows = (result: Result): Row[] => result.rows.batches.flatMap(rowReader(result));
+/** The rows of a result that is wholly in memory. */
+export function allRows(result: Result): Row[] {
+  const [read, rows] = [rowReader(result), [] as Row[]];
+  for (const batch of result.rows.batches) for (const row of read(batch)) rows.push(row);
+  return rows;
+}
+
+/** What the result of an INSERT, UPDATE, DELETE or MERGE says. */
+export function changesOf({ columns, rows }: Pick<Result, 'columns' | 'rows'>): RowChanges {
+  const [row = []] = eachRow(rows);
+  const count = (verb: string) => Number(row[columns.findIndex(({ name }) => name === `number of rows ${verb}`)] ?? 0);
+  return { inserted: count('inserted'), updated: count('updated'), deleted: count('deleted') };
+}

@@ -5,7 +5,7 @@ import type { Expr } from '../sql/ast/expression.js';
 import { printExpr } from '../sql/print.js';
 import { BOOLEAN, type DataType, FLOAT, INTEGER, TIMESTAMP_NTZ, VARCHAR } from '../types/data-type.js';
 import type { Value } from '../types/value.js';
-import { epochNanoseconds, type Input, numberNode, offsetOf, toJson, valueText } from './literals.js';
+import { epochNanoseconds, type Input, literal, numberNode, offsetOf, toJson, valueText } from './literals.js';
 import { callNode, castNode, columnNode, span } from './syntax.js';
 
 export type InputRows = readonly (readonly Input[])[];
@@ -14,9 +14,9 @@ type Table = Pick<Result, 'columns' | 'rows'>;
 
 const isDocumentType = (type: string): boolean => /^(VARIANT|OBJECT|ARRAY|MAP|VECTOR)\b/i.test(type);
 
-/** Text is cast only to what reads text; a document is parsed first. Text columns keep their check of length. */
+/** A document is parsed, where a cast would make it a string. */
 function converted(text: Expr, type: string): string {
-  if (/^VARCHAR\b/i.test(type)) return printExpr(text);
+  if (type === 'VARCHAR') return printExpr(text);
   return printExpr(castNode(isDocumentType(type) ? callNode('PARSE_JSON', text) : text, type));
 }
 
@@ -87,13 +87,16 @@ export function pipedRows(
   };
 }
 
-/** Each row as a JSON array of texts. */
-export function jsonRows(rows: InputRows, types: readonly string[]): string[] {
+function textRows(rows: InputRows, types: readonly string[]): (string | null)[][] {
   const documents = types.map(isDocumentType);
   const cell = (value: Input, i: number): string | null =>
     value === null || value === undefined ? null : cellText(value, documents[i] ?? false);
-  return rows.map((row) => JSON.stringify(Array.from(row, cell)));
+  return rows.map((row) => Array.from(row, cell));
 }
+
+/** Each row as a JSON array of texts. */
+export const jsonRows = (rows: InputRows, types: readonly string[]): string[] =>
+  textRows(rows, types).map((row) => JSON.stringify(row));
 
 /** The query that reads an array of such rows from `json`, which is a literal or a placeholder. */
 export function jsonRowsQuery(json: string, types: readonly string[]): string {
@@ -101,4 +104,35 @@ export function jsonRowsQuery(json: string, types: readonly string[]): string {
     castNode({ kind: 'path', operand: columnNode('VALUE'), key: numberNode(String(i)), span }, 'VARCHAR');
   const items = types.map((type, i) => converted(cell(i), type)).join(', ');
   return `SELECT ${items} FROM TABLE(FLATTEN(PARSE_JSON(${json})))`;
+}
+
+/** The rows as a VALUES clause of texts, cast to their types. */
+export function valuesQuery(rows: InputRows, types: readonly string[]): string {
+  const written = textRows(rows, types).map((row) => `(${row.map((text) => printExpr(literal(text))).join(', ')})`);
+  const items = types.map((type, i) => converted(castNode(columnNode(`COLUMN${i + 1}`), 'VARCHAR'), type));
+  return `SELECT ${items.join(', ')} FROM VALUES ${written.join(', ')}`;
+}
+
+function typeOfValue(value: NonNullable<Input>): string {
+  if (typeof value === 'string') return 'VARCHAR';
+  if (typeof value === 'boolean') return 'BOOLEAN';
+  if (typeof value === 'bigint' || Number.isSafeInteger(value)) return 'NUMBER';
+  if (typeof value === 'number') return 'FLOAT';
+  if (value instanceof Date) return offsetOf(value) ? 'TIMESTAMP_TZ' : 'TIMESTAMP_NTZ';
+  if (value instanceof Uint8Array) return 'BINARY';
+  return Array.isArray(value) ? 'ARRAY' : 'OBJECT';
+}
+
+/** The one type that holds all of a column's values. Values of unlike kinds make a VARIANT. */
+export function inferType(rows: InputRows, index: number): string {
+  const seen = new Set<string>();
+  let hasBigint = false;
+  for (const { [index]: value } of rows) {
+    if (value !== null && value !== undefined) seen.add(typeOfValue(value));
+    hasBigint ||= typeof value === 'bigint';
+  }
+  if (seen.has('FLOAT') && !hasBigint) seen.delete('NUMBER');
+  if (seen.has('TIMESTAMP_TZ')) seen.delete('TIMESTAMP_NTZ');
+  const [only = 'VARCHAR'] = seen;
+  return seen.size > 1 ? 'VARIANT' : only;
 }

@@ -1,34 +1,103 @@
 /** The session that a program holds. */
 
-import type { Connection, ExecuteOptions, Result } from '../connection/connection.js';
-import { Actions } from './actions.js';
+import type { Connection } from '../connection/connection.js';
+import { formatName } from '../sql/identifiers.js';
+import { DataFrame } from './dataframe.js';
+import { DataFrameError } from './errors.js';
+import { Files } from './files.js';
 import type { Input } from './literals.js';
 import type { Native, Row } from './native.js';
-import type { InputRows } from './row-source.js';
+import { planOf } from './plan/plan.js';
+import { tableFunction } from './plan/reshapes.js';
+import { rangePlan, rowsPlan, statementPlan } from './plan/sources.js';
+import { Reader } from './reader.js';
+import { DEFINITION, isRoutine, type Procedure, type Routine } from './routines/definition.js';
+import { registered } from './routines/registry.js';
+import { checkWidths, type InputRows, inferType } from './row-source.js';
 import { Statements } from './statements.js';
-import { type QualifiedName, readName, sqlName } from './syntax.js';
+import { type QualifiedName, readName, readParts, sqlName } from './syntax.js';
+import { Table } from './table.js';
+import type { TableFunctionCall } from './table-functions.js';
+import type { Inferred, RowOf } from './typing.js';
 
-export class DataFrame<R = Row> extends Actions<R> {
-  constructor(protected readonly execute: (options: ExecuteOptions) => Promise<Result>) {
-    super();
-  }
-}
+/** The row of each table, by name in upper case. `quinzee types` writes the declarations that fill it. */
+// biome-ignore lint/suspicious/noEmptyInterface: programs add to it
+export interface Tables {}
+
+type TableName = Extract<keyof Tables, string> | Lowercase<Extract<keyof Tables, string>>;
+type RowOfTable<S extends string> = Tables[(S extends keyof Tables ? S : Uppercase<S>) & keyof Tables];
 
 export class Session {
+  readonly read: Reader;
+  readonly file: Files;
   readonly #statements: Statements;
 
   constructor(connection: Connection) {
     this.#statements = new Statements(connection);
+    this.read = new Reader(this.#statements);
+    this.file = new Files(this.#statements);
   }
 
   /** One statement, with a value for each `?` or `:1`. It runs when its rows are asked for. */
   sql<R = Row>(text: string, values: readonly Input[] = []): DataFrame<R> {
-    return new DataFrame((options) => this.#statements.run(text, values, options));
+    return new DataFrame(this.#statements, statementPlan(this.#statements, text, [...values]));
+  }
+
+  table<const S extends TableName>(name: S): Table<RowOfTable<S>>;
+  table<R = Row>(name: QualifiedName): Table<R>;
+  table(name: QualifiedName): unknown {
+    return new Table(this.#statements, readParts(name));
+  }
+
+  /** Rows as objects, whose keys are read as names. Types are inferred, unless a schema gives the columns and theirs. */
+  createDataFrame<O extends { readonly [K in keyof O]: Input }>(rows: readonly O[]): DataFrame<Inferred<O>>;
+  createDataFrame<const Schema extends Readonly<Record<string, string>>>(
+    rows: InputRows | readonly { readonly [K in keyof NoInfer<Schema>]?: Input }[],
+    schema: Schema,
+  ): DataFrame<RowOf<Schema>>;
+  createDataFrame(given: readonly object[], schema?: Readonly<Record<string, string>>): unknown {
+    const keys = new Set(Object.keys(schema ?? {}));
+    for (const row of given) if (!Array.isArray(row)) for (const key of Object.keys(row)) keys.add(key);
+    const columns = [...keys];
+    const stray = schema && columns[Object.keys(schema).length];
+    if (stray !== undefined) throw new DataFrameError(`A row has the key '${stray}', which the schema lacks.`);
+    if (columns.length === 0)
+      throw new DataFrameError("These rows name no columns. Give a schema, such as { id: 'int' }.");
+    const cell = (row: object, key: string): Input => (Object.hasOwn(row, key) ? (row as Row)[key] : null);
+    const rows = given.map((row): Input[] => (Array.isArray(row) ? [...row] : columns.map((key) => cell(row, key))));
+    checkWidths(rows, columns.length);
+    const types = columns.map((key, i) => schema?.[key] ?? inferType(rows, i));
+    return new DataFrame(this.#statements, rowsPlan(rows, columns.map(readName), types));
+  }
+
+  /** Whole numbers from `start` up to but without `end`, in order. */
+  range(end: number): DataFrame<{ ID: number }>;
+  range(start: number, end: number, step?: number): DataFrame<{ ID: number }>;
+  range(first: number, end?: number, step = 1): unknown {
+    return new DataFrame(this.#statements, end === undefined ? rangePlan(0, first, 1) : rangePlan(first, end, step));
+  }
+
+  tableFunction<R>({ call }: TableFunctionCall<R>): DataFrame<R> {
+    return new DataFrame(
+      this.#statements,
+      planOf((compilation) => tableFunction(call, compilation)),
+    );
+  }
+
+  /** Creates a function or procedure now, for SQL to call by name. DataFrames and `call` do so on first use. */
+  async register(routine: Routine): Promise<string> {
+    return formatName(await registered(routine[DEFINITION], this.#statements));
   }
 
   /** Calls a procedure and returns its value. */
-  call(procedure: QualifiedName, ...args: Input[]): Promise<Native> {
-    return this.#statements.value(`CALL ${sqlName(procedure)}(${args.map(() => '?').join(', ')})`, args);
+  call<Args extends readonly unknown[], Returns>(
+    procedure: Procedure<Args, Returns>,
+    ...args: NoInfer<Args>
+  ): Promise<Returns>;
+  call(procedure: QualifiedName, ...args: Input[]): Promise<Native>;
+  async call(procedure: QualifiedName | Routine, ...args: Input[]): Promise<Native> {
+    const name = isRoutine(procedure) ? await this.register(procedure) : sqlName(procedure);
+    return this.#statements.value(`CALL ${name}(${args.map(() => '?').join(', ')})`, args);
   }
 
   /** Inserts any number of rows, all or none. Each value is converted to its column's type. */
@@ -36,7 +105,7 @@ export class Session {
     return this.#statements.insert(sqlName(table), columns.map(readName), rows);
   }
 
-  /** Commits when `work` returns and rolls back when it throws. As on Snowflake, any DDL inside commits at once. */
+  /** Commits when `work` returns and rolls back when it throws. DDL inside is refused, since it would commit. */
   transaction<T>(work: (session: this) => T | PromiseLike<T>): Promise<T> {
     return this.#statements.transaction(() => work(this));
   }

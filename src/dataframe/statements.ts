@@ -4,10 +4,12 @@ import type { Connection, ExecuteOptions, Result, ResultColumn } from '../connec
 import { quoteIfNeeded } from '../sql/identifiers.js';
 import { baseTypeName, type DataType, isSemiStructured, typeName } from '../types/data-type.js';
 import { withValues } from './binds.js';
+import { definitionInTransaction } from './errors.js';
 import type { Input } from './literals.js';
 import type { Native } from './native.js';
 import { allRows } from './results.js';
 import { checkWidths, type InputRows, jsonRows, jsonRowsQuery, pipedRows } from './row-source.js';
+import { statementTypeOf } from './statement-kinds.js';
 
 /** Snowflake advises against sending more than a megabyte in one statement. */
 const CHUNK_CHARACTERS = 900_000;
@@ -28,14 +30,22 @@ function chunksOf(rows: readonly string[]): string[] {
 
 /** What text is cast to on its way into a column. The INSERT itself checks lengths and the members of documents. */
 const insertedAs = (type: DataType): string =>
-  isSemiStructured(type) ? 'VARIANT' : type.kind === 'binary' ? baseTypeName(type) : typeName(type);
+  isSemiStructured(type)
+    ? 'VARIANT'
+    : type.kind === 'binary' || type.kind === 'text'
+      ? baseTypeName(type)
+      : typeName(type);
+
+const temporaryName = (kind: string): string =>
+  `QUINZEE_TEMP_${kind}_${(Date.now().toString(36) + Math.random().toString(36).slice(2)).toUpperCase()}`;
 
 export class Statements {
   private isTransacting = false;
 
   constructor(readonly connection: Connection) {}
 
-  run(text: string, values: readonly Input[] = [], options: ExecuteOptions = {}): Promise<Result> {
+  async run(text: string, values: readonly Input[] = [], options: ExecuteOptions = {}): Promise<Result> {
+    if (this.isTransacting && statementTypeOf(text) === 'ddl') throw definitionInTransaction('This statement');
     const bound = withValues(text, values);
     return this.connection.execute(bound.text, { ...options, binds: bound.binds });
   }
@@ -48,6 +58,18 @@ export class Statements {
 
   async describe(text: string, options: ExecuteOptions = {}): Promise<readonly ResultColumn[]> {
     return (await this.connection.execute(text, { ...options, describeOnly: true })).columns;
+  }
+
+  /** Runs DDL that the program did not write itself, for the purpose that `what` names. */
+  async define(what: string, text: string, options: ExecuteOptions = {}): Promise<void> {
+    if (await this.inTransaction()) throw definitionInTransaction(what);
+    await this.run(text, [], options);
+  }
+
+  /** The whole name of an object in the current schema, which stays right after a USE. By default it is a new one. */
+  async inCurrentSchema(kind: string, name = temporaryName(kind)): Promise<string[]> {
+    const [row] = allRows(await this.run('SELECT CURRENT_DATABASE() AS D, CURRENT_SCHEMA() AS S'));
+    return row?.D && row.S ? [String(row.D), String(row.S), name] : [name];
   }
 
   async inTransaction(): Promise<boolean> {

@@ -1,13 +1,13 @@
 /** One DuckDB connection, which runs one statement at a time and fails only with SqlErrors. */
 
 import type { Connection, Result } from '@duckdb/node-bindings';
-import type { Rows } from '../connection/rows.js';
+import type { Batch, Rows } from '../connection/rows.js';
 import { canceled } from '../errors/engine.js';
 import { SqlError } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
 import { duckdb } from './duckdb.js';
 import { debug, translateFailure } from './failure.js';
-import { readResult } from './raw-batch.js';
+import { chunkReader, readResult } from './raw-batch.js';
 import type { Sql } from './sql.js';
 
 export interface Executor {
@@ -36,21 +36,51 @@ export class EngineConnection implements Executor {
     return this.execute(query, (result) => readResult(result, types, signal), signal);
   }
 
+  /** Like `query`, but DuckDB computes only a little ahead of the reader. The connection is busy until the end. */
+  async *stream(query: Sql, types: readonly DataType[], signal?: AbortSignal): AsyncGenerator<Batch> {
+    debug('%s', query);
+    const prepared = await this.interruptibly(() => duckdb.prepare(this.handle, query), signal);
+    let result: Result | undefined;
+    try {
+      const rows = await this.interruptibly(() => duckdb.execute_prepared_streaming(prepared), signal);
+      result = rows;
+      const read = chunkReader(rows, types);
+      for (;;) {
+        const chunk = await this.interruptibly(() => duckdb.fetch_chunk(rows), signal);
+        const batch = chunk && read(chunk);
+        if (!batch?.length) return;
+        yield batch;
+      }
+    } finally {
+      if (result) duckdb.destroy_result_sync(result);
+      duckdb.destroy_prepare_sync(prepared);
+    }
+  }
+
   readonly interrupt = (): void => {
     if (!this.isRunning) return;
     duckdb.interrupt(this.handle);
     this.interrupts ??= setInterval(this.interrupt, INTERRUPT_INTERVAL_MS);
   };
 
-  private async execute<T>(text: Sql, read: (result: Result) => T | Promise<T>, signal?: AbortSignal): Promise<T> {
-    if (signal?.aborted) throw abortError(signal);
+  private execute<T>(text: Sql, read: (result: Result) => T | Promise<T>, signal?: AbortSignal): Promise<T> {
     debug('%s', text);
-    let result: Result | undefined;
+    return this.interruptibly(async () => {
+      const result = await duckdb.query(this.handle, text);
+      try {
+        return await read(result);
+      } finally {
+        duckdb.destroy_result_sync(result);
+      }
+    }, signal);
+  }
+
+  private async interruptibly<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    if (signal?.aborted) throw abortError(signal);
     this.isRunning = true;
     signal?.addEventListener('abort', this.interrupt);
     try {
-      result = await duckdb.query(this.handle, text);
-      return await read(result);
+      return await work();
     } catch (error) {
       if (signal?.aborted) throw abortError(signal);
       throw this.interrupts ? canceled() : translateFailure(error);
@@ -59,7 +89,6 @@ export class EngineConnection implements Executor {
       signal?.removeEventListener('abort', this.interrupt);
       clearInterval(this.interrupts);
       this.interrupts = undefined;
-      if (result) duckdb.destroy_result_sync(result);
     }
   }
 }

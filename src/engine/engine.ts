@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import type { Connection, Database } from '@duckdb/node-bindings';
-import type { Rows } from '../connection/rows.js';
+import type { Batch, Rows } from '../connection/rows.js';
 import { canceled, folderInUse, folderUnreadable } from '../errors/engine.js';
 import type { DataType } from '../types/data-type.js';
 import { type Attachments, Bridge } from './bridge.js';
@@ -81,6 +81,24 @@ export class Engine implements Executor {
 
   query(query: Sql, types: readonly DataType[], signal?: AbortSignal): Promise<Rows> {
     return this.borrow((connection) => connection.query(query, types, signal));
+  }
+
+  /** Holds a connection until the reader has finished or returned, which closing the engine waits for. */
+  async *stream(query: Sql, types: readonly DataType[], signal?: AbortSignal): AsyncGenerator<Batch> {
+    let giveBack = (): void => {};
+    const connection = await new Promise<EngineConnection>((lend, refuse) => {
+      const hold = (lent: EngineConnection) =>
+        new Promise<void>((resolve) => {
+          giveBack = resolve;
+          lend(lent);
+        });
+      this.borrow(hold).catch(refuse);
+    });
+    try {
+      yield* connection.stream(query, types, signal);
+    } finally {
+      giveBack();
+    }
   }
 
   /** Commits all of the statements or none, in one round trip. */

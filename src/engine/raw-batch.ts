@@ -1,7 +1,7 @@
 /** Batches whose columns stay raw until they are read. */
 
 import { setImmediate } from 'node:timers/promises';
-import type { Result } from '@duckdb/node-bindings';
+import type { DataChunk, Result } from '@duckdb/node-bindings';
 import type { Batch, Rows } from '../connection/rows.js';
 import { at } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
@@ -42,22 +42,32 @@ export const batchBytes = (batch: Batch, width: number): number =>
     ? batch.columns.reduce((sum, column) => sum + columnBytes(column), 0)
     : batch.length * width * ASSUMED_VALUE_BYTES;
 
-export async function readResult(result: Result, types: readonly DataType[], signal?: AbortSignal): Promise<Rows> {
+/** Copies a chunk of the result into a batch, and frees it. */
+export function chunkReader(result: Result, types: readonly DataType[]): (chunk: DataChunk) => RawBatch {
   const width = duckdb.column_count(result);
   if (width < types.length) throw new Error(`Expected ${types.length} columns but computed ${width}`);
   const layouts = types.map((type, i) => layoutOf(duckdb.column_logical_type(result, i), type));
+  return (chunk) => {
+    const length = duckdb.data_chunk_get_size(chunk);
+    const columns =
+      length === 0
+        ? []
+        : layouts.map((layout, i) => readVector(duckdb.data_chunk_get_vector(chunk, i), layout, length));
+    if (length > 0) duckdb.data_chunk_reset(chunk);
+    return new RawBatch(length, columns, types);
+  };
+}
+
+export async function readResult(result: Result, types: readonly DataType[], signal?: AbortSignal): Promise<Rows> {
+  const read = chunkReader(result, types);
   const batches: RawBatch[] = [];
   const chunks = duckdb.result_chunk_count(result);
   let count = 0;
   for (let index = 0; index < chunks; index++) {
     if (index % CHUNKS_PER_TURN === CHUNKS_PER_TURN - 1) await setImmediate(undefined, { signal });
-    const chunk = duckdb.result_get_chunk(result, index);
-    const length = duckdb.data_chunk_get_size(chunk);
-    if (length === 0) continue;
-    const columns = layouts.map((layout, i) => readVector(duckdb.data_chunk_get_vector(chunk, i), layout, length));
-    batches.push(new RawBatch(length, columns, types));
-    count += length;
-    duckdb.data_chunk_reset(chunk);
+    const batch = read(duckdb.result_get_chunk(result, index));
+    if (batch.length > 0) batches.push(batch);
+    count += batch.length;
   }
   return { count, width: types.length, batches };
 }

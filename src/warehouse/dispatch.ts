@@ -24,7 +24,9 @@ import type { StatementRun } from './statement-run.js';
 async function pipe({ steps }: Pipe, { frame, request, signal }: StatementRun): Promise<Outcome> {
   const piped: Result[] = [];
   for (const step of steps) {
-    piped.push(await execute(frame, { ...request, ...step, piped, queryId: undefined, parentSignal: signal }));
+    piped.push(
+      await execute(frame, { ...request, ...step, piped, stream: false, queryId: undefined, parentSignal: signal }),
+    );
   }
   return at(piped, -1);
 }
@@ -46,7 +48,7 @@ export const handlers: Required<Handlers<StatementRun>> = {
   ...dmlHandlers,
   ...fileHandlers,
   ...sessionHandlers,
-  query: (query, run) => run.select(query),
+  query: (query, run) => run.select(query, undefined, run.request.stream),
   show(show, run) {
     const listing = sessionListing(show, run);
     return listing ? { ...listing, statementType: 'show' } : metadataHandlers.show(show, run);

@@ -9,7 +9,7 @@ import { Compilation } from '../compiler/binder/compilation.js';
 import { bindExpr } from '../compiler/binder/expression.js';
 import { compileQuery } from '../compiler/binder/query.js';
 import { Scope } from '../compiler/binder/scope.js';
-import type { Environment, Workbench } from '../compiler/environment.js';
+import type { Environment } from '../compiler/environment.js';
 import { cast } from '../compiler/values/cast.js';
 import { isConstant, type Typed } from '../compiler/values/typed.js';
 import { eachRow, type Rows, rowsOf } from '../connection/rows.js';
@@ -18,6 +18,8 @@ import { type Sql, sql } from '../engine/sql.js';
 import { inSecureObject, mayQuoteData } from '../errors/policies.js';
 import { invalidPipeReference } from '../errors/session.js';
 import { fail, SqlError, unsupported } from '../errors/sql-error.js';
+import { afterEvents } from '../files/loads.js';
+import type { Workbench } from '../files/scan.js';
 import { installedPackages } from '../handlers/python/installed.js';
 import type { Expr } from '../sql/ast/expression.js';
 import type { Query } from '../sql/ast/query.js';
@@ -31,6 +33,7 @@ import type { QueryRecord } from './history/query-log.js';
 import { parametersFor, type Request } from './request.js';
 import { functionCall } from './routines/runners.js';
 import type { Evaluator, Lookups, Outcome } from './run.js';
+import { readHead } from './streaming.js';
 import { scanAt } from './transactions/time-travel.js';
 
 /** Abandons a compilation until some work is done. */
@@ -105,19 +108,30 @@ export class FrameEvaluator implements Evaluator {
     const rows = await this.frame.session.services.engine
       .query(query, types, signal)
       .catch((error) => fail(this.disclosed(error)));
-    const { delay } = this;
-    this.delay = 0;
-    if (delay > 0) await sleep(delay, undefined, { signal }).catch(() => fail(signal.reason));
+    await this.pause();
     return rows;
   }
 
-  async select(query: Query, lookups?: Lookups): Promise<Outcome> {
+  /** Waits as long as the query asked to. */
+  private async pause(): Promise<void> {
+    const { delay, signal } = this;
+    this.delay = 0;
+    if (delay > 0) await sleep(delay, undefined, { signal }).catch(() => fail(signal.reason));
+  }
+
+  async select(query: Query, lookups?: Lookups, mayStream = false): Promise<Outcome> {
     const compiled = await this.compile((env) => compileQuery(query, env), lookups);
     const columns = compiled.columns.map(({ name, type, nullable }) => ({ name, type, nullable }));
     const known = this.describeOnly
       ? []
       : compiled.constantRows?.map((row) => row.map((cell) => cell.constant ?? null));
     const types = columns.map(({ type }) => type);
+    if (mayStream && !known) {
+      const batches = this.frame.session.services.engine.stream(compiled.sql, types, this.signal);
+      const head = await readHead(batches, columns.length);
+      if (!head.more) await this.pause();
+      return { statementType: 'select', columns, ...head };
+    }
     const rows = known ? rowsOf(known, columns.length) : await this.query(compiled.sql, types);
     return { statementType: 'select', columns, rows };
   }
@@ -193,6 +207,11 @@ export class FrameEvaluator implements Evaluator {
         return frame.scope.current?.changesTo(table)?.scan() ?? tableName(table);
       },
       scanAt: (table, moment, span) => scanAt(frame.session.services, table, moment, { env, span }),
+      loads: (table) =>
+        afterEvents(
+          frame.session.services.commits.loads.of(table.id),
+          frame.scope.current?.changesTo(table)?.loads ?? [],
+        ),
       relation: ({ columns, rows }) =>
         this.attached().relation(
           columns.map(({ type }) => type),

@@ -13,8 +13,9 @@ import { contextNames, type Frame, resolverOf } from './frame.js';
 import { ownerRoleOf } from './history/activity.js';
 import { historyText, type QueryRecord } from './history/query-log.js';
 import { queryType } from './history/query-type.js';
-import { parametersFor, type Request } from './request.js';
+import { parametersFor, type Request, withFoldedNames } from './request.js';
 import { StatementRun } from './statement-run.js';
+import { untilEnd } from './streaming.js';
 
 /** What the history shows of a statement that did not parse, since its secrets cannot be told from the rest. */
 const REDACTED = '<redacted>';
@@ -73,35 +74,51 @@ function watch(
   };
 }
 
-export async function execute(frame: Frame, request: Request): Promise<Result> {
+export async function execute(frame: Frame, given: Request): Promise<Result> {
   const { queries, clock } = frame.session.services;
-  const parameters = parametersFor(frame, request);
+  const parameters = parametersFor(frame, given);
+  const request = withFoldedNames(given, parameters);
   const resolver = resolverOf(frame);
   const record = newRecord(frame, resolver, request.queryId ?? randomUUID(), parameters.QUERY_TAG);
   const controller = new AbortController();
   const unwatch = watch(controller, timeoutSeconds(frame, parameters), [request.signal, request.parentSignal]);
   const run = new StatementRun(frame, request, record, controller.signal, resolver);
-  queries.start(record, controller);
-  try {
-    controller.signal.throwIfAborted();
-    const statement = request.statement ?? parseStatement(request.text);
-    record.text = historyText(request.text);
-    record.type = queryType(statement);
-    const outcome = await dispatch(statement, run);
-    const result = { ...outcome, queryId: record.id, parameters: parametersFor(frame, request) };
-    Object.assign(record, { status: 'SUCCESS', result, rowsProduced: result.rows.count, changes: result.changes });
-    return result;
-  } catch (cause) {
+  const failed = (cause: unknown): SqlError => {
     const error = run.disclosed(asSqlError(cause));
     error.queryId = record.id;
     Object.assign(record, { status: 'FAILED_WITH_ERROR', error });
     if (parameters.TRANSACTION_ABORT_ON_ERROR && !request.describeOnly) frame.scope.current?.abort();
-    throw error;
-  } finally {
+    return error;
+  };
+  const finish = async (): Promise<void> => {
     unwatch();
     await run.finish();
     record.endedAt = clock.now();
     queries.end(record);
+  };
+  let isStreaming = false;
+  queries.start(record, controller);
+  try {
+    controller.signal.throwIfAborted();
+    const statement = request.statement ?? parseStatement(request.text);
+    record.text = historyText(given.text);
+    record.type = queryType(statement);
+    const outcome = await dispatch(statement, run);
+    const result = { ...outcome, queryId: record.id, parameters: parametersFor(frame, request) };
+    if (result.more) {
+      isStreaming = true;
+      const finishStream = (rowsRead: number): Promise<void> => {
+        if (!record.error) Object.assign(record, { status: 'SUCCESS', rowsProduced: result.rows.count + rowsRead });
+        return finish();
+      };
+      return { ...result, more: untilEnd(result.more, controller.signal, { fail: failed, finish: finishStream }) };
+    }
+    Object.assign(record, { status: 'SUCCESS', result, rowsProduced: result.rows.count, changes: result.changes });
+    return result;
+  } catch (cause) {
+    throw failed(cause);
+  } finally {
+    if (!isStreaming) await finish();
     if (!request.describeOnly) frame.queryIds.add(record.id);
   }
 }

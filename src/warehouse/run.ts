@@ -20,7 +20,7 @@ import type { QueryRecord } from './history/query-log.js';
 import type { Services } from './services.js';
 import { commitBefore } from './transactions/implicit-commit.js';
 
-export interface Outcome extends StoredResult {
+export interface Outcome extends StoredResult, Pick<Result, 'more'> {
   readonly transfer?: Result['transfer'];
   readonly statementType: StatementType;
   readonly changes?: RowChanges;
@@ -52,6 +52,8 @@ export interface Evaluator {
   readonly record: QueryRecord;
   /** The callbacks and relations of what is compiled here. */
   attached(): Attachments;
+  /** Names a file that the engine may read, and that is removed with the rest. */
+  scratchPath(): string;
   /** Registers what to do once nothing compiled here will run again. */
   onRelease(cleanUp: () => void): void;
   /** Calls `build`, and again after each `env.prefetch` that needed a query run. */

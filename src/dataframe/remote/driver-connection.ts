@@ -1,10 +1,11 @@
 /** A Connection over snowflake-sdk. Values are read from the text that the server sent, so none is rounded. */
 
 import type * as sdk from 'snowflake-sdk';
-import type { Connection, ExecuteOptions, Result, ResultColumn, RowChanges } from '../../connection/connection.js';
+import type { Connection, ExecuteOptions, Result, ResultColumn } from '../../connection/connection.js';
 import { type Batch, eachRow } from '../../connection/rows.js';
 import { at, SqlError, unsupported } from '../../errors/sql-error.js';
 import { DEFAULT_PARAMETERS, type SessionParameters } from '../../types/parameters.js';
+import { changesOf } from '../results.js';
 import { statementTypeOf } from '../statement-kinds.js';
 import { plainBinds, wireType, wireValue } from '../wire-values.js';
 
@@ -49,19 +50,13 @@ async function* readBatches(statement: sdk.RowStatement, columns: readonly Resul
   if (rows.length > 0) yield batchOf(rows, columns);
 }
 
-function changesOf({ columns, rows }: Pick<Result, 'columns' | 'rows'>): RowChanges {
-  const [row = []] = eachRow(rows);
-  const count = (verb: string) => Number(row[columns.findIndex(({ name }) => name === `number of rows ${verb}`)] ?? 0);
-  return { inserted: count('inserted'), updated: count('updated'), deleted: count('deleted') };
-}
-
 export class DriverConnection implements Connection {
   private parameters: SessionParameters = DEFAULT_PARAMETERS;
 
   constructor(private readonly driver: sdk.Connection) {}
 
   async execute(text: string, options: ExecuteOptions = {}): Promise<Result> {
-    if (options.batch || options.piped) throw unsupported('batches of rows on a remote connection');
+    if (options.batch || options.piped?.length) throw unsupported('batches of rows on a remote connection');
     const statement = await this.submit(text, options);
     const columns = (statement.getColumns() ?? []).map((column): ResultColumn => {
       leaveAsText(column);

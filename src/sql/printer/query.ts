@@ -26,6 +26,7 @@ import {
   printOrderBy,
   words,
 } from './expression.js';
+import { printMatching } from './row-pattern.js';
 
 /** What separates clauses: a space, or a line break with the current indentation. */
 type Gap = string;
@@ -164,6 +165,8 @@ function printTable(table: TableExpr, gap: Gap): string {
       const clause = `(${printIdentifier(table.valueColumn)} FOR ${printIdentifier(table.nameColumn)} IN (${columns}))`;
       return words(printFactor(table.source, gap), 'UNPIVOT', table.includeNulls && 'INCLUDE NULLS', clause, alias);
     }
+    case 'matchRecognize':
+      return words(printFactor(table.source, gap), `MATCH_RECOGNIZE (${printMatching(table)})`, alias);
     case 'sample':
       return words(
         printFactor(table.source, gap),

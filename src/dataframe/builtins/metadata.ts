@@ -1,0 +1,6 @@
+/** Metadata functions. Generated from the function entries by `npm test -- -u`. */
+
+import { scalar } from '../calls.js';
+
+export const generateColumnDescription = /* @__PURE__ */ scalar('GENERATE_COLUMN_DESCRIPTION', 'CV', 'any');
+export const getDdl = /* @__PURE__ */ scalar('GET_DDL', 'VVv', 'any');
