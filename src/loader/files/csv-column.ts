@@ -45,11 +45,18 @@ class Reading {
   }
 }
 
+interface Cell {
+  readonly cell: string;
+  readonly row: number;
+}
+
 export class CsvColumn {
   /** The readings that have fitted every cell so far. */
   readings = SPELLINGS.map((spelling) => new Reading(spelling));
   /** The first cell on which they differ. */
-  doubt: { readonly cell: string; readonly row: number } | undefined;
+  doubt: Cell | undefined;
+  /** The first cell that is of no type, or of another than those before it. */
+  misfit: Cell | undefined;
   values = 0;
   nullWords = 0;
 
@@ -61,6 +68,11 @@ export class CsvColumn {
     if (plain.includes(undefined)) {
       if (isNullWord(cell)) {
         this.nullWords++;
+        return;
+      }
+      // One misfit makes the column text, but it is worth a note if it stays the only one.
+      if (!this.misfit && plain.every((text) => text === undefined)) {
+        this.misfit = { cell, row };
         return;
       }
       this.readings = this.readings.filter((_, i) => plain[i] !== undefined);

@@ -32,10 +32,13 @@ export interface CsvFile {
 }
 
 const TEXT: ColumnHint = { type: 'text' };
+const HAS_UNIT = /^-?[$€£¥] ?-?[\d.,]+$|^-?[\d.,]+\s?[$€£%]$/;
 
 /** The choices that some column leaves no doubt about. */
 function evidentChoices(columns: readonly CsvColumn[]): Set<Spelling['choice']> {
-  return new Set(columns.flatMap(({ readings: [only, other] }) => (only && !other ? [only.spelling.choice] : [])));
+  return new Set(
+    columns.flatMap(({ readings: [only, other], misfit }) => (only && !other && !misfit ? [only.spelling.choice] : [])),
+  );
 }
 
 /** Undefined if the cells are text. */
@@ -50,7 +53,7 @@ function readingOf(
   const isNumber = readings[0]?.spelling.kind === 'number';
   const given = isNumber ? options.decimalMark : options.dateOrder;
   const allowed = readings.filter(({ spelling: { choice } }) => !given || !choice || choice === given);
-  if (values === 0) return undefined;
+  if (values === 0 || column.misfit) return undefined;
   if (!doubt || allowed.length < 2) return allowed[0];
   const likely = allowed.filter(({ spelling }) => evident.has(spelling.choice));
   if (likely.length === 1) return likely[0];
@@ -59,6 +62,12 @@ function readingOf(
   if (plain && likely.length === 0 && layout.delimiter !== ';') return plain;
   const advice = isNumber ? 'Give the decimal mark, . or ,' : 'Give the date order, dmy or mdy';
   throw new LoadError(`${layout.path}, row ${doubt.row}: '${doubt.cell}' in ${key} can be read in two ways. ${advice}`);
+}
+
+/** Says why a column that looks like numbers or dates is text. */
+function textNotes(path: string, key: string, { misfit, readings, values }: CsvColumn): string[] {
+  if (!misfit || !((readings.length > 0 && values > 1) || HAS_UNIT.test(misfit.cell))) return [];
+  return [`${path}: ${key} is text, because of '${misfit.cell.slice(0, 40)}' in row ${misfit.row}`];
 }
 
 function checkHeader({ path, header, headerRow }: Layout, columns: readonly Settled[], options: CsvOptions): void {
@@ -88,7 +97,9 @@ export async function inspectCsv(path: string, options: CsvOptions, textual: Rea
   const keys = layout.header.map((name, i) => name || `column_${i + 1}`);
   const seen = keys.map(() => new CsvColumn());
   const free = [...seen.entries()].filter(([i]) => !textual.has(nameOf(keys[i] ?? '')));
+  let lastRow: string[] = [];
   for await (const { cells, numbers } of readRows(layout)) {
+    lastRow = cells.at(-1) ?? lastRow;
     for (const [i, column] of free)
       for (let row = 0; row < cells.length; row++) column.see(cells[row]?.[i] ?? '', numbers[row] ?? 0);
   }
@@ -97,16 +108,20 @@ export async function inspectCsv(path: string, options: CsvOptions, textual: Rea
     layout.headerRow > 1 && options.headerRow === undefined
       ? [`${path}: row ${layout.headerRow} was taken as the header`]
       : [];
+  if (/^\s*(?:grand )?(?:totals?|sum):?\s*$/i.test(lastRow.find(Boolean) ?? '')) {
+    notes.push(`${path}: the last row looks like a total, but was loaded like the others`);
+  }
   const columns = seen.map((column, index): Settled => {
     const key = keys[index] ?? '';
     const reading = readingOf(key, column, evident, layout, options);
+    notes.push(...textNotes(path, key, column));
     if (reading && column.nullWords > 0)
       notes.push(`${path}: ${column.nullWords} cells of ${key}, such as N/A, were taken as NULL`);
     return {
       key,
       index,
       spelling: reading?.spelling,
-      hint: reading?.hint ?? (column.values + column.nullWords > 0 ? TEXT : undefined),
+      hint: reading?.hint ?? (column.misfit || column.values + column.nullWords > 0 ? TEXT : undefined),
     };
   });
   checkHeader(layout, columns, options);

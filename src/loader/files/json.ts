@@ -94,7 +94,7 @@ class JsonSplitter {
     } catch (error) {
       throw faultIn(
         `${this.name}, line ${this.line}`,
-        `the record that starts here is not valid JSON (${reasonOf(error)})`,
+        `the record that starts here is not valid JSON (${reasonOf(error).replace(/\s+/g, ' ')})`,
       );
     }
   }

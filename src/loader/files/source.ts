@@ -37,6 +37,7 @@ const formatOf = (path: string): Format | undefined => FILE_FORMATS.find((format
 async function expand(path: string): Promise<string[]> {
   const found = await stat(path).catch(() => Promise.reject(new LoadError(`There is no file ${path}.`)));
   if (!found.isDirectory()) {
+    if (found.isFile() && found.size === 0) throw new LoadError(`${path} is empty.`);
     if (found.isFile()) return [path];
     throw new LoadError(`${path} is a pipe or a device, which cannot be read twice. Save it to a file first.`);
   }

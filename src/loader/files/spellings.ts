@@ -16,6 +16,9 @@ export interface Spelling {
 /** A leading zero or plus marks a code or a telephone number, which stays text. */
 const PLAIN_NUMBER = /^-?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d{1,2})?$/;
 
+/** Accounts write a negative number in brackets, or with its sign last. */
+const signed = (cell: string): string => cell.replace(/^−|^\((.+)\)$|^(.+)-$/, '-$1$2');
+
 function numberSpelling(mark: DecimalMark, thousands: DecimalMark): Spelling {
   // Groups set off by plain spaces may be a telephone number, unless decimals follow.
   const grouped = new RegExp(
@@ -26,7 +29,9 @@ function numberSpelling(mark: DecimalMark, thousands: DecimalMark): Spelling {
     choice: mark,
     read(cell) {
       if (mark === '.' && PLAIN_NUMBER.test(cell)) return cell;
-      const joined = cell.replace(/^−/, '-').replace(grouped, (whole) => whole.replace(/[^\d-]/g, ''));
+      const joined = signed(cell.replace(/[！-～]/g, (wide) => wide.normalize('NFKC'))).replace(grouped, (whole) =>
+        whole.replace(/[^\d-]/g, ''),
+      );
       const plain = joined.replace(mark, '.');
       return !joined.includes(thousands) && PLAIN_NUMBER.test(plain) ? plain : undefined;
     },

@@ -59,7 +59,8 @@ export function quoteJson(text: string): string {
   });
 }
 
-function doublePayload(value: number): string {
+/** As Python writes a float. */
+export function doublePayload(value: number): string {
   if (!Number.isFinite(value)) return String(value).toLowerCase().replace('inity', '');
   if (Object.is(value, -0)) return '-0.0';
   const size = Math.abs(value);

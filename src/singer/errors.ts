@@ -1,0 +1,3 @@
+/** Why the tap stopped. */
+
+export class TapError extends Error {}

@@ -1,0 +1,140 @@
+/** A selected stream: the query that reads it, and the rows that it gives. */
+
+import type { ResultColumn } from '../connection/connection.js';
+import type { Session } from '../dataframe/session.js';
+import { quoteIdentifier, quoteString } from '../sql/identifiers.js';
+import { baseTypeName, type DataType, MAX_PRECISION } from '../types/data-type.js';
+import type { SessionParameters } from '../types/parameters.js';
+import type { Value } from '../types/value.js';
+import { quoteJson } from '../types/variant/encoding.js';
+import { type CatalogEntry, metadataOf, type Schema, selectedSchema } from './catalog.js';
+import { type Datum, jsonOf, type Members } from './datum.js';
+import type { Relation } from './discover.js';
+import { TapError } from './errors.js';
+import type { Output } from './maps/output.js';
+import { outputsOf } from './maps/stream-maps.js';
+import { findName } from './names.js';
+import type { Settings } from './settings.js';
+import { readerFor } from './values.js';
+
+/** Some of a stream's rows, by column. The selected properties come first. */
+export interface Chunk {
+  readonly length: number;
+  readonly columns: readonly ResultColumn[];
+  readonly values: readonly (readonly Value[])[];
+  readonly parameters: SessionParameters;
+}
+
+function relationOf(entry: CatalogEntry, relations: readonly Relation[]): string {
+  const { tap_stream_id: id, table_name: table } = entry;
+  const schema = metadataOf(entry)['schema-name'];
+  const found = relations.find(({ schemaName, tableName }) =>
+    schema && table ? schemaName === schema && tableName === table : `${schemaName}-${tableName}` === id,
+  );
+  if (!found) throw new TapError(`The role sees no table for the stream ${id}. Run --discover again.`);
+  return `${quoteIdentifier(found.schema)}.${quoteIdentifier(found.table)}`;
+}
+
+function replicationKeyOf(entry: CatalogEntry): string | undefined {
+  const metadata = metadataOf(entry);
+  const key = entry.replication_key || metadata['replication-key'];
+  const method =
+    entry.replication_method ||
+    metadata['forced-replication-method'] ||
+    metadata['replication-method'] ||
+    (key ? 'INCREMENTAL' : 'FULL_TABLE');
+  if (method === 'FULL_TABLE') return undefined;
+  if (method === 'INCREMENTAL' && key) return key;
+  throw new TapError(
+    `The stream ${entry.tap_stream_id} must be FULL_TABLE, or INCREMENTAL with a replication key; it is ${method}.`,
+  );
+}
+
+/** Text is cast, so that the bookmark loses no digit on its way. */
+function bookmarkLiteral(bookmark: Datum, type: DataType): string {
+  const text = quoteString(typeof bookmark === 'string' ? bookmark : jsonOf(bookmark));
+  return `${text}::${type.kind === 'number' ? `NUMBER(${MAX_PRECISION}, ${type.scale})` : baseTypeName(type)}`;
+}
+
+export class Stream {
+  readonly name: string;
+  readonly replicationKey: string | undefined;
+  readonly outputs: readonly Output[];
+  readonly properties: readonly [string, Schema][];
+  private readonly table: string;
+
+  constructor(entry: CatalogEntry, relations: readonly Relation[], settings: Settings) {
+    this.name = entry.tap_stream_id;
+    this.table = relationOf(entry, relations);
+    this.replicationKey = replicationKeyOf(entry);
+    const schema = selectedSchema(entry);
+    this.properties = Object.entries(schema.properties ?? {});
+    if (this.properties.length === 0) throw new TapError(`No property of the stream ${this.name} is selected.`);
+    const keyProperties = entry.key_properties?.length
+      ? entry.key_properties
+      : (metadataOf(entry)['table-key-properties'] ?? []);
+    this.outputs = outputsOf({ stream: this.name, schema, keyProperties }, settings);
+  }
+
+  /** In the order of the replication key, so that each row's key is a safe bookmark once the row is out. */
+  async *chunks(session: Session, bookmark: Datum, limit: number | undefined): AsyncGenerator<Chunk> {
+    const stored = await session.sql(`SELECT * FROM ${this.table}`).schema();
+    const columnOf = (property: string): ResultColumn => {
+      const name = findName(
+        property,
+        stored.map((column) => column.name),
+      );
+      const column = stored.find((candidate) => candidate.name === name);
+      if (!column)
+        throw new TapError(`The table of the stream ${this.name} has no column ${property}. Run --discover again.`);
+      return column;
+    };
+    const names = this.properties.map(([name]) => name);
+    const key = this.replicationKey === undefined ? undefined : columnOf(this.replicationKey);
+    if (this.replicationKey && !names.includes(this.replicationKey)) names.push(this.replicationKey);
+    const clauses = [
+      `SELECT ${names.map((name) => `t.${quoteIdentifier(columnOf(name).name)} AS ${quoteIdentifier(name)}`).join(', ')} FROM ${this.table} t`,
+      key && bookmark !== null && `WHERE t.${quoteIdentifier(key.name)} >= ${bookmarkLiteral(bookmark, key.type)}`,
+      // Later runs never see a NULL key, so those rows must be out before any bookmark is.
+      key && `ORDER BY t.${quoteIdentifier(key.name)} ASC NULLS FIRST`,
+      limit && `LIMIT ${limit}`,
+    ];
+    for await (const { columns, batch, parameters } of session.sql(clauses.filter(Boolean).join(' ')).pages()) {
+      if (batch.length > 0)
+        yield { length: batch.length, columns, parameters, values: columns.map((_, i) => batch.column(i)) };
+    }
+  }
+
+  /** The replication key of the chunk's last row. */
+  bookmarkAfter({ columns, values, parameters }: Chunk): Datum {
+    const index = columns.findIndex(({ name }) => name === this.replicationKey);
+    const [value = null, column] = [values[index]?.at(-1), columns[index]];
+    const bookmark = column && value !== null ? readerFor(column.type, {}, parameters)(value) : null;
+    return typeof bookmark === 'number' && !Number.isFinite(bookmark) ? null : bookmark;
+  }
+
+  /** The chunk's records as JSON, each between `before` and `after`. */
+  render({ length, columns, values, parameters }: Chunk, { transform }: Output, before: string, after: string): string {
+    const fields = this.properties.map(([name, schema], i) => ({
+      name,
+      lead: `${i === 0 ? `${before}{` : ','}${quoteJson(name)}:`,
+      cells: values[i] ?? [],
+      read: readerFor((columns[i] as ResultColumn).type, schema, parameters),
+    }));
+    const end = `}${after}`;
+    let text = '';
+    for (let row = 0; row < length; row++) {
+      const record: Members | undefined = transform && new Map();
+      for (const { name, lead, cells, read } of fields) {
+        const value = cells[row] ?? null;
+        const datum = value === null ? null : read(value);
+        if (record) record.set(name, datum);
+        else text += lead + jsonOf(datum);
+      }
+      const mapped = record && transform?.(record);
+      if (mapped) text += before + jsonOf(mapped) + after;
+      else if (!record) text += end;
+    }
+    return text;
+  }
+}
