@@ -165,6 +165,16 @@ export interface RoutineParameter extends Field {
   readonly out?: boolean;
 }
 
+/** One of IMPORTS, as it was found at creation. */
+export interface RoutineImport {
+  readonly text: string;
+  /** The id of the stage, table or user that holds it, or an external stage's URL. */
+  readonly stage: number | string;
+  readonly path: string;
+  /** The SHA-256 of its content. */
+  readonly digest: string;
+}
+
 /** A function or procedure. HANDLER, RUNTIME_VERSION, PACKAGES and the like are among its properties. */
 export interface Routine extends ObjectBase {
   readonly kind: 'function' | 'procedure';
@@ -180,12 +190,24 @@ export interface Routine extends ObjectBase {
   readonly executeAs: 'owner' | 'caller' | 'restrictedCaller';
   /** An account administrator created it, outside anyone else's procedure, so it may run where there is no sandbox. */
   readonly trusted?: boolean;
+  readonly imports?: readonly RoutineImport[];
   readonly secure?: boolean;
 }
 
 /** URL, FILE_FORMAT, COPY_OPTIONS and DIRECTORY are among its properties. */
 export interface Stage extends ObjectBase {
   readonly kind: 'stage';
+  /** Its files at the last REFRESH. */
+  readonly directory?: readonly DirectoryEntry[];
+}
+
+export interface DirectoryEntry {
+  /** Within its stage. */
+  readonly path: string;
+  readonly size: number;
+  readonly md5: string;
+  /** Milliseconds since 1970. */
+  readonly modifiedAt: number;
 }
 
 /** Its properties are TYPE and the options that were given. */

@@ -7,6 +7,8 @@ import type { Rows } from '../connection/rows.js';
 import type { Callback } from '../engine/engine.js';
 import type { Sql } from '../engine/sql.js';
 import type { Span, SqlError } from '../errors/sql-error.js';
+import type { LoadRecord } from '../files/loads.js';
+import type { Workbench } from '../files/scan.js';
 import type { FileStore } from '../files/store.js';
 import type { DataType } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
@@ -96,14 +98,6 @@ export interface Simulation {
   readonly roles?: ReadonlySet<number> | undefined;
 }
 
-/** The means for slow work on which a compilation depends. */
-export interface Workbench {
-  readonly signal: AbortSignal;
-  query(query: Sql, types: readonly DataType[]): Promise<Rows>;
-  /** Names a file that the engine may read, and that is removed when the statement ends. */
-  scratchPath(): string;
-}
-
 /** A plain object, so a spread copies it. */
 export interface Environment {
   readonly activity: Activity;
@@ -125,6 +119,8 @@ export interface Environment {
   scan(table: Table): Sql;
   /** As `scan`, for the committed rows of an earlier moment. */
   scanAt(table: Table, moment: Moment, span: Span): Sql;
+  /** The files that have been loaded into the table, as this session sees them. */
+  loads(table: Table): readonly LoadRecord[];
   /** A FROM item over rows in memory, with columns `c0`, `c1` and so on. It lasts as long as the statement. */
   relation(result: StoredResult): Sql;
   /** An earlier result that this session may read; anything else is an error. */

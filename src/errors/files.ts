@@ -162,3 +162,48 @@ export function located({ code, sqlState, message }: SqlError, position: FilePos
   ];
   return new SqlError({ code, sqlState, message: lines.filter(Boolean).join('\n  ') });
 }
+
+export const wrongKindOfFile = (what: string): SqlError => runtimeError('100069', `The file is ${what}`);
+
+export const carriageReturnsOnly = (): SqlError =>
+  runtimeError('100069', "The lines of the file end in a carriage return alone; use RECORD_DELIMITER = '\\r'");
+
+export const headerWidthMismatch = (header: number, found: number): SqlError =>
+  invalidHeader(`header defined (${header}) columns while data contains (${found}) columns`);
+
+export const notAnObject = (): SqlError =>
+  runtimeError(
+    '100069',
+    'MATCH_BY_COLUMN_NAME needs each document to be an object; an array of them needs STRIP_OUTER_ARRAY = TRUE',
+  );
+
+export const textTooLongForColumn = (length: number, text: string): SqlError =>
+  runtimeError('100074', `User character length limit (${length}) exceeded by string '${text}'`, '54000');
+
+export const tableChangedDuringLoad = (table: string): SqlError =>
+  runtimeError('000625', `Table '${table}' was altered or replaced while its files were being read.`, '57014');
+
+export const missingOption = (name: string, span: Span): SqlError =>
+  compilationError('002029', '42601', `Missing option(s): ${name}`, span);
+
+export const notAScript = (file: string): SqlError =>
+  runtimeError(
+    '001501',
+    `File '${file}' cannot be executed: it must be uncompressed UTF-8 text of at most 10 MB.`,
+    '42601',
+  );
+
+export const failedInFile = (
+  { code, sqlState, message }: SqlError,
+  file: string,
+  line: number,
+  column: number,
+): SqlError =>
+  runtimeError(
+    code,
+    `Uncaught exception of type 'STATEMENT_ERROR' in file ${file} on line ${line} at position ${column}:\n${message}`,
+    sqlState,
+  );
+
+export const notInStage = (path: string, url: string): SqlError =>
+  runtimeError('093692', `Absolute file path '${path}' does not belong to the stage at '${url}'`);

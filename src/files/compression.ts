@@ -26,14 +26,18 @@ export function compressionOf(start: Buffer): Detected {
   return (Object.keys(SIGNATURES) as (keyof typeof SIGNATURES)[]).find((kind) => SIGNATURES[kind].test(hex)) ?? 'NONE';
 }
 
-export async function detectCompression(path: string): Promise<Detected> {
+/** The first bytes of a file. */
+export async function startOf(path: string): Promise<Buffer> {
   const file = await open(path);
   try {
-    return compressionOf((await file.read({ buffer: Buffer.alloc(8) })).buffer);
+    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(8) });
+    return buffer.subarray(0, bytesRead);
   } finally {
     await file.close();
   }
 }
+
+export const detectCompression = async (path: string): Promise<Detected> => compressionOf(await startOf(path));
 
 /** The bytes as a stream transforms them. A failure on either side reaches the reader. */
 export const piped = (bytes: Bytes, transform: Duplex): Bytes => pipeline(Readable.from(bytes), transform, () => {});

@@ -3,15 +3,10 @@
 import { createHash, randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
+import type { DirectoryEntry } from '../catalog/objects.js';
 import { pathLeavesStage } from '../errors/files.js';
 
-export interface StagedFile {
-  /** Within its stage. */
-  readonly path: string;
-  readonly size: number;
-  readonly md5: string;
-  /** Milliseconds since 1970. */
-  readonly modifiedAt: number;
+export interface StagedFile extends DirectoryEntry {
   /** Where its bytes are on this machine. Users never see it. */
   readonly source: string;
 }
@@ -149,8 +144,8 @@ export class MappedFolder implements Folder {
   }
 
   private describe(path: string, source: string): StagedFile {
-    const { size, mtimeMs, ctimeMs } = fs.statSync(source);
-    const version = `${size} ${ctimeMs}`;
+    const { size, mtimeMs, ino } = fs.statSync(source);
+    const version = `${ino} ${size} ${mtimeMs}`;
     const known = this.seen.get(path);
     if (known?.version === version) return known.file;
     const file = { path, size, md5: md5Of(source), modifiedAt: Math.floor(mtimeMs), source };

@@ -147,3 +147,6 @@ const CLOUDS: Readonly<Record<string, string>> = { s3: 'AWS', gc: 'GCP', az: 'AZ
 
 export const cloudOf = (stage: CatalogObject): string | undefined =>
   CLOUDS[textProperty(stage, 'URL')?.slice(0, 2).toLowerCase() ?? ''];
+
+/** What load history knows a location's stage by. */
+export const originOf = ({ url, holder }: Location): string => url ?? String(holder?.id);

@@ -1,7 +1,7 @@
 /** Submitting statements, and polling, reading and cancelling them. */
 
 import { notExecuting } from '../errors/protocol.js';
-import { SqlError, unsupported } from '../errors/sql-error.js';
+import { SqlError } from '../errors/sql-error.js';
 import type { QueryLog } from '../warehouse/history/query-log.js';
 import { describeBindings, readBindings } from './bindings.js';
 import { field, type Json, MEBIBYTE, type Reply, type Request } from './http.js';
@@ -11,6 +11,7 @@ import { describeResult, failure, inProgress, resultFormat, success } from './re
 import { ChunkedResult } from './results/chunks.js';
 import type { Downloads } from './results/downloads.js';
 import { runScript } from './script.js';
+import { readStagedBindings } from './staged-bindings.js';
 import type { Submissions } from './submissions.js';
 import type { Transfers } from './transfers.js';
 
@@ -22,9 +23,12 @@ const requestKey = ({ session }: Login, requestId: string | null | undefined): s
 const workOf =
   ({ session }: Login, history: QueryLog, body: Json): Work =>
   async (queryId, signal) => {
-    if (body.bindStage) throw unsupported('bindings uploaded to a stage');
-    return runScript(session, history, field(body, 'sqlText', 'string') ?? '', {
-      ...readBindings(field(body, 'bindings', 'object')),
+    const text = field(body, 'sqlText', 'string') ?? '';
+    const stage = field(body, 'bindStage', 'string');
+    return runScript(session, history, text, {
+      ...(stage
+        ? { batch: await readStagedBindings(session, stage, text, signal) }
+        : readBindings(field(body, 'bindings', 'object'))),
       parameters: field(body, 'parameters', 'object'),
       describeOnly: field(body, 'describeOnly', 'boolean'),
       movesFiles: true,

@@ -1,10 +1,13 @@
 /** Binds a FROM clause, item by item. */
 
 import { sql } from '../../engine/sql.js';
-import { unreachable, unsupported } from '../../errors/sql-error.js';
+import { unreachable } from '../../errors/sql-error.js';
 import type { Select, TableExpr } from '../../sql/ast/query.js';
+import { directoryTable } from '../files/directory.js';
+import { bindStagedFiles } from '../files/staged-files.js';
 import { derivedRelation } from './bound.js';
 import { bindJoin, crossJoin } from './joins.js';
+import { bindMatchRecognize } from './matching/index.js';
 import { bindPivot, bindUnpivot } from './pivot.js';
 import { bindQuery } from './query.js';
 import { aliased, type Column, ONE_ROW, type Relation } from './relation.js';
@@ -20,7 +23,7 @@ const mayReadSeq = (select: Select | undefined): boolean =>
   findNode(select, (node) => {
     if (node.kind === 'column') return node.name.kind !== 'name' || node.name.parts.at(-1) === 'SEQ';
     if (node.kind === 'join') return node.natural || node.using !== undefined;
-    return ['star', 'position', 'pivot', 'unpivot'].includes(node.kind);
+    return ['star', 'position', 'pivot', 'unpivot', 'matchRecognize'].includes(node.kind);
   });
 
 /** `left` holds the columns that a lateral item may read. */
@@ -35,11 +38,12 @@ export function bindTableExpr(table: TableExpr, left: readonly Column[], scope: 
     }
     case 'tableFunction': {
       const numbersRows = !!table.alias?.columns.length || mayReadSeq(scope.fields.reader);
-      return aliased(bindTableFunction(table.call, scope.over({ columns: left }), numbersRows), table.alias);
+      return aliased(bindTableFunction(table.call, scope.inFrom(left, 'from'), numbersRows), table.alias);
     }
     case 'stagedFiles':
+      return aliased(bindStagedFiles(table, scope), table.alias);
     case 'directory':
-      throw unsupported('querying staged files', table.span);
+      return aliased(storedRelation(directoryTable(table, scope.env), [], scope), table.alias);
     case 'piped':
       return aliased(storedRelation(scope.env.pipedResult(table.position, table.span), [], scope), table.alias);
     case 'join':
@@ -48,6 +52,8 @@ export function bindTableExpr(table: TableExpr, left: readonly Column[], scope: 
       return aliased(bindPivot(table, bindTableExpr(table.source, left, scope), scope), table.alias);
     case 'unpivot':
       return aliased(bindUnpivot(table, bindTableExpr(table.source, left, scope), scope), table.alias);
+    case 'matchRecognize':
+      return aliased(bindMatchRecognize(table, bindTableExpr(table.source, left, scope), scope), table.alias);
     case 'sample':
       return bindSample(table, bindTableExpr(table.source, left, scope), scope);
     default:

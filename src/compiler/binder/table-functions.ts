@@ -1,21 +1,28 @@
 /** Binds a function in FROM. The scope holds the columns to its left. */
 
 import { type Sql, sql } from '../../engine/sql.js';
-import { argumentNotConstant, invalidIdentifier, notAWindowFunction } from '../../errors/binding.js';
-import { fail, unsupported } from '../../errors/sql-error.js';
+import { argumentNotConstant, invalidIdentifier } from '../../errors/binding.js';
+import { fail } from '../../errors/sql-error.js';
 import type { Call } from '../../sql/ast/expression.js';
 import { formatName } from '../../sql/identifiers.js';
+import { parseQuery } from '../../sql/parse.js';
+import { copyHistory, inferSchema, validate } from '../files/table-functions.js';
 import type { Param } from '../functions/params.js';
 import { fixed, integer, named, optional, text } from '../functions/params.js';
 import { nextValue } from '../values/sequence.js';
 import { type Typed, textConstant } from '../values/typed.js';
-import { bindArguments, builtinName } from './arguments.js';
+import { builtinName } from './arguments.js';
+import { derivedRelation } from './bound.js';
 import { callSite, entriesOfKind } from './calls.js';
+import { constantOf, withArguments } from './constants.js';
+import { bindExpr } from './expression.js';
+import { describeExpr } from './fingerprint.js';
 import { nameParts } from './names.js';
 import { chooseOverload } from './overloads.js';
-import { type Relation, relationOver } from './relation.js';
+import { bindQuery } from './query.js';
+import { columnValue, type Relation, relationOver } from './relation.js';
 import { bindUserTableFunction } from './routines.js';
-import type { Scope } from './scope.js';
+import { Scope } from './scope.js';
 import { storedRelation } from './tables.js';
 
 function argumentsFor(
@@ -25,7 +32,7 @@ function argumentsFor(
 ): readonly (Typed | undefined)[] {
   const site = callSite(builtinName(call, scope), scope, call.span, call);
   const overloads = signatures.map((params) => ({ names: [site.name], params }));
-  return chooseOverload(overloads, bindArguments(call, scope), site).args;
+  return withArguments(call, scope, (given) => chooseOverload(overloads, given, site)).args;
 }
 
 /** How many rows a time limit allows depends on the machine, so any count that ends in time is Snowflake's answer. */
@@ -53,14 +60,37 @@ function bindGetNextval({ args: [arg], span }: Call, scope: Scope): Relation {
   if (arg?.value.kind !== 'column') throw argumentNotConstant(1, 'GETNEXTVAL', span);
   const parts = nameParts(arg.value.name, scope.env);
   const value = nextValue(scope.env.resolver.sequence(parts) ?? fail(invalidIdentifier(formatName(parts), span)));
-  if (scope.fields.columns.length) throw unsupported('GETNEXTVAL joined to a table', span);
-  return relationOver(sql`(SELECT ${value})`, [{ name: 'NEXTVAL', type: value.type }], [], scope.compilation);
+  const id = scope.compilation.column();
+  return {
+    from: sql`(SELECT ${value} AS ${id})`,
+    columns: [{ name: 'NEXTVAL', qualifier: [], value: columnValue(id, value.type, false) }],
+    extend: (left) => ({ ...left, from: sql`(SELECT *, ${value} AS ${id} FROM ${left.from})` }),
+    partitioned: true,
+  };
+}
+
+/** The rows of a query given as text. Each further argument is the value of the bind of its name. */
+function bindToQuery(call: Call, scope: Scope): Relation {
+  const values = new Map(
+    call.args.map(({ name, value }, i) => {
+      const known = constantOf(value, scope);
+      if (!known) throw argumentNotConstant(i + 1, 'TO_QUERY', call.span).found(describeExpr(value, scope));
+      return [name ?? 'SQL', { type: known.type, value: known.constant ?? null }];
+    }),
+  );
+  const query = parseQuery(String(values.get('SQL')?.value ?? ''));
+  const inside = Scope.root(scope.compilation, { ...scope.env, bind: (name) => values.get(name) });
+  return derivedRelation(bindQuery(query, inside), scope.compilation);
 }
 
 const SPECIAL_FORMS = new Map([
   ['GENERATOR', bindGenerator],
   ['RESULT_SCAN', bindResultScan],
   ['GETNEXTVAL', bindGetNextval],
+  ['INFER_SCHEMA', inferSchema],
+  ['VALIDATE', validate],
+  ['COPY_HISTORY', copyHistory],
+  ['TO_QUERY', bindToQuery],
 ]);
 
 /** Table functions that are no entry in the registry. */
@@ -72,7 +102,9 @@ export function bindTableFunction(call: Call, scope: Scope, numbersRows: boolean
   const special = SPECIAL_FORMS.get(name);
   const entries = entriesOfKind(name, 'table');
   if (!special && entries.length === 0) return bindUserTableFunction(call, scope);
-  if (call.over) throw notAWindowFunction(name, call.span);
+  // A built-in sees one row at a time, so its partitions cannot change a result.
+  const { partitionBy = [], orderBy = [] } = call.over ?? {};
+  for (const expr of [...partitionBy, ...orderBy.map((item) => item.expr)]) bindExpr(expr, scope);
   if (special) return special(call, scope);
   const { compilation } = scope;
   let leftRowNumber: Sql | undefined;
@@ -82,7 +114,7 @@ export function bindTableFunction(call: Call, scope: Scope, numbersRows: boolean
     return leftRowNumber;
   };
   const site = { ...callSite(name, scope, call.span, call), rowNumber };
-  const { signature: entry, args } = chooseOverload(entries, bindArguments(call, scope), site);
+  const { signature: entry, args } = withArguments(call, scope, (given) => chooseOverload(entries, given, site));
   const result = entry.bind(args, site);
   if ('sql' in result)
     return { ...relationOver(sql`LATERAL (${result})`, result.columns, [], compilation), leftRowNumber };

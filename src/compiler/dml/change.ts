@@ -3,6 +3,7 @@
 import type { Table, TableColumn } from '../../catalog/objects.js';
 import type { RowChanges, StatementType } from '../../connection/connection.js';
 import { raw, type Sql } from '../../engine/sql.js';
+import type { LoadEvent } from '../../files/loads.js';
 import type { Typed } from '../values/typed.js';
 
 /** The name by which a statement's other queries read its `staged` rows. */
@@ -30,6 +31,8 @@ export interface TableChange {
   /** A FROM item with the row ids. */
   readonly deletes?: Sql | 'all' | undefined;
   readonly rowwise?: Rowwise | undefined;
+  /** What happens to the table's load history. */
+  readonly loads?: readonly LoadEvent[] | undefined;
 }
 
 /** A column of the statement's result. */

@@ -15,7 +15,7 @@ import { Scope } from '../binder/scope.js';
 import type { Environment } from '../environment.js';
 import { cast } from '../values/cast.js';
 
-function constantText(expr: Expr, env: Environment): string | undefined {
+export function constantText(expr: Expr, env: Environment): string | undefined {
   const { constant } = cast(bindExpr(expr, Scope.root(new Compilation(env))), VARCHAR, { env, span: expr.span });
   return typeof constant === 'string' ? constant : undefined;
 }

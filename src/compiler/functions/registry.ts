@@ -5,6 +5,7 @@ import { conditionalFunctions } from './conditional.js';
 import { contextFunctions } from './context.js';
 import { conversionFunctions } from './conversion.js';
 import type { Entry } from './entry.js';
+import { fileFunctions } from './files.js';
 import { generationFunctions } from './generation.js';
 import { handlerFunctions } from './handlers.js';
 import { historyFunctions } from './history.js';
@@ -21,6 +22,7 @@ export const FAMILIES: Readonly<Record<string, readonly Entry[]>> = {
   Context: contextFunctions,
   Conversion: conversionFunctions,
   'Data generation': generationFunctions,
+  File: fileFunctions,
   Handler: handlerFunctions,
   History: historyFunctions,
   Numeric: numericFunctions,
@@ -37,3 +39,6 @@ for (const entry of Object.values(FAMILIES).flat()) {
 }
 
 export const builtinsNamed = (name: string): readonly Entry[] => byName.get(name) ?? [];
+
+/** The names that a call can spell. Operators and other internal entries have none. */
+export const publicNames = ({ names }: Entry): string[] => names.filter((name) => /^[A-Z][\w$]*$/.test(name));

@@ -15,17 +15,18 @@ import { wordSet } from '../../sql/identifiers.js';
 import type { Environment, StoredResult } from '../environment.js';
 import { ACCESS_VIEWS } from './access-views.js';
 import type { Relation } from './facts.js';
+import { FILE_VIEWS } from './file-views.js';
 import { OBJECT_VIEWS } from './object-views.js';
 import { TABLE_VIEWS } from './table-views.js';
 import type { Survey } from './view.js';
 
-const VIEWS = new Map(Object.entries({ ...TABLE_VIEWS, ...OBJECT_VIEWS, ...ACCESS_VIEWS }));
+const VIEWS = new Map(Object.entries({ ...TABLE_VIEWS, ...OBJECT_VIEWS, ...ACCESS_VIEWS, ...FILE_VIEWS }));
 
 /** Snowflake's other views, which are refused rather than reported missing. */
 const REFUSED = wordSet(`
-  CLASSES CLASS_INSTANCES CURRENT_PACKAGES_POLICY ELEMENT_TYPES EVENT_TABLES EXTERNAL_TABLES FIELDS FILE_FORMATS
-  HYBRID_TABLES INDEXES INDEX_COLUMNS LOAD_HISTORY PIPES REPLICATION_DATABASES REPLICATION_GROUPS
-  SEMANTIC_VIEWS SERVICES STAGES TABLE_STORAGE_METRICS`);
+  CLASSES CLASS_INSTANCES CURRENT_PACKAGES_POLICY ELEMENT_TYPES EVENT_TABLES EXTERNAL_TABLES FIELDS
+  HYBRID_TABLES INDEXES INDEX_COLUMNS PIPES REPLICATION_DATABASES REPLICATION_GROUPS
+  SEMANTIC_VIEWS SERVICES TABLE_STORAGE_METRICS`);
 
 /** The schema's views as records, which the catalog does not hold. */
 export const systemViewsOf = (schema: CatalogObject): View[] =>

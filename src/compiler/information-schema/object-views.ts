@@ -23,11 +23,11 @@ import { nextValues } from './statistics.js';
 import { TYPE_SIZES } from './table-views.js';
 import { type Survey, type SystemView, systemView } from './view.js';
 
-const TIMES: Layout<CatalogObject> = { CREATED: created, LAST_ALTERED: altered };
+export const TIMES: Layout<CatalogObject> = { CREATED: created, LAST_ALTERED: altered };
 
 const OWNER_TYPE: Layout<CatalogObject> = { OWNER_ROLE_TYPE: (object, env) => roleType(object.owner, env) };
 
-const place = (prefix: string): Layout<CatalogObject> => ({
+export const place = (prefix: string): Layout<CatalogObject> => ({
   [`${prefix}_CATALOG`]: databaseOf,
   [`${prefix}_SCHEMA`]: schemaOf,
   [`${prefix}_NAME`]: nameOf,

@@ -94,6 +94,8 @@ export type CreateTable = Create<
     constraints: readonly Constraint[];
     rowAccess?: RowAccessUse;
     like?: ObjectName;
+    /** USING TEMPLATE. */
+    template?: Query;
     query?: Query;
   }
 >;

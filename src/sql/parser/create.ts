@@ -137,7 +137,11 @@ function createTable(p: Parser, creation: Creation): CreateTable | CreateObject 
   const constraints: Constraint[] = [];
   creation.readOptions();
   if (p.is('CLONE')) return createObject(p, creation, 'table');
-  if (p.is('USING', 'TEMPLATE')) p.refuse('CREATE TABLE … USING TEMPLATE');
+  if (p.accept('USING', 'TEMPLATE')) {
+    const template = query(p);
+    creation.readOptions();
+    return { kind: 'createTable', columns, constraints, template, ...creation.head() };
+  }
   const like = p.after('LIKE', objectName);
   if (!like && p.is('(') && !['SELECT', 'WITH', '('].includes(p.peek().key)) {
     p.tuple(() => (atConstraint(p) ? constraints.push(constraint(p)) : columns.push(columnDefinition(p, constraints))));

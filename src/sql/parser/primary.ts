@@ -26,6 +26,8 @@ export function primary(p: Parser): Expr {
     case 'string':
     case 'dollarString':
       return stringLiteral(p, start, p.string());
+    case 'location':
+      return stringLiteral(p, start, p.source(p.advance()));
     case 'binary':
       return literal(p, { type: 'binary', value: p.source(start).slice(2, -1) });
     case 'position':
@@ -75,6 +77,10 @@ function keywordForm(p: Parser): Expr | undefined {
       return p.fail();
     case 'INTERVAL':
       return isString(p.peek()) ? interval(p) : undefined;
+  }
+  if (p.inMeasures && (key === 'RUNNING' || key === 'FINAL') && p.peek(2).key === '(') {
+    const semantics = p.choose({ RUNNING: 'running', FINAL: 'final' });
+    return { ...call(p, objectName(p), start), semantics };
   }
   if (p.peek().key === '(') return specialCall(p);
   if (BARE_FUNCTIONS.has(key)) return builtInCall(p, p.advance(), key, []);

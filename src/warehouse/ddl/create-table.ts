@@ -12,6 +12,7 @@ import { at, unsupported } from '../../errors/sql-error.js';
 import type { CreateTable } from '../../sql/ast/ddl.js';
 import type { ObjectName } from '../../sql/ast/expression.js';
 import type { ColumnDefinition } from '../../sql/ast/table.js';
+import { templateColumns } from '../files/template.js';
 import { Protection } from '../policies/attach.js';
 import type { Outcome, Run } from '../run.js';
 import { addColumn, columnSite, dropColumn, redefineColumn } from './alter-columns.js';
@@ -102,6 +103,8 @@ function alterToMatch(statement: CreateTable, settings: Settings, run: Run, exis
 }
 
 export async function createTable(statement: CreateTable, run: Run): Promise<Outcome> {
+  const { template, ...rest } = statement;
+  if (template) return createTable({ ...rest, columns: await templateColumns(template, run) }, run);
   const { query: source, span } = statement;
   const settings = await readSettings('table', statement.properties, run);
   if (statement.like) return createLike(statement, statement.like, settings, run);

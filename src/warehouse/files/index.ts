@@ -1,10 +1,13 @@
 /** The handlers of the statements that move, load and unload files. */
 
-import { fail, unsupported } from '../../errors/sql-error.js';
-import type { Handlers } from '../run.js';
+import { ddl, type Handlers } from '../run.js';
 import type { StatementRun } from '../statement-run.js';
+import { copyIntoTable } from './copy-into-table.js';
+import { refreshStage } from './directory.js';
+import { executeFile } from './execute-file.js';
 import { copyFiles, list, remove } from './listing.js';
 import { transferFiles } from './transfer.js';
+import { copyIntoLocation } from './unload.js';
 
 export const fileHandlers = {
   putFiles: transferFiles,
@@ -12,8 +15,8 @@ export const fileHandlers = {
   listFiles: list,
   removeFiles: remove,
   copyFiles,
-  copyIntoTable: () => fail(unsupported('COPY')),
-  copyIntoLocation: () => fail(unsupported('COPY')),
-  executeFile: () => fail(unsupported('EXECUTE IMMEDIATE FROM')),
-  refreshStage: () => fail(unsupported('ALTER STAGE … REFRESH')),
+  copyIntoTable,
+  copyIntoLocation,
+  executeFile,
+  refreshStage: ddl(refreshStage),
 } satisfies Handlers<StatementRun>;

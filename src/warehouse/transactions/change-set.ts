@@ -8,11 +8,14 @@ import { columnDefinition, columnName, ROW_ID, tableName } from '../../catalog/p
 import type { TableChange } from '../../compiler/dml/change.js';
 import { SCRATCH } from '../../engine/engine.js';
 import { EMPTY, type Sql, sql } from '../../engine/sql.js';
+import type { LoadEvent } from '../../files/loads.js';
 import { among, firstRowId, updateRows } from './row-writes.js';
 
 const LOWEST_ROW_ID = -(2n ** 62n);
 
 export class ChangeSet {
+  /** Of the statements that have succeeded. */
+  loads: readonly LoadEvent[] = [];
   private readonly name: Sql;
   private readonly columns: readonly Sql[];
   private readonly updated = new Map<number, TableColumn>();
@@ -72,6 +75,7 @@ export class ChangeSet {
     const updated = [...this.updated.values()];
     return {
       table,
+      loads: this.loads,
       inserts: this.hasInserts
         ? sql`SELECT ${columns} FROM ${name} WHERE ${ROW_ID} < 0 AND NOT gone ORDER BY ${ROW_ID}`
         : undefined,

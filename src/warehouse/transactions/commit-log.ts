@@ -11,6 +11,7 @@ import { at } from '../../errors/sql-error.js';
 import { INTEGER, VARCHAR } from '../../types/data-type.js';
 import type { Clock } from '../clock.js';
 import { Queue } from '../queue.js';
+import { LoadHistory, type LoadState } from './load-history.js';
 import { applyChange, rewrites } from './row-writes.js';
 
 export const DAY = 86_400_000;
@@ -34,9 +35,11 @@ export interface Commit {
 export interface LogState {
   readonly entries: readonly Entry[];
   readonly histories: ReadonlySet<string>;
+  readonly loads: LoadState;
 }
 
 export class CommitLog {
+  readonly loads: LoadHistory;
   /** The commits to one table follow each other, so they become visible in the order of their numbers. */
   private readonly queue = new Queue<number>();
   private readonly histories = new Set<string>();
@@ -51,6 +54,7 @@ export class CommitLog {
     private readonly clock: Clock,
   ) {
     this.prunedAt = clock.now();
+    this.loads = new LoadHistory(catalog);
   }
 
   static async open(engine: Engine, catalog: Catalog, clock: Clock): Promise<CommitLog> {
@@ -86,10 +90,15 @@ export class CommitLog {
       for (const change of changes) if (rewrites(change)) await this.createHistory(change.table);
       const [number, time] = [++this.lastNumber, this.clock.tick()];
       const entries = queryIds.map((queryId) => ({ number, time, queryId }));
-      const result = await run([...this.storing(entries), ...changes.flatMap((change) => applyChange(change, number))]);
+      const result = await run([
+        ...this.storing(entries),
+        ...this.loads.statements(changes),
+        ...changes.flatMap((change) => applyChange(change, number)),
+      ]);
       // A later commit, to another table, may have finished first.
       const later = this.entries.splice(this.entries.findLastIndex((entry) => entry.number < number) + 1);
       for (const entry of [...entries, ...later]) this.entries.push(entry);
+      this.loads.apply(changes);
       for (const id of ids) this.catalog.touch(id);
       return result;
     };
@@ -103,18 +112,19 @@ export class CommitLog {
   }
 
   state(): LogState {
-    return { entries: [...this.entries], histories: new Set(this.histories) };
+    return { entries: [...this.entries], histories: new Set(this.histories), loads: this.loads.state() };
   }
 
   /** Plans a return to an earlier state. Numbering goes on from the latest commit. */
-  planReturn({ entries, histories }: LogState): CatalogCommit {
+  planReturn({ entries, histories, loads }: LogState): CatalogCommit {
     const kept = entries.findLastIndex((entry, i) => entry === this.entries[i]) + 1;
     const forget = sql`DELETE FROM commits WHERE number > ${entries[kept - 1]?.number ?? 0}`;
     const regain = kept < entries.length ? this.storing(entries.slice(kept)) : [];
     return {
-      statements: this.catalog.persistent ? [forget, ...regain] : [],
+      statements: this.catalog.persistent ? [forget, ...regain, ...this.loads.storing(loads)] : [],
       apply: () => {
         this.entries = [...entries];
+        this.loads.returnTo(loads);
         this.histories.clear();
         for (const name of histories) this.histories.add(name);
       },
@@ -145,6 +155,7 @@ export class CommitLog {
     this.clock.advanceTo(this.entries.at(-1)?.time ?? 0);
     const names = await engine.query(sql`SELECT table_name FROM duckdb_tables() WHERE table_name LIKE 'h%'`, [VARCHAR]);
     for (const [name] of eachRow(names)) this.histories.add(name as string);
+    await this.loads.recover(engine);
     await this.prune();
   }
 

@@ -42,6 +42,7 @@ async function performDirectly(
   { counts }: Dml,
   steps: readonly Sql[],
 ): Promise<bigint[]> {
+  if (steps.length === 0) return counts.map(() => 0n);
   const apply = (executor: Executor): Promise<number> => executor.run(joinSql(steps, '; '), signal);
   const changed = await (steps.length === 1 ? apply(engine) : engine.transaction(apply));
   return counts.map((_, i) => (i === 0 ? BigInt(changed) : 0n));
@@ -103,7 +104,12 @@ export async function write(run: StatementRun, build: (scope: Scope) => Dml): Pr
   };
   const addToTransaction = async (): Promise<bigint[]> => {
     if (seen.transaction !== owner.version) ({ dml } = await compile());
-    return perform(run, dml, await owner.add(dml.changes, run.queryId));
+    const totals = await perform(run, dml, await owner.add(dml.changes, run.queryId));
+    for (const { table, loads } of dml.changes) {
+      const changeSet = owner.changesTo(table);
+      if (changeSet && loads) changeSet.loads = [...changeSet.loads, ...loads];
+    }
+    return totals;
   };
   const counts = await owner.inTurn(open ? addToTransaction : commit, run.signal);
   return { dml, counts };

@@ -1,0 +1,154 @@
+/** Turns a staged file into plain UTF-8 in the scratch folder, and reads that in blocks. */
+
+import { isUtf8 } from 'node:buffer';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { copyFile, link } from 'node:fs/promises';
+import type { Duplex } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { recordTooLarge, remoteFileMissing, wrongKindOfFile } from '../errors/files.js';
+import { fail, type SqlError, unsupported } from '../errors/sql-error.js';
+import { actualCompression, BLOCK_BYTES, compressionOf, decompressed, piped, startOf } from './compression.js';
+import { ENCODINGS } from './encodings.js';
+import type { StagedFile } from './folder.js';
+import type { CsvFormat, JsonFormat } from './format.js';
+import type { Bytes } from './store.js';
+
+/** What reading a file needs from the statement that does it. */
+export interface Workspace {
+  readonly signal: AbortSignal;
+  /** Names a file that the engine may read, and that is removed when the statement ends. */
+  scratchPath(): string;
+}
+
+export interface TextFile {
+  readonly path: string;
+  /** Where the text starts, after any byte order mark. */
+  readonly start: number;
+  readonly signal: AbortSignal;
+}
+
+/** What is wrong with a record. `field` counts from 0. */
+export interface Fault {
+  readonly error: SqlError;
+  readonly field?: number | undefined;
+}
+
+export interface TextRecord<T> {
+  readonly content: T;
+  /** As it was written, in bytes. */
+  readonly source: string;
+  /** Where it starts in the file. Lines count from 1. */
+  readonly line: number;
+  readonly offset: number;
+  /** Where each field starts in the record. */
+  readonly starts?: readonly number[];
+  readonly fault?: Fault | undefined;
+}
+
+/** Receives each record, and returns false once it wants no more. */
+export type Visitor<T> = (record: TextRecord<T>) => boolean | undefined;
+
+export const MAX_RECORD_BYTES = 2 ** 27;
+
+const NOT_ASCII = /[\x80-\xff]/;
+
+/** Files are parsed as strings with one character for each byte, so that a block may end inside a character. */
+export const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
+
+export const fromBytes = (bytes: string): string =>
+  NOT_ASCII.test(bytes) ? Buffer.from(bytes, 'latin1').toString() : bytes;
+
+export const isValidText = (bytes: string): boolean => !NOT_ASCII.test(bytes) || isUtf8(Buffer.from(bytes, 'latin1'));
+
+/** Bytes as a message can show them. */
+export const showBytes = (bytes: string): string =>
+  bytes
+    .slice(0, 100)
+    .replace(/[^ -~]/g, (byte) => `0x${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`);
+
+export function countLines(text: string): number {
+  let lines = 0;
+  for (let i = text.indexOf('\n'); i >= 0; i = text.indexOf('\n', i + 1)) lines++;
+  return lines;
+}
+
+/** A name for the file's bytes that lasts, whatever happens to its stage while the statement runs. */
+export async function pinned({ source, path }: StagedFile, workspace: Workspace): Promise<string> {
+  const pin = workspace.scratchPath();
+  await link(source, pin)
+    .catch(() => copyFile(source, pin))
+    .catch(() => fail(remoteFileMissing(path)));
+  return pin;
+}
+
+async function* asUtf8(bytes: Bytes, encoding: string): Bytes {
+  const { default: iconv } = await import('iconv-lite');
+  const name = ENCODINGS[encoding] ?? encoding;
+  if (!iconv.encodingExists(name)) throw unsupported(`ENCODING = '${encoding}'`);
+  for await (const text of piped(bytes, iconv.decodeStream(name) as Duplex)) yield Buffer.from(text);
+}
+
+const OTHER_KINDS: readonly (readonly [start: RegExp, advice: string])[] = [
+  [/^504b0304/, 'a ZIP archive or an Excel workbook; save it as text first'],
+  [/^d0cf11e0/, 'an Excel workbook; save it as text first'],
+  [/^(?:fffe0000|0000feff)/, "UTF-32 text; a CSV file format needs ENCODING = 'UTF32' for it"],
+  [
+    /^(?:fffe|feff|(?:(?!00)..00){4}|(?:00(?!00)..){4})/,
+    "UTF-16 text; a CSV file format needs ENCODING = 'UTF16' for it",
+  ],
+];
+
+function refuseOtherKinds(start: Buffer): void {
+  const kind = compressionOf(start);
+  if (kind === 'PARQUET') throw wrongKindOfFile('a Parquet file; use TYPE = PARQUET');
+  if (kind !== 'NONE') throw wrongKindOfFile(`compressed with ${kind}; check COMPRESSION`);
+  const other = OTHER_KINDS.find(([pattern]) => pattern.test(start.toString('hex')));
+  if (other) throw wrongKindOfFile(other[1]);
+}
+
+export async function openText(
+  file: StagedFile,
+  format: CsvFormat | JsonFormat,
+  workspace: Workspace,
+): Promise<TextFile> {
+  const { signal } = workspace;
+  const stored = await pinned(file, workspace);
+  const compression = await actualCompression(stored, format.COMPRESSION);
+  const encoding = format.TYPE === 'CSV' ? format.ENCODING : 'UTF8';
+  const isPlain = compression === 'NONE' && encoding === 'UTF8';
+  const path = isPlain ? stored : workspace.scratchPath();
+  if (!isPlain) {
+    const bytes = decompressed(stored, compression);
+    await pipeline(encoding === 'UTF8' ? bytes : asUtf8(bytes, encoding), createWriteStream(path), { signal });
+  }
+  const start = await startOf(path);
+  refuseOtherKinds(start);
+  const hasMark = format.SKIP_BYTE_ORDER_MARK && start.toString('hex').startsWith('efbbbf');
+  return { path, start: hasMark ? 3 : 0, signal };
+}
+
+/**
+ * Hands over the file in blocks. `take` returns how many bytes it has used, and the rest come again at the start of
+ * the next block; or it returns nothing, to stop. Says whether the end was reached.
+ */
+export async function eachBlock(
+  { path, start, signal }: TextFile,
+  take: (bytes: Buffer, offset: number, isLast: boolean) => number | undefined,
+): Promise<boolean> {
+  let pending: Buffer[] = [];
+  let [offset, size, wanted] = [start, 0, 0];
+  for await (const block of createReadStream(path, { start, highWaterMark: BLOCK_BYTES })) {
+    signal.throwIfAborted();
+    pending.push(block);
+    size += block.length;
+    // A long record is tried again only when twice as much of it is at hand, which keeps the work linear.
+    if (size < wanted) continue;
+    const bytes = Buffer.concat(pending);
+    const used = take(bytes, offset, false);
+    if (used === undefined) return false;
+    pending = [bytes.subarray(used)];
+    [offset, size, wanted] = [offset + used, size - used, 2 * (size - used)];
+    if (size > MAX_RECORD_BYTES) throw recordTooLarge(MAX_RECORD_BYTES);
+  }
+  return take(Buffer.concat(pending), offset, true) !== undefined;
+}

@@ -1,0 +1,32 @@
+/** Reads a large batch of bindings that a driver has uploaded to a stage as CSV, where every value is text. */
+
+import { NULL, textConstant } from '../compiler/values/typed.js';
+import type { Binds, Connection } from '../connection/connection.js';
+import { eachRow } from '../connection/rows.js';
+import { remoteFileMissing } from '../errors/files.js';
+import { Lexer } from '../sql/lexer.js';
+
+/** How many values a statement takes, as `?` or as `:1`. */
+function bindCount(text: string): number {
+  const lexer = new Lexer(text);
+  let [marks, highest] = [0, 0];
+  for (let token = lexer.scan(0); token.kind !== 'end'; token = lexer.scan(token.end)) {
+    if (token.key === '?') marks++;
+    else if (token.key === ':') highest = Math.max(highest, Number(/^\d+/.exec(text.slice(token.end, token.end + 4))));
+  }
+  return marks || highest;
+}
+
+export async function readStagedBindings(
+  connection: Connection,
+  location: string,
+  text: string,
+  signal: AbortSignal,
+): Promise<Binds[]> {
+  const fields = Array.from({ length: bindCount(text) }, (_, i) => `$${i + 1}`);
+  const literal = `'${location.replace(/['\\]/g, '\\$&')}/'`;
+  const { rows } = await connection.execute(`SELECT ${fields.join(', ')} FROM ${literal}`, { signal });
+  if (rows.count === 0) throw remoteFileMissing(location);
+  const bound = (value: unknown) => ({ type: typeof value === 'string' ? textConstant(value).type : NULL.type, value });
+  return Array.from(eachRow(rows), (row) => Object.fromEntries(row.map((value, i) => [i + 1, bound(value)])) as Binds);
+}
