@@ -1,10 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { FAMILIES } from '../src/compiler/functions/registry.js';
-
-/** Operators and other internal entries have names that no call could spell. */
-const publicNames = (entry) => entry.names.filter((name) => /^[A-Z][\w$]*$/.test(name));
+import { FAMILIES, publicNames } from '../src/compiler/functions/registry.js';
 
 function signature({ kind, params, rest }) {
   const labels = params.map(({ name, label, optional }) => {
@@ -42,7 +39,7 @@ test('every built-in function is called by a golden script', () => {
 test('docs/functions.md lists every entry', async () => {
   const page = [
     '# Functions',
-    'Generated from the function entries by `npm test -- -u`. Each behaves as Snowflake documents it, but for the\n[known differences](compatibility.md). Brackets mark optional arguments. `GENERATOR`, `RESULT_SCAN`, `GETNEXTVAL`,\n`GROUPING`, `GROUPING_ID` and `SYS_CONNECT_BY_PATH` are part of the query language and are not listed.',
+    'Generated from the function entries by `npm test -- -u`. Each behaves as Snowflake documents it, but for the\n[known differences](compatibility.md). Brackets mark optional arguments. `GENERATOR`, `RESULT_SCAN`, `GETNEXTVAL`,\n`TO_QUERY`, `GROUPING`, `GROUPING_ID` and `SYS_CONNECT_BY_PATH` are part of the query language and are not listed.',
     ...Object.entries(FAMILIES).map(familySection),
   ];
   await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot('../docs/functions.md');

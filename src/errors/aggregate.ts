@@ -5,9 +5,6 @@ import { compilationError, compilationErrorAt, type Span, SqlError } from './sql
 export const distinctWithFrame = (span: Span): SqlError =>
   compilationErrorAt('002302', '0A000', 'distinct cannot be used with a window frame or an order.', span);
 
-export const orderNotDistinct = (name: string, span: Span): SqlError =>
-  compilationError('002024', '42601', `${name} with DISTINCT can be ordered only by its own argument.`, span);
-
 export const withinGroupRequired = (name: string, span: Span): SqlError =>
   compilationError('002071', '42601', `Function ${name} requires WITHIN GROUP with one ORDER BY expression.`, span);
 

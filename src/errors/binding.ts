@@ -1,6 +1,6 @@
 /** Errors in what a query's names, calls and clauses mean. */
 
-import { compilationError, compilationErrorAt, type Span, type SqlError } from './sql-error.js';
+import { compilationError, compilationErrorAt, type Span, SqlError } from './sql-error.js';
 
 export const invalidIdentifier = (name: string, span: Span): SqlError =>
   compilationErrorAt('000904', '42000', `invalid identifier '${name}'`, span);
@@ -39,7 +39,7 @@ export const unknownUserFunction = (name: string, span: Span): SqlError =>
   compilationError('002141', '42601', `Unknown user-defined function ${name}.`, span);
 
 export const unknownTableFunction = (name: string, span: Span): SqlError =>
-  compilationError('002143', '42P13', `Unknown table function ${name}`, span);
+  compilationError('002142', '42601', `Unknown table function ${name}`, span);
 
 export const invalidArgumentTypes = (name: string, types: readonly string[], span: Span): SqlError =>
   compilationErrorAt('001044', '42P13', `Invalid argument types for function '${name}': (${types.join(', ')})`, span);
@@ -68,20 +68,43 @@ export const unmatchedNamedArguments = (names: readonly string[], name: string, 
     span,
   );
 
-export const argumentNotConstant = (position: number, name: string, span: Span): SqlError =>
-  compilationError('001015', '22023', `argument ${position} to function ${name} needs to be constant`, span);
+/** A call needs the value of its argument at `index`. The binder may yet find it, or else names the argument. */
+export class ConstantNeeded extends SqlError {
+  constructor(
+    readonly index: number,
+    error: SqlError,
+  ) {
+    super(error);
+  }
+
+  found(expr: string): ConstantNeeded {
+    return new ConstantNeeded(this.index, new SqlError({ ...this, message: `${this.message}, found '${expr}'` }));
+  }
+}
+
+/** Most functions count `position` from 1; one that does not also gives the argument's index. */
+export const argumentNotConstant = (position: number, name: string, span: Span, index = position - 1): ConstantNeeded =>
+  new ConstantNeeded(
+    index,
+    compilationError('001015', '22023', `argument ${position} to function ${name} needs to be constant`, span),
+  );
 
 export const modifierNotAllowed = (modifier: string, name: string, span: Span): SqlError =>
-  compilationError('002069', '42601', `Function ${name} does not support ${modifier}.`, span);
+  compilationError(
+    { DISTINCT: '001014', 'WITHIN GROUP': '002070' }[modifier] ?? '002069',
+    '42601',
+    `Function ${name} does not support ${modifier}.`,
+    span,
+  );
 
 export const invalidPredicate = (type: string, expr: string, span: Span): SqlError =>
-  compilationError('001020', '42601', `Invalid data type [${type}] for predicate [${expr}]`, span);
+  compilationError('002034', '22000', `Invalid data type [${type}] for predicate [${expr}]`, span);
 
 export const aggregateNotAllowed = (clause: string, call: string, span: Span): SqlError =>
   compilationError('002035', '42601', `Invalid aggregate function in ${clause} clause [${call}]`, span);
 
 export const nestedAggregate = (inner: string, outer: string, span: Span): SqlError =>
-  compilationError('002079', '42601', `Aggregate functions cannot be nested: [${inner}] nested in [${outer}]`, span);
+  compilationError('002082', '42601', `Aggregate functions cannot be nested: [${inner}] nested in [${outer}]`, span);
 
 export const notGrouped = (column: string, span: Span): SqlError =>
   compilationErrorAt(
@@ -136,6 +159,17 @@ export const windowOrderRequired = (name: string, span: Span): SqlError =>
 export const invalidWindowFrame = (detail: string, span: Span): SqlError =>
   compilationErrorAt('002303', '0A000', detail, span);
 
+export const frameWithoutOrder = (span: Span): SqlError =>
+  compilationErrorAt('002305', '42601', 'Window frame requires an ORDER BY clause.', span);
+
+export const invalidCondition = (type: string, expr: string, span: Span): SqlError =>
+  compilationError(
+    '001038',
+    '22023',
+    `Can not convert parameter '${expr}' of type [${type}] into expected type [BOOLEAN]`,
+    span,
+  );
+
 export const qualifyWithoutWindow = (span: Span): SqlError =>
   compilationErrorAt('000992', '42601', 'found QUALIFY clause but no window function.', span);
 
@@ -151,10 +185,15 @@ export const recursiveUnion = (span: Span): SqlError =>
   compilationError('001102', '42601', 'UNION not yet supported within a Recursive CTE', span);
 
 export const unevenValues = (span: Span): SqlError =>
-  compilationError('002013', '22000', 'Invalid number of columns in VALUES clause', span);
+  compilationError('002012', '22000', 'Invalid number of columns in VALUES clause', span);
 
 export const columnListWidth = (name: string, span: Span): SqlError =>
-  compilationError('002026', '42601', `Invalid column definition list for '${name}'`, span);
+  compilationError(
+    '001087',
+    '42601',
+    `Mismatch between number of columns produced by '${name}' and the number of aliases specified.`,
+    span,
+  );
 
 export const invalidRowCount = (text: string, span: Span): SqlError =>
   compilationError('002010', '2201W', `Invalid row count '${text}' in limit clause`, span);
@@ -163,6 +202,16 @@ export const invalidSample = (detail: string, span: Span): SqlError =>
   compilationError('002029', '22023', `Sampling ${detail}`, span);
 
 export const invalidJoin = (detail: string, span: Span): SqlError => compilationError('010002', '42601', detail, span);
+
+export const invalidMatchSkip = (symbol: string): SqlError =>
+  new SqlError({
+    code: '100050',
+    sqlState: '22023',
+    message: `AFTER MATCH SKIP found no row of symbol ${symbol} after the first row of the match.`,
+  });
+
+export const starOutsideSelect = (span: Span): SqlError =>
+  compilationError('002016', '22000', 'Use of * as a function argument is only allowed in the SELECT clause.', span);
 
 export const staleView = (name: string, declared: number, produced: number, span: Span): SqlError =>
   compilationError(

@@ -50,3 +50,11 @@ export const duplicateProperty = (name: string, span: Span): SqlError =>
 /** `excess` completes "Statement is too large or complex: …". */
 export const tooComplex = (excess: string, span?: Span): SqlError =>
   compilationError('001037', '54001', `Statement is too large or complex: ${excess}.`, span);
+
+export const listTooLong = (limit: number, span: Span): SqlError =>
+  compilationErrorAt(
+    '001795',
+    '42601',
+    `maximum number of expressions in a list exceeded, expected at most ${limit.toLocaleString('en-US')}`,
+    span,
+  );

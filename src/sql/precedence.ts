@@ -7,10 +7,11 @@ export const Precedence = {
   and: 2,
   not: 3,
   comparison: 4,
-  additive: 5,
-  multiplicative: 6,
-  unary: 7,
-  postfix: 8,
+  is: 5,
+  additive: 6,
+  multiplicative: 7,
+  unary: 8,
+  postfix: 9,
 } as const;
 
 export const BINARY_PRECEDENCE: Readonly<Record<BinaryOperator, number>> = {

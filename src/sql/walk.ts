@@ -20,3 +20,15 @@ export function* nodesOf(root: Syntax, enters?: (node: Syntax) => boolean): Gene
     }
   }
 }
+
+/** Copies an expression, with `replace`'s result in place of each node for which it has one. Subqueries stay whole. */
+export function rewrite(node: unknown, replace: (expr: Expr) => unknown): unknown {
+  if (typeof node !== 'object' || node === null) return node;
+  if (Array.isArray(node)) return node.map((item) => rewrite(item, replace));
+  if ((node as { kind?: string }).kind === 'query') return node;
+  const replaced = replace(node as Expr);
+  if (replaced !== undefined) return replaced;
+  return Object.fromEntries(
+    Object.entries(node).map(([key, value]) => [key, key === 'span' ? value : rewrite(value, replace)]),
+  );
+}

@@ -1,13 +1,15 @@
 /** What aggregate and window calls have in common: their modifiers, arguments and DuckDB's call syntax. */
 
 import { EMPTY, raw, type Sql, type SqlPart, sql } from '../../engine/sql.js';
-import { modifierNotAllowed } from '../../errors/binding.js';
+import { invalidOrderBy, modifierNotAllowed } from '../../errors/binding.js';
 import type { Call } from '../../sql/ast/expression.js';
 import type { AggregateEntry, AggregateOptions, AggregateSite } from '../functions/entry.js';
 import type { Site, Typed } from '../values/typed.js';
-import { bindArguments, builtinName } from './arguments.js';
+import { builtinName } from './arguments.js';
 import { callSite } from './calls.js';
+import { withArguments } from './constants.js';
 import { bindExpr } from './expression.js';
+import { describeExpr, fingerprint } from './fingerprint.js';
 import { chooseOverload } from './overloads.js';
 import type { Scope } from './scope.js';
 import { orderBySql, sortItem } from './sorting.js';
@@ -38,6 +40,12 @@ export interface AggregateHost extends Pick<AggregateSite, 'run' | 'window'> {
   admit(entry: AggregateEntry, name: string): void;
 }
 
+/** After DISTINCT only the argument is left to sort by. */
+function checkDistinctOrder({ args: [arg], withinGroup = [] }: Call, scope: Scope): void {
+  const other = arg && withinGroup.find(({ expr }) => fingerprint(expr, scope) !== fingerprint(arg.value, scope));
+  if (other) throw invalidOrderBy(describeExpr(other.expr, scope), other.span);
+}
+
 export function applyAggregate(
   entries: readonly AggregateEntry[],
   call: Call,
@@ -46,11 +54,12 @@ export function applyAggregate(
 ): Typed {
   const name = builtinName(call, scope);
   const site = callSite(name, scope, call.span, call);
-  const { signature: entry, args } = chooseOverload(entries, bindArguments(call, scope), site);
+  const { signature: entry, args } = withArguments(call, scope, (given) => chooseOverload(entries, given, site));
   host.admit(entry, name);
   for (const [modifier, words] of modifiersOf(call)) {
     if (!entry.modifiers?.includes(modifier)) throw modifierNotAllowed(words, name, call.span);
   }
+  if (call.distinct) checkDistinctOrder(call, scope);
   const withinGroup = (call.withinGroup ?? []).map((item) =>
     sortItem(host.hold(bindExpr(item.expr, scope)), item, scope.env),
   );

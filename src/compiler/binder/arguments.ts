@@ -1,14 +1,18 @@
 /** Binds the arguments of a call, with its keywords, stars and spreads. */
 
-import { argumentNotConstant } from '../../errors/binding.js';
+import { argumentNotConstant, invalidArgumentTypes, starOutsideSelect } from '../../errors/binding.js';
 import { at } from '../../errors/sql-error.js';
 import type { Call, Expr, ExprOf, Star } from '../../sql/ast/expression.js';
+import { BOOLEAN, DATE, type DataType, FLOAT, INTEGER, typeName, VARCHAR } from '../../types/data-type.js';
 import type { Entry } from '../functions/entry.js';
 import { builtinsNamed } from '../functions/registry.js';
-import { integerConstant, type Typed, textConstant } from '../values/typed.js';
+import { cast } from '../values/cast.js';
+import { integerConstant, NULL, type Typed, textConstant } from '../values/typed.js';
 import { callBuiltin } from './calls.js';
 import { resolve } from './columns.js';
+import { constantOf } from './constants.js';
 import { bindExpr } from './expression.js';
+import { describeExpr } from './fingerprint.js';
 import { nameParts } from './names.js';
 import type { Scope } from './scope.js';
 import { bindStarItem, expandStar } from './stars.js';
@@ -38,12 +42,21 @@ export function keywordArgument(call: Call, index: number, scope: Scope): string
   return mayBeColumn && resolve(value, scope) ? undefined : value.name.parts[0];
 }
 
+/** A spread item is a plain value, by what TYPEOF says of it. */
+const ITEM_TYPES: Readonly<Record<string, DataType>> = { INTEGER, VARCHAR, BOOLEAN, DATE, DOUBLE: FLOAT };
+
 function bindSpread({ operand, span }: ExprOf<'spread'>, scope: Scope): Typed[] {
   if (operand.kind === 'array') return bindEach(operand.items, scope);
-  const array = bindExpr(operand, scope);
+  const array = constantOf(operand, scope);
+  if (!array) throw argumentNotConstant(1, '**', span).found(describeExpr(operand, scope));
   const size = callBuiltin('ARRAY_SIZE', [array], scope, span).constant;
-  if (typeof size !== 'bigint') throw argumentNotConstant(1, '**', span);
-  return Array.from({ length: Number(size) }, (_, i) => callBuiltin('GET', [array, integerConstant(i)], scope, span));
+  if (typeof size !== 'bigint') throw invalidArgumentTypes('**', [typeName(array.type)], span);
+  return Array.from({ length: Number(size) }, (_, i) => {
+    const item = callBuiltin('GET', [array, integerConstant(i)], scope, span);
+    const type = ITEM_TYPES[String(callBuiltin('TYPEOF', [item], scope, span).constant)];
+    if (item.constant === null) return NULL;
+    return type ? cast(item, type, scope.site(span)) : item;
+  });
 }
 
 /** Binds a list in which `*` and `** array` each stand for several values. */
@@ -53,9 +66,15 @@ export const bindEach = (exprs: readonly Expr[], scope: Scope): Typed[] =>
     return expr.kind === 'spread' ? bindSpread(expr, scope) : [bindExpr(expr, scope)];
   });
 
+function checkStar({ span }: Star, scope: Scope): void {
+  if (!['select', 'group by'].includes(scope.fields.clause)) throw starOutsideSelect(span);
+}
+
 /** The name and value of each column in turn. */
-export const starPairs = (star: Star, scope: Scope): Typed[] =>
-  expandStar(star, scope).flatMap((item) => [textConstant(item.name), bindStarItem(item, scope)]);
+export function starPairs(star: Star, scope: Scope): Typed[] {
+  checkStar(star, scope);
+  return expandStar(star, scope).flatMap((item) => [textConstant(item.name), bindStarItem(item, scope)]);
+}
 
 const isBareStar = (expr: Expr): boolean =>
   expr.kind === 'star' && expr.qualifier.length === 0 && expr.ilike === undefined && !expr.exclude;
@@ -70,6 +89,7 @@ export function bindArguments(call: Call, scope: Scope): BoundArgument[] {
       const searched = bindEach(value.kind === 'tuple' ? value.items : [value], scope);
       return [{ name, value: callBuiltin('SEARCH DATA', searched, scope, value.span) }];
     }
+    if (value.kind === 'star') checkStar(value, scope);
     const namesColumns = value.kind === 'star' && callee.startsWith('OBJECT_CONSTRUCT');
     return (namesColumns ? starPairs(value, scope) : bindEach([value], scope)).map((bound) => ({ name, value: bound }));
   });

@@ -17,6 +17,8 @@ export interface OutputColumn {
   readonly nullable: boolean;
   /** The column's physical name. */
   readonly id: Sql;
+  /** The constant that it holds in every row. */
+  readonly known?: Typed | undefined;
 }
 
 export interface BoundQuery {
@@ -30,6 +32,7 @@ export interface BoundQuery {
 export interface NamedValue {
   readonly name: string;
   readonly value: Typed;
+  readonly known?: Typed | undefined;
 }
 
 /** Above this many rows, appending to a scratch table is quicker than having DuckDB parse VALUES. */
@@ -53,10 +56,12 @@ export function project(
   compilation: Compilation,
 ): BoundQuery {
   const values = items.map(({ value }) => value);
-  const columns = items.map(({ name, value: { type, nullable } }) => ({
+  const columns = items.map(({ name, value, known }) => ({
     name,
-    type,
-    nullable,
+    type: value.type,
+    // Snowflake reports every predicate as nullable.
+    nullable: value.nullable || (value.type.kind === 'boolean' && !value.simple),
+    known: isConstant(value) ? value : known,
     id: compilation.column(),
   }));
   let text: Sql | undefined;
@@ -82,7 +87,8 @@ export function literalRows(
 ): BoundQuery {
   const known = rows.every((row) => row.every(isConstant));
   const columns = shapes.map(({ name, type }, i) => {
-    return { name, type, nullable: rows.some((row) => row[i]?.nullable), id: compilation.column() };
+    const only = known && rows.length === 1 ? rows[0]?.[i] : undefined;
+    return { name, type, nullable: rows.some((row) => row[i]?.nullable), known: only, id: compilation.column() };
   });
   const source = (): Sql => {
     if (!known || rows.length <= MAX_INLINE_ROWS) return sql`(VALUES ${rows.map((row) => sql`(${row})`)})`;

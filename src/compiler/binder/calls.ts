@@ -19,6 +19,7 @@ import type { Typed } from '../values/typed.js';
 import { modifiersOf } from './aggregate-call.js';
 import type { Aggregation } from './aggregation.js';
 import { type BoundArgument, bindArguments, builtinName } from './arguments.js';
+import { withArguments } from './constants.js';
 import { bindExpr } from './expression.js';
 import { describeExpr } from './fingerprint.js';
 import { bindAncestorPath } from './hierarchy.js';
@@ -108,5 +109,6 @@ export function bindCall(call: Call, scope: Scope): Typed {
   const last = call.args.at(-1)?.value;
   if (higherOrder.length && last?.kind === 'lambda') return bindHigherOrder(higherOrder, call, last, scope);
   if (scalars.length === 0) throw misplaced(`${name} without a lambda`, call.span);
-  return applyScalar(scalars, bindArguments(call, scope), callSite(name, scope, call.span, call));
+  const site = callSite(name, scope, call.span, call);
+  return withArguments(call, scope, (given) => applyScalar(scalars, given, site));
 }

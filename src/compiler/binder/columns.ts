@@ -19,14 +19,23 @@ export type Resolution =
   | { readonly kind: 'alias'; readonly expr: Expr; readonly scope: Scope }
   | { readonly kind: 'value'; readonly value: Typed };
 
-function resolveIn(scope: Scope, parts: readonly string[], span: Span): Resolution | undefined {
-  const { clause, aggregation } = scope.fields;
-  const found = parts.length === 1 ? scope.alias(at(parts, 0)) : undefined;
-  const alias: Resolution | undefined = found && { kind: 'alias', expr: found.item.expr, scope: found.scope };
-  if (alias && clause === 'order by') return alias;
+function aliasIn(scope: Scope, parts: readonly string[], span: Span): Resolution | undefined {
+  const found = parts.length === 1 ? scope.alias(at(parts, 0), span) : undefined;
+  return found && { kind: 'alias', expr: found.item.expr, scope: found.scope };
+}
+
+function columnIn(scope: Scope, parts: readonly string[], span: Span): Resolution | undefined {
   const column = scope.column(parts, span);
-  if (!column || (alias && clause === 'having' && !aggregation?.hasColumn(column))) return alias;
-  return { kind: 'column', column, scope };
+  return column && { kind: 'column', column, scope };
+}
+
+/** An alias comes before a column only in ORDER BY. Inside FROM it comes after everything else. */
+function resolveIn(scope: Scope, parts: readonly string[], span: Span): Resolution | undefined {
+  const { clause } = scope.fields;
+  if (clause === 'order by') return aliasIn(scope, parts, span) ?? columnIn(scope, parts, span);
+  return (
+    columnIn(scope, parts, span) ?? (clause === 'ON' || clause === 'from' ? undefined : aliasIn(scope, parts, span))
+  );
 }
 
 function resolveName(parts: readonly string[], start: Scope, span: Span): Resolution | undefined {
@@ -37,10 +46,10 @@ function resolveName(parts: readonly string[], start: Scope, span: Span): Resolu
     if (found) return found;
   }
   const local = start.env.local(parts);
-  return local && { kind: 'value', value: constant(local.value, local.type) };
+  return local ? { kind: 'value', value: constant(local.value, local.type) } : aliasIn(start, parts, span);
 }
 
-function resolvePosition({ qualifier, position }: ExprOf<'position'>, start: Scope): Resolution | undefined {
+function resolvePosition(qualifier: readonly string[], position: number, start: Scope): Resolution | undefined {
   for (let scope: Scope | undefined = start; scope; scope = scope.fields.parent) {
     const column = visibleColumns(scope.fields.columns, qualifier)[position - 1];
     if (column) return { kind: 'column', column, scope };
@@ -48,10 +57,14 @@ function resolvePosition({ qualifier, position }: ExprOf<'position'>, start: Sco
   return undefined;
 }
 
-export const resolve = (reference: Reference, scope: Scope): Resolution | undefined =>
-  reference.kind === 'position'
-    ? resolvePosition(reference, scope)
-    : resolveName(nameParts(reference.name, scope.env), scope, reference.span);
+export function resolve(reference: Reference, scope: Scope): Resolution | undefined {
+  if (reference.kind === 'position') return resolvePosition(reference.qualifier, reference.position, scope);
+  const parts = nameParts(reference.name, scope.env);
+  const found = resolveName(parts, scope, reference.span);
+  // Snowpark quotes every name, `$1` too.
+  const position = found ? undefined : /^\$(\d+)$/.exec(at(parts, -1))?.[1];
+  return position ? resolvePosition(parts.slice(0, -1), Number(position), scope) : found;
+}
 
 /** Reads a column of `scope` itself, through its grouping if it has one. */
 export const readColumn = (column: Column, scope: Scope, span: Span): Typed =>
@@ -73,9 +86,9 @@ export function bindReference(reference: Reference, scope: Scope): Typed {
   const found = resolve(reference, scope);
   if (!found) return bindUnresolved(reference, scope);
   if (found.kind === 'value') return found.value;
-  return found.kind === 'alias'
-    ? bindExpr(found.expr, found.scope)
-    : readColumn(found.column, found.scope, reference.span);
+  if (found.kind === 'column') return readColumn(found.column, found.scope, reference.span);
+  const bind = (): Typed => bindExpr(found.expr, found.scope);
+  return found.scope.fields.windows?.shared(found.expr, bind) ?? bind();
 }
 
 /** A column as Snowflake's messages name it. */

@@ -3,9 +3,14 @@
 import { raw, type Sql } from '../../engine/sql.js';
 import { definitionCycle } from '../../errors/binding.js';
 import type { Span } from '../../errors/sql-error.js';
+import { tooComplex } from '../../errors/syntax.js';
 import type { Environment } from '../environment.js';
 
+/** Aliases that each name the one before them twice double the work at every step. */
+const MAX_ALIAS_USES = 200_000;
+
 export class Compilation {
+  private aliasUses = 0;
   private names = 0;
   private readonly expanding = new Set<number>();
 
@@ -17,6 +22,10 @@ export class Compilation {
 
   alias(): Sql {
     return raw(`r${++this.names}`);
+  }
+
+  countAliasUse(span: Span): void {
+    if (++this.aliasUses > MAX_ALIAS_USES) throw tooComplex('its column aliases expand too far', span);
   }
 
   /** Binds the body of a view or function, which must not lead back to itself. */

@@ -29,7 +29,7 @@ const withTable = (scope: Scope, { name }: Cte, table: CommonTable): Scope =>
   scope.with({ ctes: new Map(scope.fields.ctes).set(name.name, table) });
 
 function shapesOf({ name, columns: listed, span }: Cte, columns: readonly ColumnShape[]): ColumnShape[] {
-  if (listed.length > columns.length) throw columnListWidth(name.name, span);
+  if (listed.length > 0 && listed.length !== columns.length) throw columnListWidth(name.name, span);
   return columns.map((column, i) => ({ ...column, name: listed[i]?.name ?? column.name }));
 }
 

@@ -1,9 +1,9 @@
 /** Binds an expression: resolves its names, types it, and lowers it to DuckDB SQL. */
 
-import { invalidArgumentTypes, invalidPredicate, misplaced } from '../../errors/binding.js';
+import { invalidArgumentTypes, invalidCondition, invalidPredicate, misplaced } from '../../errors/binding.js';
 import { at, unreachable } from '../../errors/sql-error.js';
 import type { Expr, ExprOf } from '../../sql/ast/expression.js';
-import { BOOLEAN, typeName } from '../../types/data-type.js';
+import { BOOLEAN, MAX_TEXT_LENGTH, textType, typeName } from '../../types/data-type.js';
 import { boolean } from '../functions/params.js';
 import { cast, tryCast } from '../values/cast.js';
 import { choose } from '../values/choice.js';
@@ -86,10 +86,11 @@ export function bindExpr(expr: Expr, scope: Scope): Typed {
 const isTruthValue = ({ type }: Typed): boolean =>
   type.kind === 'boolean' || type.kind === 'null' || boolean.coerces.includes(type.kind);
 
-/** Binds the predicate of a clause such as WHERE or ON. */
-export function bindCondition(expr: Expr, scope: Scope): Typed {
+/** Binds the predicate of a clause such as WHERE or ON. Unlike an operand of AND, it is not coerced. */
+export function bindCondition(expr: Expr, scope: Scope, mistyped = invalidPredicate): Typed {
   const value = bindExpr(expr, scope);
-  if (!isTruthValue(value)) throw invalidPredicate(typeName(value.type), describeExpr(expr, scope), expr.span);
+  const { kind } = value.type;
+  if (kind !== 'boolean' && kind !== 'null') throw mistyped(typeName(value.type), describeExpr(expr, scope), expr.span);
   return cast(value, BOOLEAN, scope.site(expr.span));
 }
 
@@ -110,6 +111,9 @@ export function operandsOf(expr: Expr, operator: 'AND' | 'OR'): Expr[] {
   }
   return operands;
 }
+
+export const conjunction = ([first, ...rest]: readonly Expr[]): Expr | undefined =>
+  first && rest.reduce((left, right) => ({ kind: 'binary', operator: 'AND', left, right, span: left.span }), first);
 
 function bindUnary(expr: ExprOf<'unary'>, scope: Scope): Typed {
   const { operator, operand, span } = expr;
@@ -159,9 +163,13 @@ function bindCast({ operand, type: name, lenient, fields, span }: ExprOf<'cast'>
 function bindCase(expr: ExprOf<'case'>, scope: Scope): Typed {
   const site = scope.site(expr.span);
   const subject = expr.operand && bindExpr(expr.operand, scope);
-  const tests = expr.branches.map(({ when }) => (subject ? bindExpr : bindCondition)(when, scope));
+  const tests = expr.branches.map(({ when }) =>
+    subject ? bindExpr(when, scope) : bindCondition(when, scope, invalidCondition),
+  );
   const outcomes = expr.branches.map(({ result }) => bindExpr(result, scope));
-  const results = unify([...outcomes, expr.otherwise ? bindExpr(expr.otherwise, scope) : NULL], site);
+  // Without ELSE, text has no length limit.
+  const absent = outcomes.every(({ type }) => type.kind === 'text') ? constant(null, textType(MAX_TEXT_LENGTH)) : NULL;
+  const results = unify([...outcomes, expr.otherwise ? bindExpr(expr.otherwise, scope) : absent], site);
   if (!subject) return choose(tests, results);
   return once([subject], ([value]) =>
     choose(

@@ -2,6 +2,7 @@
 
 import type { Expr } from '../../sql/ast/expression.js';
 import { printExpr } from '../../sql/print.js';
+import { rewrite } from '../../sql/walk.js';
 import { keywordArgument } from './arguments.js';
 import { resolve } from './columns.js';
 import type { Column } from './relation.js';
@@ -9,19 +10,6 @@ import type { Scope } from './scope.js';
 
 export const columnFingerprint = ({ value, name }: Column): string =>
   value.constant === undefined ? value.sql : `${value.sql} ${name}`;
-
-/** Copies a syntax tree without its spans, with `replace`'s result in place of each node for which it has one. */
-function rewrite(node: unknown, replace: (expr: Expr) => unknown): unknown {
-  if (typeof node !== 'object' || node === null) return node;
-  if (Array.isArray(node)) return node.map((item) => rewrite(item, replace));
-  // Names in a subquery have their own scope.
-  if ((node as { kind?: string }).kind === 'query') return node;
-  const replaced = replace(node as Expr);
-  if (replaced !== undefined) return replaced;
-  return Object.fromEntries(
-    Object.entries(node).map(([key, value]) => [key, key === 'span' ? undefined : rewrite(value, replace)]),
-  );
-}
 
 function canonical(expr: Expr, scope: Scope): unknown {
   const replace = (node: Expr): unknown => {

@@ -1,7 +1,7 @@
 /** Binds the frame of a window. */
 
 import { raw, type Sql, sql } from '../../engine/sql.js';
-import { invalidWindowFrame } from '../../errors/binding.js';
+import { frameWithoutOrder, invalidWindowFrame } from '../../errors/binding.js';
 import type { Expr, FrameBound, WindowFrame } from '../../sql/ast/expression.js';
 import { isNumeric, isTimestamp, TIMESTAMP_NTZ, timestampType, typeName } from '../../types/data-type.js';
 import type { SortItem } from '../functions/entry.js';
@@ -87,7 +87,7 @@ export function bindFrame(
   scope: Scope,
 ): BoundFrame {
   const [first] = order;
-  if (!first) throw invalidWindowFrame('Window frame requires an ORDER BY clause.', span);
+  if (!first) throw frameWithoutOrder(span);
   const kinds = Object.keys(BOUNDS);
   const isBackwards = kinds.indexOf(start.kind) > kinds.indexOf(end.kind);
   if (isBackwards || start.kind === 'unboundedFollowing' || end.kind === 'unboundedPreceding') {

@@ -5,27 +5,58 @@ import { misplaced } from '../../errors/binding.js';
 import { at, fail } from '../../errors/sql-error.js';
 import type { Call, Expr, ExprOf } from '../../sql/ast/expression.js';
 import type { Select } from '../../sql/ast/query.js';
+import { nodesOf } from '../../sql/walk.js';
 import { INTEGER, VARCHAR } from '../../types/data-type.js';
 import { cast } from '../values/cast.js';
 import { type Typed, typed } from '../values/typed.js';
-import { bindCondition, bindExpr } from './expression.js';
+import { resolve } from './columns.js';
+import { bindCondition, bindExpr, conjunction, operandsOf } from './expression.js';
 import { columnValue, type Relation } from './relation.js';
 import type { Scope } from './scope.js';
 
 export interface Hierarchy extends Relation {
   readonly ancestry: Sql;
+  /** What is left of the WHERE clause. */
+  readonly filter: Expr | undefined;
+}
+
+function joinsTables(term: Expr, scope: Scope): boolean {
+  const tables = new Set<string>();
+  for (const node of nodesOf(term, ({ kind }) => kind !== 'query')) {
+    const found = node.kind === 'column' ? resolve(node, scope) : undefined;
+    if (found?.kind === 'column' && found.scope === scope) tables.add(found.column.qualifier.join('.'));
+  }
+  return tables.size > 1;
+}
+
+/** The terms of WHERE that join tables apply before the hierarchy is built, and the others after. */
+function applyJoins(relation: Relation, where: Expr | undefined, outer: Scope): [Relation, Expr | undefined] {
+  const scope = outer.over(relation).with({ clause: 'where' });
+  const terms = where ? operandsOf(where, 'AND') : [];
+  const joins = terms.filter((term) => joinsTables(term, scope));
+  const condition = conjunction(joins);
+  if (!condition) return [relation, where];
+  const from = sql`(SELECT * FROM ${relation.from} WHERE ${bindCondition(condition, scope)})`;
+  return [{ ...relation, from }, conjunction(terms.filter((term) => !joins.includes(term)))];
 }
 
 /** Binds an expression on another row than the current one: `row` is a struct with a field for each column. */
 function bindOn(row: Sql, expr: Expr, scope: Scope): Typed {
   const columns = scope.fields.columns.map((column, i) => ({
     ...column,
+    known: undefined,
     value: columnValue(sql`(${row}).f${i}`, column.value.type),
   }));
   return bindExpr(expr, scope.with({ columns, aggregation: undefined, ancestry: undefined }));
 }
 
-export function bindHierarchy(clause: NonNullable<Select['hierarchy']>, source: Relation, outer: Scope): Hierarchy {
+export function bindHierarchy(
+  clause: NonNullable<Select['hierarchy']>,
+  tables: Relation,
+  where: Expr | undefined,
+  outer: Scope,
+): Hierarchy {
+  const [source, filter] = applyJoins(tables, where, outer);
   const { compilation } = outer;
   const [tree, ancestry] = [compilation.alias(), compilation.column()];
   const level = (depth: Sql) => ({
@@ -53,7 +84,7 @@ export function bindHierarchy(clause: NonNullable<Select['hierarchy']>, source: 
     value.type.kind === 'null' ? [] : [sql`${ancestry}[-1].f${i} AS ${value}`],
   );
   const recursion = sql`WITH RECURSIVE ${tree}(${ancestry}) AS (${first} UNION ALL ${next})`;
-  return { from: sql`(${recursion} SELECT ${ancestry}, ${current} FROM ${tree})`, columns, ancestry };
+  return { from: sql`(${recursion} SELECT ${ancestry}, ${current} FROM ${tree})`, columns, ancestry, filter };
 }
 
 const ancestryFor = (what: string, { span }: Expr, scope: Scope): Sql =>

@@ -72,10 +72,22 @@ function mergedValue(type: Join['type'], { left, right }: Pair, site: Site): Typ
   return typed(sql`coalesce(${sides})`, at(sides, 0).type);
 }
 
-/** The shared columns come first, once each; either side's own is then reached only through its table's name. */
-function mergeColumns(join: Join, joined: Relation, pairs: readonly Pair[], sides: readonly Column[], site: Site) {
-  const shared = new Set(pairs.flatMap(({ left, right }) => [left, right]));
-  const own = joined.columns.map((column, i) => (shared.has(at(sides, i)) ? { ...column, merged: true } : column));
+/** The shared columns come first, once each; either side's own is then reached only through its table's name.
+ * Any other name that both sides have means the left one's column. */
+function mergeColumns(
+  join: Join,
+  joined: Relation,
+  pairs: readonly Pair[],
+  [left, right]: readonly [Relation, Relation],
+  site: Site,
+): Relation {
+  const sides = [...left.columns, ...right.columns];
+  const shared = new Set(pairs.flatMap((pair) => [pair.left, pair.right]));
+  const taken = new Set(visibleColumns(left.columns).map(({ name }) => name));
+  const own = joined.columns.map((column, i) => {
+    if (shared.has(at(sides, i))) return { ...column, merged: true };
+    return i >= left.columns.length && taken.has(column.name) ? { ...column, shadowed: true } : column;
+  });
   const merged = pairs.map((pair) => ({
     name: pair.left.name,
     qualifier: [],
@@ -111,9 +123,10 @@ export function bindJoin(join: Join, left: Relation, outside: readonly Column[],
   const both = crossJoin(left, right, join.span);
   const pairs = sharedColumns(join, left, right, scope);
   const tests = pairs.map((pair) => compare('=', pair.left.value, pair.right.value, site));
-  if (join.on) tests.push(bindCondition(join.on, scope.over(both).with({ clause: 'ON' })));
+  if (join.on) tests.push(bindCondition(join.on, scope.inFrom(both.columns, 'ON')));
   if (tests.length === 0 && (join.type === 'inner' || join.type === 'cross')) return both;
-  if (right.partitioned) throw unsupported('a join condition or outer join on a Python or JavaScript table function');
+  if (right.partitioned)
+    throw unsupported('a join condition or outer join on GETNEXTVAL or a Python or JavaScript table function');
   let condition = connect('AND', tests).sql;
   if (join.matchCondition) {
     if (join.on) checkAsofKeys(join.on);
@@ -121,5 +134,5 @@ export function bindJoin(join: Join, left: Relation, outside: readonly Column[],
     condition = tests.length ? sql`${condition} AND ${match}` : match;
   }
   const joined = joinOn(join.type, left, right, condition);
-  return pairs.length ? mergeColumns(join, joined, pairs, both.columns, site) : joined;
+  return pairs.length ? mergeColumns(join, joined, pairs, [left, right], site) : joined;
 }

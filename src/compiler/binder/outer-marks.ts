@@ -6,7 +6,7 @@ import type { Expr } from '../../sql/ast/expression.js';
 import type { Select } from '../../sql/ast/query.js';
 import { connect } from '../values/logic.js';
 import { resolve } from './columns.js';
-import { bindCondition, operandsOf } from './expression.js';
+import { bindCondition, conjunction, operandsOf } from './expression.js';
 import { bindTableExpr } from './from.js';
 import { crossJoin, joinOn } from './joins.js';
 import { nullableColumns, type Relation } from './relation.js';
@@ -60,7 +60,5 @@ export function bindMarkedJoins(select: Select, outer: Scope): { relation: Relat
   }
   if (placed.length < tables.length) throw cycle();
   const columns = tables.flatMap((table) => (termsOf(table).length ? nullableColumns(table.columns) : table.columns));
-  const [first, ...rest] = termsOf(undefined).map(({ expr }) => expr);
-  const both = (left: Expr, right: Expr): Expr => ({ kind: 'binary', operator: 'AND', left, right, span });
-  return { relation: { ...joined, columns }, where: first && rest.reduce(both, first) };
+  return { relation: { ...joined, columns }, where: conjunction(termsOf(undefined).map(({ expr }) => expr)) };
 }

@@ -11,7 +11,7 @@ import type { SqlError } from '../../errors/sql-error.js';
 import { typeName } from '../../types/data-type.js';
 import type { Signature } from '../functions/entry.js';
 import type { Param } from '../functions/params.js';
-import { isConstant, type Site, type Typed } from '../values/typed.js';
+import { evaluated, isConstant, type Site, type Typed } from '../values/typed.js';
 import type { BoundArgument } from './arguments.js';
 
 export interface Choice<S> {
@@ -80,8 +80,11 @@ export function chooseOverload<S extends Signature>(
     if (!arg) return undefined;
     const param = paramAt(signature, i);
     const converted = param.convert(arg, site);
-    if (param.constant && !isConstant(converted)) throw argumentNotConstant(i + 1, site.name, site.span);
-    return converted;
+    if (!param.constant || isConstant(converted)) return converted;
+    // A constant whose conversion fails is an error only when it is evaluated.
+    if (isConstant(arg)) return evaluated(converted, site);
+    const index = given.findIndex(({ value }) => value === arg);
+    throw argumentNotConstant(i + 1, site.name, site.span, index);
   });
   return { signature, args };
 }

@@ -71,7 +71,7 @@ export function withPolicies<R extends Relation>(relation: R, object: Protected,
     const masked = at(unify([column.value, bindUse(mask, object, relation, scope)], scope.site(NOWHERE)), 1);
     const id = compilation.column();
     items.push(sql`${masked} AS ${id}`);
-    return { ...column, value: columnValue(id, masked.type) };
+    return { ...column, known: undefined, value: columnValue(id, masked.type) };
   });
   return { ...relation, columns, from: sql`(SELECT ${items} FROM ${rows}) AS ${compilation.alias()}` };
 }

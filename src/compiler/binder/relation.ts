@@ -16,6 +16,10 @@ export interface Column {
   readonly hidden?: boolean;
   /** One side of a USING column, which only a qualified name reaches. */
   readonly merged?: boolean;
+  /** Its name belongs to a column on the left of its USING join, so only `*` and a qualified name reach it. */
+  readonly shadowed?: boolean;
+  /** The constant that it holds in every row, for calls that need one. */
+  readonly known?: Typed | undefined;
   /** For a computed column: what is NULL when an outer join has found no row for it. */
   readonly witness?: Sql;
 }
@@ -40,6 +44,7 @@ export interface ColumnShape {
   readonly type: DataType;
   readonly nullable?: boolean;
   readonly hidden?: boolean;
+  readonly known?: Typed | undefined;
 }
 
 /** The one row of a SELECT without FROM. */
@@ -57,10 +62,10 @@ export function relationOver(
   leading: readonly Sql[] = [],
 ): Relation {
   const ids = [...leading];
-  const columns = shapes.map(({ name, type, nullable, hidden = false }): Column => {
+  const columns = shapes.map(({ name, type, nullable, known, hidden = false }): Column => {
     const id = compilation.column();
     ids.push(id);
-    return { name, qualifier, hidden, value: columnValue(id, type, nullable) };
+    return { name, qualifier, hidden, known, value: columnValue(id, type, nullable) };
   });
   return { from: sql`${source} AS ${compilation.alias()}${ids.length ? sql`(${ids})` : EMPTY}`, columns };
 }
@@ -89,7 +94,7 @@ export const visibleColumns = (columns: readonly Column[], qualifier: readonly s
 
 /** The columns as the optional side of an outer join has them. */
 export const nullableColumns = (columns: readonly Column[]): Column[] =>
-  columns.map(({ witness, ...column }) => {
+  columns.map(({ witness, known: _, ...column }) => {
     const { value } = column;
     if (witness)
       return { ...column, value: typed(sql`(CASE WHEN ${witness} IS NOT NULL THEN ${value} END)`, value.type) };

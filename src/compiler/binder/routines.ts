@@ -3,26 +3,28 @@
 import { type Routine, type RoutineParameter, resultFields } from '../../catalog/objects.js';
 import { sql } from '../../engine/sql.js';
 import {
+  ConstantNeeded,
   returnTypeMismatch,
   returnWidthMismatch,
   unknownFunction,
   unknownTableFunction,
   unknownUserFunction,
 } from '../../errors/binding.js';
-import { at, type Span } from '../../errors/sql-error.js';
+import { at, type Span, unsupported } from '../../errors/sql-error.js';
 import type { Call, Expr } from '../../sql/ast/expression.js';
 import type { Query } from '../../sql/ast/query.js';
 import { formatName } from '../../sql/identifiers.js';
 import { parseExpression, parseFunctionBody } from '../../sql/parse.js';
 import { type DataType, type TypeKind, typeName } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
+import { isAbsentFunction } from '../functions/absent.js';
 import type { Param } from '../functions/params.js';
 import { canCoerce, cast } from '../values/cast.js';
 import { choose, isNull } from '../values/choice.js';
 import { connect } from '../values/logic.js';
 import { once } from '../values/once.js';
 import { constant, type Site, type Typed, typed } from '../values/typed.js';
-import { type BoundArgument, bindArguments } from './arguments.js';
+import { type BoundArgument, bindArguments, builtinName } from './arguments.js';
 import { type BoundQuery, recast } from './bound.js';
 import { bindAggregate, checkPlainCall } from './calls.js';
 import { Compilation } from './compilation.js';
@@ -130,8 +132,13 @@ export function checkSqlBody(routine: Routine, env: Environment): void {
   const scope = Scope.root(new Compilation(env));
   const call = { routine, args: routine.parameters.map(({ type }) => columnValue(scope.compilation.column(), type)) };
   const span = { start: 0, end: 0, line: 1, column: 0 };
-  if (routine.returns.kind === 'table') inlineTable(call, routine.returns.columns, scope, span);
-  else inlineScalar(call, routine.returns.type, scope, span);
+  try {
+    if (routine.returns.kind === 'table') inlineTable(call, routine.returns.columns, scope, span);
+    else inlineScalar(call, routine.returns.type, scope, span);
+  } catch (error) {
+    // A parameter may yet be given a constant.
+    if (!(error instanceof ConstantNeeded && call.args.length > 0)) throw error;
+  }
 }
 
 function overloadsOf(call: Call, returns: Routine['returns']['kind'], scope: Scope): Routine[] {
@@ -140,6 +147,11 @@ function overloadsOf(call: Call, returns: Routine['returns']['kind'], scope: Sco
     .routines('function', parts)
     .filter((routine) => routine.returns.kind === returns);
   if (overloads.length) return overloads;
+  const name = builtinName(call, scope);
+  if (isAbsentFunction(name)) throw unsupported(name, call.span);
+  if (returns === 'table' && scope.env.resolver.routines('procedure', parts).length) {
+    throw unsupported('a procedure in FROM', call.span);
+  }
   const unknown = returns === 'table' ? unknownTableFunction : parts.length > 1 ? unknownUserFunction : unknownFunction;
   throw unknown(formatName(parts), call.span);
 }

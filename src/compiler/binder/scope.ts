@@ -7,7 +7,7 @@ import { ambiguousColumn } from '../../errors/binding.js';
 import type { Span } from '../../errors/sql-error.js';
 import type { Call } from '../../sql/ast/expression.js';
 import type { Select, SelectExpression } from '../../sql/ast/query.js';
-import { formatName } from '../../sql/identifiers.js';
+import { formatName, quoteIfNeeded } from '../../sql/identifiers.js';
 import type { Environment } from '../environment.js';
 import type { Site, Typed } from '../values/typed.js';
 import type { Aggregation } from './aggregation.js';
@@ -16,7 +16,7 @@ import type { CommonTable } from './ctes.js';
 import { type Column, qualifies, type Relation } from './relation.js';
 import type { Windows } from './windows.js';
 
-export type Clause = 'select' | 'where' | 'ON' | 'group by' | 'having' | 'qualify' | 'order by' | 'VALUES';
+export type Clause = 'select' | 'where' | 'ON' | 'group by' | 'having' | 'qualify' | 'order by' | 'VALUES' | 'from';
 
 /** What a scope passes on to the queries nested in it. */
 interface Inherited {
@@ -107,23 +107,39 @@ export class Scope {
     return Scope.empty(this.compilation, this.fields, this).with({ columns, rowNumber });
   }
 
+  /** As `over`, for an expression inside FROM, which may name the aliases of the SELECT that reads it. */
+  inFrom(columns: readonly Column[], clause: 'ON' | 'from'): Scope {
+    const aliases = this.fields.reader?.items.filter((item) => item.kind === 'item') ?? [];
+    return this.over({ columns }).with({ clause, aliases, visibleAliases: aliases.length });
+  }
+
+  /** The scope in which each column that holds one constant is that constant. */
+  withKnownColumns(): Scope {
+    const columns = this.fields.columns.map((column) => (column.known ? { ...column, value: column.known } : column));
+    const parent = this.fields.parent?.withKnownColumns();
+    return this.with({ columns, parent, aggregation: undefined, windows: undefined });
+  }
+
   /** This scope's own column of that name. */
   column(parts: readonly string[], span: Span): Column | undefined {
     const name = parts.at(-1);
     const qualifier = parts.slice(0, -1);
     const matches = this.fields.columns.filter(
-      (column) => column.name === name && (qualifier.length ? qualifies(qualifier, column) : !column.merged),
+      (column) =>
+        column.name === name && (qualifier.length ? qualifies(qualifier, column) : !column.merged && !column.shadowed),
     );
     if (matches.length > 1) throw ambiguousColumn(formatName(parts), span);
     return matches[0];
   }
 
   /** The select item with that alias, and the scope in which to bind it: it sees only the aliases before it. */
-  alias(name: string): { readonly item: SelectExpression; readonly scope: Scope } | undefined {
+  alias(name: string, span: Span): { readonly item: SelectExpression; readonly scope: Scope } | undefined {
     const { aliases, visibleAliases } = this.fields;
-    const index = aliases.findIndex((item, i) => i < visibleAliases && item.alias?.name === name);
-    const item = aliases[index];
-    return item && { item, scope: this.itemScope(index) };
+    const [item, another] = aliases.filter(({ alias }, i) => i < visibleAliases && alias?.name === name);
+    if (!item) return undefined;
+    if (another) throw ambiguousColumn(quoteIfNeeded(name), span);
+    this.compilation.countAliasUse(span);
+    return { item, scope: this.itemScope(aliases.indexOf(item)) };
   }
 
   /** The scope in which this clause binds the select item at that index. */

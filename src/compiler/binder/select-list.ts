@@ -5,9 +5,11 @@ import { at, type Span } from '../../errors/sql-error.js';
 import type { Expr } from '../../sql/ast/expression.js';
 import type { Select, SelectExpression } from '../../sql/ast/query.js';
 import type { Typed } from '../values/typed.js';
+import { resolve } from './columns.js';
 import { bindExpr } from './expression.js';
 import { columnFingerprint, fingerprint } from './fingerprint.js';
 import { nameParts } from './names.js';
+import type { Column } from './relation.js';
 import type { Scope } from './scope.js';
 import { bindStarItem, expandStar, type StarItem } from './stars.js';
 
@@ -42,6 +44,15 @@ export const bindItem = (item: SelectItem, scope: Scope): Typed =>
   item.kind === 'starItem'
     ? bindStarItem(item, item.replacement ? scope.itemScope(0) : scope)
     : bindExpr(item.expr, scope.itemScope(item.index));
+
+/** The column that the item merely repeats. */
+export function sourceColumn(item: SelectItem, scope: Scope): Column | undefined {
+  if (item.kind === 'starItem') return item.replacement ? undefined : item.column;
+  const { expr } = item;
+  const found =
+    expr.kind === 'column' || expr.kind === 'position' ? resolve(expr, scope.itemScope(item.index)) : undefined;
+  return found?.kind === 'column' ? found.column : undefined;
+}
 
 export function itemFingerprint(item: SelectItem, scope: Scope): string {
   if (item.kind === 'expressionItem') return fingerprint(item.expr, scope.itemScope(item.index));

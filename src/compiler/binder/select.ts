@@ -6,7 +6,6 @@ import type { Expr } from '../../sql/ast/expression.js';
 import type { Select } from '../../sql/ast/query.js';
 import type { Typed } from '../values/typed.js';
 import { type BoundQuery, distinctRows, type NamedValue, outputValues, project } from './bound.js';
-import { resolve } from './columns.js';
 import { bindCondition, bindExpr } from './expression.js';
 import { describeExpr, fingerprint } from './fingerprint.js';
 import { bindFrom } from './from.js';
@@ -17,7 +16,7 @@ import { bindOrder, type QueryTail, sortAndLimit } from './ordering.js';
 import { bindMarkedJoins, hasOuterMarks } from './outer-marks.js';
 import { type Column, ONE_ROW } from './relation.js';
 import type { Scope } from './scope.js';
-import { bindItem, expandSelectList, itemFingerprint, type SelectItem } from './select-list.js';
+import { bindItem, expandSelectList, itemFingerprint, type SelectItem, sourceColumn } from './select-list.js';
 import { Windows } from './windows.js';
 
 /** The rows that pass FROM and WHERE, and the scope that reads them. */
@@ -25,11 +24,12 @@ function bindRows(select: Select, outer: Scope): { source: Source; scope: Scope 
   const reading = outer.with({ reader: select });
   const marked = hasOuterMarks(select) ? bindMarkedJoins(select, reading) : undefined;
   const joined = marked?.relation ?? bindFrom(select.from, reading);
-  const tree = select.hierarchy && bindHierarchy(select.hierarchy, joined, outer);
+  const filter = marked ? marked.where : select.where;
+  const tree = select.hierarchy && bindHierarchy(select.hierarchy, joined, filter, outer);
   const relation = tree ?? joined;
   const aliases = select.items.filter((item) => item.kind === 'item');
   const scope = outer.over(relation).with({ aliases, visibleAliases: aliases.length, ancestry: tree?.ancestry });
-  const condition = marked ? marked.where : select.where;
+  const condition = tree ? tree.filter : filter;
   const where = condition && bindCondition(condition, scope.with({ clause: 'where' }));
   return { source: { from: relation.from, where }, scope };
 }
@@ -39,7 +39,7 @@ function findItem(expr: Expr, items: readonly SelectItem[], scope: Scope): numbe
   if (expr.kind === 'column' && expr.name.kind === 'name' && expr.name.parts.length === 1) {
     const word = at(expr.name.parts, 0);
     const named = items.filter(({ name }) => name === word);
-    if (new Set(named.map((item) => itemFingerprint(item, scope))).size > 1) throw ambiguousColumn(word, expr.span);
+    if (named.length > 1) throw ambiguousColumn(word, expr.span);
     if (named[0]) return items.indexOf(named[0]);
   }
   const print = fingerprint(expr, scope);
@@ -49,9 +49,7 @@ function findItem(expr: Expr, items: readonly SelectItem[], scope: Scope): numbe
 /** After DISTINCT only the output is left, so ORDER BY may read nothing else. */
 function bindOverOutput(expr: Expr, items: readonly SelectItem[], outputs: readonly Typed[], scope: Scope): Typed {
   const columns = items.map((item, i): Column => {
-    const found = item.kind === 'expressionItem' && item.expr.kind === 'column' && resolve(item.expr, scope);
-    const source = item.kind === 'starItem' ? item.column : found && found.kind === 'column' && found.column;
-    return { name: item.name, qualifier: source ? source.qualifier : [], value: at(outputs, i) };
+    return { name: item.name, qualifier: sourceColumn(item, scope)?.qualifier ?? [], value: at(outputs, i) };
   });
   try {
     return bindExpr(expr, scope.with({ columns, aliases: [], aggregation: undefined, windows: undefined }));
@@ -72,10 +70,13 @@ export function bindSelect(select: Select, tail: QueryTail, outer: Scope): Bound
   const windows = new Windows(compilation);
   const grouped = rows.scope.with({ aggregation });
   const scope = grouped.with({ windows, rowNumber: select.groupBy ? undefined : rows.scope.fields.rowNumber });
-  const list: NamedValue[] = items.map((item) => ({ name: item.name, value: bindItem(item, scope) }));
+  const list: NamedValue[] = items.map((item) => ({
+    name: item.name,
+    value: bindItem(item, scope),
+    known: select.groupBy ? undefined : sourceColumn(item, scope)?.known,
+  }));
   const having = select.having && bindCondition(select.having, grouped.with({ clause: 'having' }));
   const qualify = select.qualify && bindCondition(select.qualify, scope.with({ clause: 'qualify' }));
-  if (select.qualify && windows.isEmpty) throw qualifyWithoutWindow(select.qualify.span);
 
   // What is sorted by and not selected is selected too, then dropped after the sort.
   const sorting = scope.with({ clause: 'order by' });
@@ -90,7 +91,8 @@ export function bindSelect(select: Select, tail: QueryTail, outer: Scope): Bound
 
   let { source } = rows;
   if (aggregation.isGrouped || having) source = { ...aggregation.over(source), where: having };
-  if (!windows.isEmpty) source = windows.layers.over(source, qualify);
+  if (select.qualify && windows.isEmpty) throw qualifyWithoutWindow(select.qualify.span);
+  source = windows.layers.over(source, qualify);
   const isBare = source.from === ONE_ROW.from && !source.where;
   const projected = project(list, isBare ? undefined : source, compilation);
   const query = select.distinct ? distinctRows(projected, scope.site(select.span)) : projected;

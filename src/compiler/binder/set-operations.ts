@@ -63,6 +63,7 @@ export function commonTypes(branches: readonly BoundQuery[], site: Site): DataTy
 export function combine(operator: string, branches: readonly BoundQuery[]): BoundQuery {
   const columns = at(branches, 0).columns.map((column, i) => ({
     ...column,
+    known: undefined,
     nullable: branches.some((branch) => branch.columns[i]?.nullable),
   }));
   const queries = branches.map((branch) => sql`(${branch})`);

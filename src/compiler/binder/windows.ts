@@ -9,7 +9,7 @@ import {
   windowOrderRequired,
 } from '../../errors/binding.js';
 import type { SqlError } from '../../errors/sql-error.js';
-import type { Call, WindowSpec } from '../../sql/ast/expression.js';
+import type { Call, Expr, WindowSpec } from '../../sql/ast/expression.js';
 import type { AggregateEntry } from '../functions/entry.js';
 import { equalityKey } from '../values/keys.js';
 import { isConstant, type Typed } from '../values/typed.js';
@@ -23,9 +23,12 @@ import { Layers } from './layers.js';
 import type { Scope } from './scope.js';
 import { orderBySql, sortItem } from './sorting.js';
 
+const MAX_REPEATED_SQL = 500;
+
 export class Windows {
   readonly layers: Layers;
   readonly calls = new Map<string, Typed>();
+  private readonly aliased = new Map<Expr, Typed>();
 
   constructor(compilation: Compilation) {
     this.layers = new Layers(compilation);
@@ -33,6 +36,14 @@ export class Windows {
 
   get isEmpty(): boolean {
     return this.calls.size === 0;
+  }
+
+  /** The value of an aliased item, bound once. A long one is computed in a layer, so that chains of aliases stay small. */
+  shared(expr: Expr, bind: () => Typed): Typed {
+    const value = this.aliased.get(expr) ?? bind();
+    const held = value.simple || value.sql.length <= MAX_REPEATED_SQL ? value : this.layers.hold(value);
+    this.aliased.set(expr, held);
+    return held;
   }
 }
 

@@ -16,7 +16,7 @@ import { type Entry, scalar } from './entry.js';
 import { numberOrFloat } from './numeric/operands.js';
 import { any, boolean, float, integer, type Param } from './params.js';
 
-const condition: Param = { ...boolean, coerces: ['variant', 'text'] };
+const condition: Param = { ...boolean, coerces: [] };
 
 const nullUnless = (keep: Typed, value: Typed): Typed => choose([keep], [value, constant(null, value.type)]);
 

@@ -66,6 +66,7 @@ export const contextFunctions: readonly Entry[] = [
   fact('CURRENT_IP_ADDRESS', () => '127.0.0.1'),
   fact('CURRENT_VERSION', () => SNOWFLAKE_VERSION),
   fact('CURRENT_ROLE_TYPE', () => 'ROLE'),
+  fact('CURRENT_ORGANIZATION_USER', () => null),
   fact('INVOKER_SHARE', () => null),
   fact('CURRENT_CLIENT', ({ session }) => session.client),
   fact('CURRENT_USER', ({ session, simulated }) => simulated?.user ?? session.user),

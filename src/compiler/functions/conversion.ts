@@ -9,7 +9,7 @@ import {
   unknownBinaryFormat,
   unparsableNumber,
 } from '../../errors/conversion.js';
-import { fail, SqlError, unsupported } from '../../errors/sql-error.js';
+import { fail, SqlError } from '../../errors/sql-error.js';
 import { type BinaryFormat, binaryFormat } from '../../types/binary.js';
 import {
   BINARY,
@@ -124,12 +124,6 @@ function converters(lenient: boolean): Entry[] {
         typeof name === 'string'
           ? withFormat(site, (at) => textToBinary(input, formatNamed(name), at))
           : constant(null, BINARY),
-    }),
-    scalar({
-      names: named('DECFLOAT', 'GEOGRAPHY', 'GEOMETRY', 'FILE', 'UUID'),
-      params: [any],
-      rest: any,
-      bind: (_, site) => fail(unsupported(site.name, site.span)),
     }),
   ];
 }

@@ -55,6 +55,10 @@ export const integerConstant = (value: number | bigint): Typed =>
 
 export const isConstant = (value: Typed): value is Typed & { readonly constant: Value } => value.constant !== undefined;
 
+/** A value that reads no row, as a constant. The engine computes it if it has not been folded. */
+export const evaluated = (value: Typed, { env }: Site): Typed =>
+  isConstant(value) ? value : constant(env.prefetch(sql`SELECT ${value}`, [value.type])[0]?.[0] ?? null, value.type);
+
 /** The same expression under another type that has the same storage. Use this, never a spread, to copy a Typed. */
 export const retyped = (value: Typed, type: DataType): Typed =>
   isConstant(value) ? constant(value.constant, type) : { ...value, type };

@@ -78,6 +78,8 @@ export interface Call extends Node {
   readonly nulls?: 'ignore' | 'respect';
   readonly from?: 'first' | 'last';
   readonly over?: WindowSpec;
+  /** The word before a call in the MEASURES of MATCH_RECOGNIZE. */
+  readonly semantics?: 'running' | 'final';
 }
 
 /** `*` or `t.*` in a select list, a call's arguments or `{*}`. */

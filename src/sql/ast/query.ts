@@ -2,6 +2,7 @@
 
 import type { Argument, Call, Expr, Identifier, Node, ObjectName, OrderItem, Star } from './expression.js';
 import type { DirectoryTable, StagedFiles } from './files.js';
+import type { MatchRecognize } from './row-pattern.js';
 
 export interface Query extends Node {
   readonly kind: 'query';
@@ -142,6 +143,7 @@ export type TableExpr =
   | Pivot
   | Unpivot
   | Sample
+  | MatchRecognize
   | StagedFiles
   | DirectoryTable
   /** A subquery, or VALUES with or without parentheses. */

@@ -96,8 +96,9 @@ function generalAction(p: Parser): AlterAction | undefined {
   const switched = p.choose({ 'SET SECURE': 'SECURE', 'ENABLE MANAGED ACCESS': 'MANAGED_ACCESS' });
   const single = switched ? flag(p, start, switched) : clusterBy(p);
   if (single) return { kind: 'set', properties: [single], span: span() };
-  // A sequence's INCREMENT needs no SET.
-  if (p.accept('SET') || p.is('INCREMENT')) return { kind: 'set', properties: setProperties(p), span: span() };
+  // A sequence's properties need no SET.
+  if (p.accept('SET') || ['INCREMENT', 'ORDER', 'NOORDER'].includes(p.token.key) || p.is('COMMENT', '='))
+    return { kind: 'set', properties: setProperties(p), span: span() };
   return undefined;
 }
 

@@ -15,7 +15,8 @@ const PREDICATES = ['BETWEEN', 'IN', 'LIKE', 'ILIKE', 'RLIKE', 'REGEXP'] as cons
 
 const INFIX = new Map<string, number>([
   ...Object.entries(BINARY_PRECEDENCE),
-  ...[...PREDICATES, '!=', 'IS', 'NOT'].map((key): [string, number] => [key, Precedence.comparison]),
+  ...[...PREDICATES, '!=', 'NOT'].map((key): [string, number] => [key, Precedence.comparison]),
+  ['IS', Precedence.is],
   ...['::', ':', '[', '.', 'COLLATE'].map((key): [string, number] => [key, Precedence.postfix]),
 ]);
 
@@ -38,6 +39,7 @@ export function expression(p: Parser, floor = 0): Expr {
     if (precedence <= floor) return p.ascend(left);
     p.checkChain(length);
     if (precedence === Precedence.postfix) left = postfix(p, left, start);
+    else if (precedence === Precedence.is) left = isTest(p, left, start);
     else if (precedence === Precedence.comparison) left = predicate(p, left, start);
     else {
       const operator = p.advance().key as BinaryOperator;
@@ -79,13 +81,16 @@ function postfix(p: Parser, left: Expr, start: Token): Expr {
   }
 }
 
+/** Unlike the standard's, it binds more tightly than a comparison: `a = b IS NULL` tests `b`. */
+function isTest(p: Parser, left: Expr, start: Token): Expr {
+  p.expect('IS');
+  const negated = p.accept('NOT');
+  if (p.accept('NULL')) return { kind: 'isNull', operand: left, negated, span: p.span(start) };
+  p.expect('DISTINCT', 'FROM');
+  return { kind: 'isDistinct', left, right: expression(p, Precedence.is), negated, span: p.span(start) };
+}
+
 function predicate(p: Parser, left: Expr, start: Token): Expr {
-  if (p.accept('IS')) {
-    const negated = p.accept('NOT');
-    if (p.accept('NULL')) return { kind: 'isNull', operand: left, negated, span: p.span(start) };
-    p.expect('DISTINCT', 'FROM');
-    return { kind: 'isDistinct', left, right: operand(p), negated, span: p.span(start) };
-  }
   const negated = p.accept('NOT');
   const keyword = p.acceptAny(...PREDICATES);
   switch (keyword) {

@@ -21,6 +21,7 @@ import {
   selectExpression,
   values,
 } from './query.js';
+import { matchRecognize } from './row-pattern.js';
 
 /** Words that are an alias unless a parenthesis follows. */
 const TABLE_CLAUSES = wordSet('PIVOT UNPIVOT MATCH_CONDITION MATCH_RECOGNIZE CHANGES RESAMPLE AT BEFORE');
@@ -78,7 +79,8 @@ function tableFactor(p: Parser): TableExpr {
     if (p.accept('PIVOT')) source = pivot(p, source, start);
     else if (p.accept('UNPIVOT')) source = unpivot(p, source, start);
     else if (p.acceptAny('SAMPLE', 'TABLESAMPLE')) source = sample(p, source, start);
-    else if (p.is('MATCH_RECOGNIZE') || p.is('RESAMPLE')) p.refuse(p.token.key);
+    else if (p.accept('MATCH_RECOGNIZE')) source = matchRecognize(p, source, start);
+    else if (p.is('RESAMPLE')) p.refuse(p.token.key);
     else return source;
   }
 }

@@ -1,12 +1,19 @@
 /** A position in the tokens of one text, with the small steps from which the grammar's rules are written. */
 
 import { type Span, SqlError, unsupported } from '../../errors/sql-error.js';
-import { identifierTooLong, invalidEscape, syntaxError, tooComplex, unterminated } from '../../errors/syntax.js';
+import {
+  identifierTooLong,
+  invalidEscape,
+  listTooLong,
+  syntaxError,
+  tooComplex,
+  unterminated,
+} from '../../errors/syntax.js';
 import type { Sourced } from '../ast/ddl.js';
 import type { Identifier } from '../ast/expression.js';
 import { RESERVED } from '../identifiers.js';
 import { Lexer, type Token } from '../lexer.js';
-import { MAX_CHAIN, MAX_IDENTIFIER_LENGTH, MAX_NESTING } from '../limits.js';
+import { MAX_CHAIN, MAX_IDENTIFIER_LENGTH, MAX_LIST, MAX_NESTING } from '../limits.js';
 
 export type Rule<T> = (p: Parser) => T;
 
@@ -30,6 +37,8 @@ export class Parser {
   previous: Token;
   /** If set, it collects the quoted identifiers that are read. The keys of a path are none. */
   quotedNames: Token[] | undefined;
+  /** RUNNING and FINAL are keywords only in the MEASURES of MATCH_RECOGNIZE. */
+  inMeasures = false;
   private following: Token | undefined;
   private readonly lexer: Lexer;
   private depth = 0;
@@ -208,9 +217,13 @@ export class Parser {
     if (length > MAX_CHAIN) throw tooComplex(`it chains more than ${MAX_CHAIN} operations`, this.token);
   }
 
+  checkList(length: number): void {
+    if (length > MAX_LIST) throw listTooLong(MAX_LIST, this.token);
+  }
+
   list<T>(rule: Rule<T>): T[] {
     const items = [rule(this)];
-    while (this.accept(',')) items.push(rule(this));
+    while (this.accept(',')) this.checkList(items.push(rule(this)));
     return items;
   }
 

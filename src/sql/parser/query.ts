@@ -203,7 +203,7 @@ export function values(p: Parser, cell: Rule<Expr>): Values {
   const rows = [p.tuple(cell)];
   while (p.is(',', '(')) {
     p.advance();
-    rows.push(p.tuple(cell));
+    p.checkList(rows.push(p.tuple(cell)));
   }
   return { kind: 'values', rows, span: p.span(start) };
 }

@@ -90,6 +90,7 @@ function precedenceOf(expr: Expr): number {
       return expr.operator === 'NOT' ? Precedence.not : Precedence.unary;
     case 'isNull':
     case 'isDistinct':
+      return Precedence.is;
     case 'between':
     case 'inList':
     case 'inQuery':
@@ -136,7 +137,7 @@ export function printExpr(expr: Expr): string {
     case 'star':
       return printStar(expr);
     case 'call':
-      return printCall(expr);
+      return words(expr.semantics?.toUpperCase(), printCall(expr));
     case 'lambda':
       return printLambda(expr);
     case 'unary':
@@ -144,9 +145,9 @@ export function printExpr(expr: Expr): string {
     case 'binary':
       return printBinary(expr);
     case 'isNull':
-      return words(operand(expr.operand), 'IS', not, 'NULL');
+      return words(above(Precedence.is, expr.operand), 'IS', not, 'NULL');
     case 'isDistinct':
-      return words(operand(expr.left), 'IS', not, 'DISTINCT FROM', operand(expr.right));
+      return words(above(Precedence.is, expr.left), 'IS', not, 'DISTINCT FROM', above(Precedence.is, expr.right));
     case 'between':
       return words(operand(expr.operand), not, 'BETWEEN', operand(expr.low), 'AND', operand(expr.high));
     case 'inList':

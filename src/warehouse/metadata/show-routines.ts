@@ -3,7 +3,7 @@
 import type { Routine } from '../../catalog/objects.js';
 import { byName } from '../../catalog/resolver.js';
 import type { Entry } from '../../compiler/functions/entry.js';
-import { FAMILIES } from '../../compiler/functions/registry.js';
+import { FAMILIES, publicNames } from '../../compiler/functions/registry.js';
 import {
   commentOf,
   databaseOf,
@@ -44,11 +44,12 @@ function fromRoutine(routine: Routine): Callable {
 }
 
 /** A built-in's result type depends on its arguments, so its signature states none. */
-function fromEntry({ names, kind, params, rest }: Entry, family: string): Callable[] {
+function fromEntry(entry: Entry, family: string): Callable[] {
+  const { kind, params, rest } = entry;
   const types = params.map((param) => `${param.optional ? 'DEFAULT ' : ''}${param.label}`);
   const extra = [...(kind === 'higherOrder' ? ['FUNCTION'] : []), ...(rest ? [`${rest.label}, ...`] : [])];
   const lambda = Number(kind === 'higherOrder');
-  return names.map((name) => ({
+  return publicNames(entry).map((name) => ({
     name,
     kind,
     required: params.filter((param) => !param.optional).length + lambda,

@@ -1,7 +1,6 @@
 /** Counts, sums, averages and the aggregates that pick one of their inputs. */
 
-import { raise, type Sql, sql, stored } from '../../../engine/sql.js';
-import { orderNotDistinct } from '../../../errors/aggregate.js';
+import { type Sql, sql, stored } from '../../../engine/sql.js';
 import { structuredArgument } from '../../../errors/variant.js';
 import {
   ARRAY,
@@ -10,7 +9,6 @@ import {
   MAX_TEXT_LENGTH,
   type NumberType,
   numberType,
-  sameType,
   typeName,
 } from '../../../types/data-type.js';
 import { UNDEFINED } from '../../../types/variant/encoding.js';
@@ -154,18 +152,12 @@ const mode = unframed({
 
 /** One text for each different value. DuckDB's DISTINCT would tell apart those that a collation makes equal. */
 function joinDistinct(value: Typed, item: Typed, separator: Typed, site: AggregateSite): Sql {
-  const [order, ...others] = site.withinGroup;
-  const misordered = orderNotDistinct(site.name, site.span);
-  if (others.length > 0 || (order && !sameType(order.value.type, value.type))) throw misordered;
+  const [order] = site.withinGroup;
   const entries = site.run('list', [sql`{key: ${orderKey(value, site)}, item: ${item}}`], { distinct: true });
   const sorted = order?.descending ? sql`list_reverse_sort(${entries})` : sql`list_sort(${entries})`;
   const firsts = sql`list_filter(sorted, lambda e, i: i = 1 OR e.key IS DISTINCT FROM sorted[i - 1].key)`;
   const items = sql`invoke(lambda sorted: list_transform(${firsts}, lambda e: e.item), ${sorted})`;
-  const joined = sql`list_aggr(${items}, 'string_agg', ${separator})`;
-  if (!order || order.value.sql === value.sql) return joined;
-  // Two expressions are separate columns by now, so only their values show whether they were the same.
-  const differs = site.run('bool_or', [sql`${order.value} IS DISTINCT FROM ${value}`]);
-  return sql`CASE WHEN ${differs} THEN ${raise(misordered)} ELSE ${joined} END`;
+  return sql`list_aggr(${items}, 'string_agg', ${separator})`;
 }
 
 const listAggregate = unframed({

@@ -6,7 +6,7 @@
 import { raise, raw, SLOT, type Sql, sql } from '../../../engine/sql.js';
 import { invalidFloatOperation } from '../../../errors/numeric.js';
 import { FLOAT } from '../../../types/data-type.js';
-import { multiply } from '../../values/arithmetic.js';
+import { divide, multiply } from '../../values/arithmetic.js';
 import { constant, type Typed, typed } from '../../values/typed.js';
 import { type Entry, scalar } from '../entry.js';
 import { float } from '../params.js';
@@ -48,8 +48,7 @@ function power(x: Typed, y: Typed): Typed {
   return wholePower(x, y) ?? typed(result, FLOAT, x.nullable || y.nullable);
 }
 
-const scaledBy = (name: string, factor: number): Entry =>
-  scalar({ names: [name], params: [float], bind: ([x], site) => multiply(x, constant(factor, FLOAT), site) });
+const EARTH_RADIUS_KM = 6371;
 
 export const floatFunctions: readonly Entry[] = [
   ...['SIN', 'COS', 'TAN', 'COT', 'ATAN', 'SINH', 'COSH', 'TANH', 'ASINH', 'EXP', 'CBRT'].map(total),
@@ -58,8 +57,26 @@ export const floatFunctions: readonly Entry[] = [
   partial('ACOS', beyondOne),
   partial('ASIN', beyondOne),
   partial('ATANH', beyondOne),
-  scaledBy('RADIANS', Math.PI / 180),
-  scaledBy('DEGREES', 180 / Math.PI),
+  scalar({
+    names: ['RADIANS'],
+    params: [float],
+    bind: ([x], site) => divide(multiply(x, constant(Math.PI, FLOAT), site), constant(180, FLOAT), site),
+  }),
+  scalar({
+    names: ['DEGREES'],
+    params: [float],
+    bind: ([x], site) => multiply(x, constant(180 / Math.PI, FLOAT), site),
+  }),
+  scalar({
+    names: ['HAVERSINE'],
+    params: [float, float, float, float],
+    returns: FLOAT,
+    lower: ([lat1, lon1, lat2, lon2]) => {
+      const haversine = (from: Typed, to: Typed): Sql => sql`pow(sin(radians(${to} - ${from}) / 2), 2)`;
+      const whole = sql`${haversine(lat1, lat2)} + cos(radians(${lat1})) * cos(radians(${lat2})) * ${haversine(lon1, lon2)}`;
+      return sql`invoke(lambda h: ${2 * EARTH_RADIUS_KM} * asin(sqrt(CASE WHEN h > 1 THEN 1 ELSE abs(h) END)), ${whole})`;
+    },
+  }),
   scalar({ names: ['PI'], params: [], bind: () => constant(Math.PI, FLOAT) }),
   scalar({ names: ['SQUARE'], params: [float], bind: ([x], site) => multiply(x, x, site) }),
   scalar({ names: ['POW', 'POWER'], params: [float, float], bind: ([x, y]) => power(x, y) }),

@@ -1,9 +1,8 @@
 /** Aggregates that build arrays and objects. None of them is ever NULL. */
 
 import { raw, type Sql, sql } from '../../../engine/sql.js';
-import { orderNotDistinct } from '../../../errors/aggregate.js';
 import { unsupported } from '../../../errors/sql-error.js';
-import { ARRAY, type DataType, OBJECT, sameType } from '../../../types/data-type.js';
+import { ARRAY, type DataType, OBJECT } from '../../../types/data-type.js';
 import type { Variant, VariantObject } from '../../../types/variant/index.js';
 import { equalityText } from '../../../types/variant/keys.js';
 import { type Typed, typed } from '../../values/typed.js';
@@ -24,12 +23,9 @@ const reduced = (collected: Typed, returns: DataType, site: AggregateSite, exact
   notNull(overTrees(site, [collected], { returns, exact }));
 
 function arrayAgg(value: Typed, unique: boolean, site: AggregateSite): Typed {
-  const orderBy = site.withinGroup;
-  if (unique && orderBy.some((item) => !sameType(item.value.type, value.type)))
-    throw orderNotDistinct(site.name, site.span);
   if (unique && value.type.kind === 'text' && value.type.collation)
     throw unsupported(`${site.name} of distinct collated text`, site.span);
-  const all = collect(looseMember(value, site), site, { orderBy });
+  const all = collect(looseMember(value, site), site, { orderBy: site.withinGroup });
   return unique ? reduced(all, ARRAY, site, distinct) : all;
 }
 

@@ -33,7 +33,7 @@ function searchColumns(values: readonly Typed[], site: CallSite): Typed {
 
 function search(data: Typed, query: Typed, site: CallSite, testFor: (query: string) => Test): Typed {
   if (!['text', 'null'].includes(query.type.kind)) throw searchStringNotText(site.span);
-  if (!isConstant(query)) throw argumentNotConstant(1, site.name, site.span);
+  if (!isConstant(query)) throw argumentNotConstant(1, site.name, site.span, 1);
   const columns = data.type === COLUMNS ? data : searchColumns([data], site);
   const test = query.constant === null ? () => false : testFor(String(query.constant));
   return computed(site, [columns, query], BOOLEAN, (texts: string) => (decodeVariant(texts) as string[]).some(test));

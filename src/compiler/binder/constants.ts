@@ -1,0 +1,52 @@
+/** Finds the value of an argument that a function needs at compile time, where binding alone did not fold it. */
+
+import { ConstantNeeded } from '../../errors/binding.js';
+import type { Call, Expr } from '../../sql/ast/expression.js';
+import { evaluated, isConstant, type Typed } from '../values/typed.js';
+import { type BoundArgument, bindArguments, builtinName, builtinsFor } from './arguments.js';
+import { resolve } from './columns.js';
+import { bindExpr } from './expression.js';
+import { describeExpr } from './fingerprint.js';
+import { nameParts } from './names.js';
+import type { Scope } from './scope.js';
+import { findNode } from './syntax-search.js';
+
+const VOLATILE = /^(RANDOM|UUID_STRING|SEQ\d|SYSTEM\$.*)$/;
+
+/** Whether the expression may have another value in another row. */
+const varies = (expr: Expr, scope: Scope): boolean =>
+  findNode(expr, (node) => {
+    if (node.kind === 'query' || node.kind === 'star' || node.kind === 'lambda') return true;
+    if (node.kind === 'call') {
+      return VOLATILE.test(builtinName(node, scope)) || !builtinsFor(node, scope).some(({ kind }) => kind === 'scalar');
+    }
+    if (node.kind !== 'column' && node.kind !== 'position') return false;
+    const found = resolve(node, scope);
+    if (!found) return node.kind === 'column' && nameParts(node.name, scope.env).at(-1) === 'NEXTVAL';
+    if (found.kind === 'alias') return varies(found.expr, found.scope);
+    return found.kind === 'value' ? !isConstant(found.value) : !found.column.known;
+  });
+
+/** The expression as a constant, with the constants of subqueries read through them and the rest run by the engine. */
+export function constantOf(expr: Expr, scope: Scope): Typed | undefined {
+  if (varies(expr, scope)) return undefined;
+  return evaluated(bindExpr(expr, scope.withKnownColumns()), scope.site(expr.span));
+}
+
+/** Applies a function to the call's arguments, again each time that it asks for one as a constant. */
+export function withArguments<T>(call: Call, scope: Scope, apply: (given: readonly BoundArgument[]) => T): T {
+  let given = bindArguments(call, scope);
+  for (;;) {
+    try {
+      return apply(given);
+    } catch (error) {
+      if (!(error instanceof ConstantNeeded)) throw error;
+      const index = given.findIndex(({ value }, i) => i >= error.index && !isConstant(value));
+      const expr = given.length === call.args.length ? call.args[index]?.value : undefined;
+      if (!expr) throw error.found('*');
+      const value = constantOf(expr, scope);
+      if (!value) throw error.found(describeExpr(expr, scope));
+      given = given.with(index, { ...given[index], value });
+    }
+  }
+}
