@@ -1,67 +1,58 @@
-"""Turns columns into the Python values that a handler takes."""
+"""Turns columns into the Python values that a handler takes. Loops are left to `map`, which runs them in C."""
 
 from __future__ import annotations
 
 import datetime as dt
 import json
-from collections.abc import Callable
+from collections.abc import Iterable
 from decimal import Decimal
+from itertools import compress, repeat
+from operator import add
 from typing import Any
 
 from .frames import Buffer, Column
-from .types import DOCUMENT_KINDS, EPOCH, EPOCH_ORDINAL, EXACT, INTEGER_CODES, SQL_NULL, SqlType, time_zone
+from .types import DOCUMENT_KINDS, EPOCH, EPOCH_ORDINAL, EXACT, INTEGER_CODES, SQL_NULL, SqlType
+
+BITS_AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 
 
-def numbers(buffer: Buffer, code: str, rows: slice) -> list[Any]:
-    view: Any = memoryview(buffer)
-    values: list[Any] = view.cast(code)[rows].tolist()
+def numbers(buffer: Buffer, code: Any) -> list[Any]:
+    values: list[Any] = memoryview(buffer).cast(code).tolist()
     return values
 
 
-def integers(column: Column, rows: slice) -> list[int]:
+def integers(column: Column) -> list[int]:
     if column.width < 16:
-        return numbers(column.data, INTEGER_CODES[column.width], rows)
-    starts = range(16 * rows.start, 16 * rows.stop, 16)
+        return numbers(column.data, INTEGER_CODES[column.width])
+    starts = range(0, 16 * column.length, 16)
     return [int.from_bytes(column.data[start : start + 16], "little", signed=True) for start in starts]
 
 
-def pieces(whole: Any, column: Column, rows: slice) -> list[Any]:
+def presence(column: Column) -> bytes | None:
+    """A byte for each row, which is 0 where it is NULL; or None if none is."""
+    if column.validity is None:
+        return None
+    bits = format(int.from_bytes(column.validity, "little"), f"0{8 * len(column.validity)}b")[::-1][: column.length]
+    return bits.encode().translate(BITS_AS_BYTES) if "0" in bits else None
+
+
+def pieces(whole: Any, column: Column, present: bytes | None) -> list[Any]:
     """Cuts text, bytes or a list at the column's offsets."""
-    offsets = numbers(column.offsets or b"", "i", slice(rows.start, rows.stop + 1))
-    return [whole[start:end] for start, end in zip(offsets, offsets[1:])]
+    offsets = numbers(column.offsets or b"", "i")
+    extents = zip(offsets, offsets[1:])
+    return [whole[start:end] for start, end in (compress(extents, present) if present else extents)]
 
 
-def strings(column: Column, rows: slice) -> list[str]:
+def strings(column: Column, present: bytes | None) -> list[str]:
     data = bytes(column.data)
     # In ASCII, offsets count characters too.
     if data.isascii():
-        return pieces(data.decode(), column, rows)
-    return [piece.decode() for piece in pieces(data, column, rows)]
+        return pieces(data.decode(), column, present)
+    return list(map(bytes.decode, pieces(data, column, present)))
 
 
-def presence(column: Column, rows: slice) -> str | None:
-    """A "1" for each row that is not NULL, or None if all are so."""
-    if column.validity is None:
-        return None
-    bits = format(int.from_bytes(column.validity, "little"), f"0{8 * len(column.validity)}b")[::-1][rows]
-    return bits if "0" in bits else None
-
-
-def stored_values(column: Column, sql_type: SqlType, rows: slice) -> list[Any]:
-    """The values as they are stored; those of NULL rows are arbitrary."""
-    kind = sql_type["kind"]
-    if kind == "float":
-        return numbers(column.data, "d", rows)
-    if kind == "binary":
-        return pieces(bytes(column.data), column, rows)
-    if column.children and kind == "vector":
-        code = "i" if sql_type["element"] == "int" else "f"
-        return pieces(numbers(column.children[0].data, code, slice(None)), column, rows)
-    if column.children and kind == "timestamp_tz":
-        return list(zip(integers(column.children[0], rows), integers(column.children[2], rows)))
-    if column.offsets is not None:
-        return strings(column, rows)
-    return integers(column.children[0] if column.children else column, rows)
+def moments(micros: Iterable[int]) -> Iterable[dt.datetime]:
+    return map(add, repeat(EPOCH), map(dt.timedelta, repeat(0), repeat(0), micros))
 
 
 def at_offset(micros: int, minutes: int) -> dt.datetime:
@@ -69,35 +60,53 @@ def at_offset(micros: int, minutes: int) -> dt.datetime:
     return (EPOCH + (dt.timedelta(0, 0, micros) + offset)).replace(tzinfo=dt.timezone(offset))
 
 
-def converter(sql_type: SqlType, zone_name: str) -> Callable[[Any], Any] | None:
+def local_moment(micros: int) -> dt.datetime:
+    """On the session's clock, which is the process's. `fold` tells the two readings of a repeated hour apart."""
+    seconds, fraction = divmod(micros, 1_000_000)
+    return dt.datetime.fromtimestamp(seconds).replace(microsecond=fraction)
+
+
+def present_values(column: Column, sql_type: SqlType, present: bytes | None) -> Iterable[Any]:
+    """The values of the rows that are not NULL."""
     kind = sql_type["kind"]
-    if kind == "number" and sql_type["scale"]:
-        exponent = Decimal(-sql_type["scale"])
-        return lambda unscaled: EXACT.scaleb(unscaled, exponent)
-    if kind == "timestamp_ltz":
-        zone = time_zone(zone_name)
-        return lambda micros: at_offset(micros, 0).astimezone(zone)
-    return json.loads if kind in DOCUMENT_KINDS else CONVERTERS.get(kind)
+    children = column.children or [column]
+
+    def kept(values: list[Any]) -> Iterable[Any]:
+        return compress(values, present) if present else values
+
+    if kind == "float":
+        return kept(numbers(column.data, "d"))
+    if kind == "text":
+        return strings(column, present)
+    if kind in DOCUMENT_KINDS:
+        documents: list[Any] = json.loads(f"[{','.join(strings(column, present))}]")
+        return documents
+    if kind == "binary":
+        return pieces(bytes(column.data), column, present)
+    if kind == "vector":
+        elements = memoryview(children[0].data)
+        return pieces(elements.cast("i") if sql_type["element"] == "int" else elements.cast("f"), column, present)
+    counts = kept(integers(children[0]))
+    if kind == "number":
+        return map(EXACT.scaleb, counts, repeat(Decimal(-sql_type["scale"]))) if sql_type["scale"] else counts
+    if kind == "boolean":
+        return map(bool, counts)
+    if kind == "date":
+        return map(dt.date.fromordinal, map(add, counts, repeat(EPOCH_ORDINAL)))
+    if kind == "time":
+        return map(dt.datetime.time, moments(nanos // 1000 for nanos in counts))
+    if kind == "timestamp_tz":
+        return map(at_offset, counts, kept(integers(children[2])))
+    return map(local_moment, counts) if kind == "timestamp_ltz" else moments(counts)
 
 
-CONVERTERS: dict[str, Callable[[Any], Any]] = {
-    "boolean": bool,
-    "date": lambda days: dt.date.fromordinal(EPOCH_ORDINAL + days),
-    "time": lambda nanos: (EPOCH + dt.timedelta(0, 0, nanos // 1000)).time(),
-    "timestamp_ntz": lambda micros: EPOCH + dt.timedelta(0, 0, micros),
-    "timestamp_tz": lambda pair: at_offset(*pair),
-}
-
-
-def read_column(column: Column, sql_type: SqlType, rows: slice, zone_name: str) -> list[Any]:
-    present = presence(column, rows)
-    null = SQL_NULL if sql_type["kind"] == "variant" else None
-    if present is not None and "1" not in present:
-        return [null] * len(present)
-    values = stored_values(column, sql_type, rows)
-    convert = converter(sql_type, zone_name)
+def read_column(column: Column, sql_type: SqlType) -> list[Any]:
+    present = presence(column)
     if present is None:
-        return list(map(convert, values)) if convert else values
-    if convert:
-        return [convert(value) if bit == "1" else null for value, bit in zip(values, present)]
-    return [value if bit == "1" else null for value, bit in zip(values, present)]
+        values = present_values(column, sql_type, None)
+        return values if isinstance(values, list) else list(values)
+    filled: list[Any] = [SQL_NULL if sql_type["kind"] == "variant" else None] * column.length
+    if any(present):
+        for row, value in zip(compress(range(column.length), present), present_values(column, sql_type, present)):
+            filled[row] = value
+    return filled

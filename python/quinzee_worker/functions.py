@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 from .frames import Column
 from .results import write_column
-from .routine import Call, Routine, is_vectorized
+from .routine import Routine, is_vectorized
 from .types import ContractError
 
 
-def batches(rows: slice, function: object) -> list[slice]:
+def batches(length: int, function: object) -> list[slice]:
     """Cuts rows into batches no larger than a vectorized handler has asked for."""
-    size = getattr(function, "_sf_max_batch_size", None) or max(rows.stop - rows.start, 1)
-    return [slice(start, min(start + size, rows.stop)) for start in range(rows.start, rows.stop, size)]
+    size = getattr(function, "_sf_max_batch_size", None) or max(length, 1)
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
 def check_length(result: object, expected: int) -> None:
@@ -28,34 +28,34 @@ def check_length(result: object, expected: int) -> None:
         )
 
 
-def call_vectorized(routine: Routine, call: Call, rows: slice) -> Column:
+def call_vectorized(routine: Routine, columns: list[Column], length: int) -> Column:
     from .vectorized import write_arrays
 
+    table = routine.read_table(columns, length)
     results = []
-    for batch in batches(rows, routine.handler):
-        result = routine.handler(call.read_table(batch))
-        if hasattr(result, "columns") and result.shape[1] == 1:
-            result = result.iloc[:, 0]
-        check_length(result, batch.stop - batch.start)
+    for batch in batches(length, routine.handler):
+        size = batch.stop - batch.start
+        result = routine.handler(table if size == length else table.iloc[batch].reset_index(drop=True))
+        if getattr(result, "ndim", 1) == 2 and result.shape[1] == 1:
+            result = getattr(result, "iloc", result)[:, 0]
+        check_length(result, size)
         results.append(result)
-    return write_arrays(results, routine.result_types[0], call.zone_name)
+    return write_arrays(results, routine.result_types[0])
 
 
-def call_scalar(routine: Routine, call: Call, rows: slice) -> Column:
+def call_scalar(routine: Routine, columns: list[Column], length: int) -> Column:
     handler = routine.handler
     if is_vectorized(handler):
-        return call_vectorized(routine, call, rows)
-    results = (
-        list(map(handler, *call.read(rows))) if call.columns else [handler() for _ in range(rows.start, rows.stop)]
-    )
+        return call_vectorized(routine, columns, length)
+    results = list(map(handler, *routine.read(columns))) if columns else [handler() for _ in range(length)]
     # A StopIteration from the handler ends `map` as if its input had run out.
-    if len(results) < rows.stop - rows.start:
+    if len(results) < length:
         raise ContractError("StopIteration")
-    return write_column(results, routine.result_types[0], call.zone_name)
+    return write_column(results, routine.result_types[0])
 
 
-def call_aggregate(routine: Routine, call: Call, groups: Sequence[slice]) -> Column:
-    values = call.read(slice(0, call.columns[0].length)) if call.columns else []
+def call_aggregate(routine: Routine, columns: list[Column], groups: Sequence[slice]) -> Column:
+    values = routine.read(columns)
     results = []
     for group in groups:
         partial, final = routine.handler(), routine.handler()
@@ -64,4 +64,4 @@ def call_aggregate(routine: Routine, call: Call, groups: Sequence[slice]) -> Col
         # Snowflake moves partial states between machines, so a handler that cannot merge them must fail here too.
         final.merge(pickle.loads(pickle.dumps(partial.aggregate_state)))
         results.append(final.finish())
-    return write_column(results, routine.result_types[0], call.zone_name)
+    return write_column(results, routine.result_types[0])

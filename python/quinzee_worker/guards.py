@@ -5,8 +5,6 @@ from __future__ import annotations
 import errno
 import os
 import sys
-import threading
-import time
 from typing import Any
 
 GATE = os.environ["QUINZEE_GATE"]
@@ -44,13 +42,5 @@ def audit(event: str, args: tuple[Any, ...]) -> None:
         raise OSError(errno.ENETUNREACH, os.strerror(errno.ENETUNREACH))
 
 
-def exit_with_parent() -> None:
-    parent = os.getppid()
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
-
-
 def install() -> None:
-    threading.Thread(target=exit_with_parent, daemon=True).start()
     sys.addaudithook(audit)

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import importlib
+import gc
+import importlib.util
 import io
 import logging
 import os
 import sys
 import time
 import traceback
+from importlib.machinery import ModuleSpec
 
 from .channel import next_request, reply
 from .frames import Column, Message
 from .functions import call_aggregate, call_scalar
-from .routine import Call, Routine
+from .routine import Routine
 from .tables import call_table
-from .types import ROW_NUMBER, ContractError
+from .types import ContractError
 
 MAX_LOG_CHARACTERS = 1 << 16
 
@@ -43,19 +45,17 @@ def call_routine(request: Message, columns: list[Column]) -> tuple[Message, list
     if os.environ["TZ"] != request["timezone"]:
         os.environ["TZ"] = request["timezone"]
         time.tzset()
-    call = Call(columns, routine.parameter_types, request["timezone"])
     if routine.shape == "procedure":
         from .procedures import call_procedure
 
-        return call_procedure(routine, call)
+        return call_procedure(routine, columns)
     if routine.shape == "scalar":
-        return {}, [call_scalar(routine, call, slice(request["from"], request["to"]))]
-    call = call._replace(types=[ROW_NUMBER, *routine.parameter_types])
-    extents = request["groups"][2 * request["from"] : 2 * request["to"]]
+        return {}, [call_scalar(routine, columns, request["length"])]
+    extents = request["groups"]
     groups = [slice(start, start + count) for start, count in zip(extents[::2], extents[1::2])]
     if routine.shape == "aggregate":
-        return {}, [call_aggregate(routine, call, groups)]
-    results, counts = call_table(routine, call, groups)
+        return {}, [call_aggregate(routine, columns, groups)]
+    results, counts = call_table(routine, columns, groups)
     return {"counts": counts}, results
 
 
@@ -82,10 +82,22 @@ def answer(request: Message, columns: list[Column]) -> tuple[Message, list[Colum
         return {"error": {"message": describe(error)}}, []
 
 
+class FilesFinder:
+    """Makes `snowflake.snowpark.files` our own module, once a handler imports it."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name != "snowflake.snowpark.files":
+            return None
+        return importlib.util.spec_from_file_location(name, os.path.join(os.path.dirname(__file__), "files.py"))
+
+
 def serve(has_gate: bool) -> None:
     log = sys.stdout = sys.stderr = Log()
     logging.basicConfig(stream=log, level=logging.INFO, format="%(levelname)s %(name)s: %(message)s")
     logging.getLogger("snowflake").setLevel(logging.ERROR)
+    # A chunk's rows are many small containers, which the default threshold would have searched again and again.
+    gc.set_threshold(100_000)
+    sys.meta_path.insert(0, FilesFinder())
     if has_gate:
         from . import network
 

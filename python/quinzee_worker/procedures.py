@@ -11,7 +11,7 @@ from snowflake.snowpark import session as sessions
 
 from .frames import Column, Message
 from .results import write_column
-from .routine import Call, Routine, takes
+from .routine import Routine, takes
 from .types import ContractError
 
 # The gate knows these hosts: see `src/warehouse/routines/handler-host.ts`.
@@ -54,14 +54,14 @@ def close_session(session: Any) -> None:
     session.connection.close(retry=False)
 
 
-def call_procedure(routine: Routine, call: Call) -> tuple[Message, list[Column]]:
-    arguments = [column[0] for column in call.read(slice(0, 1))]
+def call_procedure(routine: Routine, columns: list[Column]) -> tuple[Message, list[Column]]:
+    arguments = [column[0] for column in routine.read(columns)]
     session = open_session()
     try:
         handler = routine.fresh_handler()
         result = handler(session, *arguments) if takes(handler, len(arguments) + 1) else handler(*arguments)
         if not routine.returns_table:
-            return {}, [write_column([result], routine.result_types[0], call.zone_name)]
+            return {}, [write_column([result], routine.result_types[0])]
         if not isinstance(result, DataFrame):
             raise ContractError(
                 f"A procedure that returns a table must return a DataFrame, not {type(result).__name__}"

@@ -5,10 +5,11 @@ from __future__ import annotations
 import datetime as dt
 import json
 import operator
-from array import array
+import struct
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from decimal import Decimal
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import Any
 
 from .frames import Column
@@ -21,17 +22,18 @@ from .types import (
     MICROSECOND,
     ContractError,
     SqlType,
-    time_zone,
 )
+
+TIMESTAMP_KINDS = ("timestamp_ntz", "timestamp_ltz", "timestamp_tz")
+MINUTE = dt.timedelta(minutes=1)
 
 
 def fixed(code: str, values: Sequence[Any]) -> Column:
-    packed = array(code, values)
-    return Column(len(packed), packed.itemsize, packed.tobytes())
+    return Column(len(values), struct.calcsize(code), struct.pack(f"{len(values)}{code}", *values))
 
 
 def offsets_of(values: Sequence[Any]) -> bytes:
-    return array("i", list(accumulate(map(len, values), initial=0))).tobytes()
+    return struct.pack(f"{len(values) + 1}i", 0, *accumulate(map(len, values)))
 
 
 def expect(value: Any, *classes: type) -> Any:
@@ -43,7 +45,7 @@ def expect(value: Any, *classes: type) -> Any:
 def unscaled(value: Any, scale: int) -> int:
     if hasattr(value, "__index__"):
         return int(operator.index(value) * 10**scale)
-    exact = value if isinstance(value, Decimal) else Decimal(repr(float(expect(value, float))))
+    exact = value if isinstance(expect(value, int, Decimal, float), Decimal) else Decimal(repr(float(value)))
     return int(EXACT.to_integral_value(EXACT.scaleb(exact, scale)))
 
 
@@ -58,7 +60,10 @@ def integer_column(values: Sequence[int], precision: int) -> Column:
 
 def number_column(values: Sequence[Any], sql_type: SqlType) -> Column:
     scale = sql_type["scale"]
-    if scale or set(map(type, values)) != {int}:
+    types = set(map(type, values))
+    if types == {Decimal}:
+        values = list(map(int, map(EXACT.to_integral_value, map(EXACT.scaleb, values, repeat(Decimal(scale))))))
+    elif scale or types != {int}:
         values = [unscaled(value, scale) for value in values]
     return integer_column(values, sql_type["precision"])
 
@@ -67,14 +72,11 @@ def binary_column(values: Sequence[bytes]) -> Column:
     return Column(len(values), data=b"".join(values), offsets=offsets_of(values))
 
 
-def text_column(values: Sequence[Any]) -> Column:
-    try:
-        whole = "".join(values)
-    except TypeError:
-        return text_column([str(value) for value in values])
+def string_column(values: Sequence[str]) -> Column:
+    whole = "".join(values)
     if whole.isascii():
         return Column(len(values), data=whole.encode(), offsets=offsets_of(values))
-    return binary_column([value.encode() for value in values])
+    return binary_column(list(map(str.encode, values)))
 
 
 def json_member(value: Any) -> Any:
@@ -94,32 +96,43 @@ to_json = json.JSONEncoder(default=json_member, separators=(",", ":"), ensure_as
 
 
 def document_column(values: Sequence[Any], sql_type: SqlType) -> Column:
-    texts = [to_json(value) for value in values]
+    texts = list(map(to_json, values))
     opener = {"array": "[", "object": "{", "map": "{"}.get(sql_type["kind"], "")
     for value, text in zip(values, texts):
         if not text.startswith(opener):
             raise TypeError(f"got {type(value).__name__}")
-    return text_column(texts)
+    return string_column(texts)
 
 
-def timestamp_column(values: Sequence[Any], sql_type: SqlType, zone_name: str) -> Column:
+def offset_of(value: dt.datetime, wall: dt.datetime) -> dt.timedelta:
+    """A naive value is on the session's clock, which is the process's."""
+    return (value if value.tzinfo else wall.astimezone()).utcoffset() or dt.timedelta(0)
+
+
+def timestamp_column(values: Sequence[Any], sql_type: SqlType) -> Column:
     kind, scale = sql_type["kind"], sql_type["scale"]
-    micros, spare, minutes = [], [], []
-    for value in values:
-        offset = expect(value, dt.datetime).utcoffset()
-        if offset is None and kind != "timestamp_ntz":
-            offset = value.replace(tzinfo=time_zone(zone_name)).utcoffset()
-        wall = dt.datetime.combine(value.date(), value.time())
-        count = (wall - EPOCH - (dt.timedelta(0) if kind == "timestamp_ntz" else offset)) // MICROSECOND
-        nanos = count * 1000 + getattr(value, "nanosecond", 0)
-        nanos -= nanos % 10 ** (9 - scale)
-        micros.append(nanos // 1000)
-        spare.append(nanos % 1000)
-        minutes.append(offset // dt.timedelta(minutes=1) if offset else 0)
+    spare = minutes = [0] * len(values)
+    walls = values
+    if set(map(type, values)) != {dt.datetime} or any(map(operator.attrgetter("tzinfo"), values)):
+        walls = [dt.datetime.combine(expect(value, dt.datetime).date(), value.time()) for value in values]
+        spare = [getattr(value, "nanosecond", 0) // 10 ** (9 - scale) * 10 ** (9 - scale) for value in values]
+    elapsed = map(operator.sub, walls, repeat(EPOCH))
+    if kind != "timestamp_ntz":
+        offsets = list(map(offset_of, values, walls))
+        minutes = [offset // MINUTE for offset in offsets]
+        elapsed = map(operator.sub, elapsed, offsets)
+    micros = list(map(operator.floordiv, elapsed, repeat(MICROSECOND)))
+    if scale < 6:
+        micros = [count - count % 10 ** (6 - scale) for count in micros]
     if kind != "timestamp_tz" and scale <= 6:
         return fixed("q", micros)
-    fields = [fixed("q", micros), fixed("h", spare), fixed("h", minutes)]
-    return Column(len(values), children=fields if kind == "timestamp_tz" else fields[:2])
+    fields = [fixed("q", micros), fixed("h", spare), *([fixed("h", minutes)] if kind == "timestamp_tz" else [])]
+    return Column(len(values), children=fields)
+
+
+def time_column(values: Sequence[Any], sql_type: SqlType) -> Column:
+    unit = 10 ** (9 - sql_type["scale"])
+    return fixed("q", [nanos_of_day(value) // unit * unit for value in values])
 
 
 def nanos_of_day(value: Any) -> int:
@@ -142,11 +155,12 @@ WRITERS: dict[str, Callable[[Sequence[Any], SqlType], Column]] = {
     "number": number_column,
     "float": lambda values, _: fixed("d", values),
     "boolean": lambda values, _: fixed("b", list(map(bool, values))),
-    "text": lambda values, _: text_column(values),
+    "text": lambda values, _: string_column(list(map(str, values))),
     "binary": lambda values, _: binary_column([expect(value, bytes, bytearray) for value in values]),
     "date": lambda values, _: fixed("i", [expect(value, dt.date).toordinal() - EPOCH_ORDINAL for value in values]),
-    "time": lambda values, _: fixed("q", [nanos_of_day(value) for value in values]),
+    "time": time_column,
     "vector": vector_column,
+    **dict.fromkeys(TIMESTAMP_KINDS, timestamp_column),
     **dict.fromkeys(DOCUMENT_KINDS, document_column),
 }
 
@@ -159,6 +173,7 @@ FILLERS: dict[str, Any] = {
     "array": [],
     "object": {},
     "map": {},
+    **dict.fromkeys(TIMESTAMP_KINDS, EPOCH),
 }
 
 
@@ -167,23 +182,28 @@ def validity_of(present: Sequence[bool]) -> bytes:
     return int(bits, 2).to_bytes((len(present) + 63) // 64 * 8, "little")
 
 
-def write_column(values: Sequence[Any], sql_type: SqlType, zone_name: str) -> Column:
+def presence(values: Sequence[Any], kind: str) -> list[bool]:
+    if kind not in DOCUMENT_KINDS:
+        return list(map(operator.is_not, values, repeat(None)))
+    # In a VARIANT, None is JSON null.
+    return [kind == "variant" if value is None else not getattr(value, "is_sql_null", False) for value in values]
+
+
+def write_column(values: Sequence[Any], sql_type: SqlType) -> Column:
     kind = sql_type["kind"]
-    is_timestamp = kind.startswith("timestamp")
+    if kind in ("float", "text"):
+        # The commonest results, which need no search for None: it fails like any other type that does not fit.
+        with suppress(TypeError, UnicodeError, struct.error):
+            return fixed("d", values) if kind == "float" else string_column(values)
     validity = None
-    if kind in DOCUMENT_KINDS:
-        # In a VARIANT, None is JSON null.
-        keeps_none = kind == "variant"
-        present = [keeps_none if value is None else not getattr(value, "is_sql_null", False) for value in values]
-    else:
-        present = [value is not None for value in values] if type(None) in set(map(type, values)) else []
-    if not all(present):
-        filler = EPOCH if is_timestamp else [0] * sql_type["dimension"] if kind == "vector" else FILLERS.get(kind, 0)
+    if kind in DOCUMENT_KINDS or any(map(operator.is_, values, repeat(None))):
+        present = presence(values, kind)
+        filler = [0] * sql_type["dimension"] if kind == "vector" else FILLERS.get(kind, 0)
         values = [value if is_present else filler for value, is_present in zip(values, present)]
-        validity = validity_of(present)
+        validity = None if all(present) else validity_of(present)
     try:
-        column = timestamp_column(values, sql_type, zone_name) if is_timestamp else WRITERS[kind](values, sql_type)
-    except (TypeError, ValueError, ArithmeticError) as error:
+        column = WRITERS[kind](values, sql_type)
+    except (TypeError, ValueError, ArithmeticError, struct.error) as error:
         name = "VARCHAR" if kind == "text" else kind.upper()
-        raise ContractError(f"{type(error).__name__}: the result is not a valid {name}: {error}") from None
-    return column._replace(validity=validity)
+        raise ContractError(f"The result is not a valid {name}: {error}") from None
+    return column._replace(validity=validity) if validity else column

@@ -8,11 +8,11 @@ import sys
 from collections.abc import Sequence
 from functools import reduce
 from types import FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 from .arguments import read_column
 from .frames import Column, Message
-from .types import ContractError, SqlType
+from .types import ROW_NUMBER, ContractError, SqlType
 
 SOURCE_NAME = "_udf_code.py"
 
@@ -23,33 +23,26 @@ def is_vectorized(function: object) -> bool:
     return hasattr(function, "_sf_vectorized_input")
 
 
-class Call(NamedTuple):
-    """One request's columns, with what is needed to read them."""
-
-    columns: Sequence[Column]
-    types: Sequence[SqlType]
-    zone_name: str
-
-    def read(self, rows: slice) -> list[list[Any]]:
-        return [read_column(column, self.types[i], rows, self.zone_name) for i, column in enumerate(self.columns)]
-
-    def read_table(self, rows: slice) -> Any:
-        from .vectorized import read_table
-
-        return read_table(self.columns, self.types, rows, self.zone_name)
-
-
 class Routine:
     def __init__(self, request: Message) -> None:
         self.shape: str = request["shape"]
         self.body: str = request["body"]
         self.parameter_names: list[str] = [field["name"] for field in request["parameters"]]
         self.parameter_types: list[SqlType] = [field["type"] for field in request["parameters"]]
+        self.column_types = [ROW_NUMBER] * (self.shape in ("table", "aggregate")) + self.parameter_types
         self.result_types: list[SqlType] = [field["type"] for field in request["returns"]]
         self.returns_table: bool = request["returnsTable"]
         self.handler_name: str = request["handler"]
         self.handler = self.fresh_handler()
         self._check_handler(self.handler_name)
+
+    def read(self, columns: Sequence[Column]) -> list[list[Any]]:
+        return list(map(read_column, columns, self.column_types))
+
+    def read_table(self, columns: Sequence[Column], length: int) -> Any:
+        from .vectorized import read_table
+
+        return read_table(columns, self.column_types, length)
 
     def activate(self) -> None:
         """Makes this routine's code the one that tracebacks quote and that pickles refer to."""

@@ -9,9 +9,9 @@ from typing import Any
 
 from .frames import Column
 from .functions import batches, check_length
-from .results import write_column
-from .routine import Call, Routine, is_vectorized
-from .types import ROW_NUMBER, ContractError
+from .results import fixed, write_column
+from .routine import Routine, is_vectorized
+from .types import ContractError
 
 
 class Output:
@@ -45,14 +45,12 @@ class Output:
             self.rows.extend(rows)
             self.sources.extend(sources)
 
-    def columns(self, zone_name: str) -> list[Column]:
+    def columns(self) -> list[Column]:
         if set(map(type, self.rows)) - {tuple} or set(map(len, self.rows)) - {len(self.types)}:
             for row in self.rows:
                 self._check_width(row)
-        values = [
-            write_column(list(map(itemgetter(i), self.rows)), kind, zone_name) for i, kind in enumerate(self.types)
-        ]
-        return [write_column(self.sources, ROW_NUMBER, zone_name), *values]
+        values = [write_column(list(map(itemgetter(i), self.rows)), kind) for i, kind in enumerate(self.types)]
+        return [fixed("q", self.sources), *values]
 
     def _check_width(self, row: object) -> None:
         if not isinstance(row, (tuple, list)):
@@ -61,22 +59,23 @@ class Output:
             raise ContractError(f"Expected {len(self.types)} output columns, but the handler produced {len(row)}")
 
 
-def run_rows(instance: Any, rows: list[tuple[Any, ...]], output: Output) -> None:
-    process = instance.process
-    produced, sources = output.rows, output.sources
-    for row in rows:
-        for result in process(*row[1:]) or ():
-            produced.append(result)
-            sources.append(row[0])
+def in_order(columns: list[list[Any]]) -> Sequence[Sequence[Any]]:
+    """Sorts by the first column, the rows' numbers. They differ, so no argument is ever compared."""
+    return columns if columns[0] == sorted(columns[0]) else list(zip(*sorted(zip(*columns))))
 
 
-def run_partition(routine: Routine, values: list[list[Any]], group: slice, output: Output) -> None:
-    # Row numbers differ, so the sort never compares arguments.
-    rows = sorted(zip(*(column[group] for column in values)))
+def run_partition(routine: Routine, columns: list[list[Any]], output: Output) -> None:
+    numbers, *arguments = in_order(columns)
     instance = routine.handler()
-    run_rows(instance, rows, output)
+    produced, sources = output.rows, output.sources
+    if hasattr(instance, "process"):
+        process = instance.process
+        for number, row in zip(numbers, zip(*arguments) if arguments else repeat(())):
+            for result in process(*row) or ():
+                produced.append(result)
+                sources.append(number)
     if hasattr(instance, "end_partition"):
-        output.add(instance.end_partition(), -rows[0][0])
+        output.add(instance.end_partition(), -numbers[0])
 
 
 def run_vectorized(routine: Routine, partition: Any, output: Output) -> None:
@@ -86,27 +85,24 @@ def run_vectorized(routine: Routine, partition: Any, output: Output) -> None:
     instance = routine.handler()
     process, end = getattr(instance, "process", None), getattr(instance, "end_partition", None)
     if process and is_vectorized(process):
-        for batch in batches(slice(0, len(numbers)), process):
+        for batch in batches(len(numbers), process):
             output.add_tables(process(ordered.iloc[batch].reset_index(drop=True)), numbers[batch])
     if end:
         result = end(ordered.reset_index(drop=True)) if is_vectorized(end) else end()
         output.add_tables(result, -numbers[0])
 
 
-def call_table(routine: Routine, call: Call, groups: Sequence[slice]) -> tuple[list[Column], list[int]]:
+def call_table(routine: Routine, columns: list[Column], groups: Sequence[slice]) -> tuple[list[Column], list[int]]:
     """Returns the columns, and how many rows each partition produced."""
-    first = min(group.start for group in groups)
-    rows = slice(first, max(group.stop for group in groups))
     vectorized = any(is_vectorized(getattr(routine.handler, name, None)) for name in ("process", "end_partition"))
-    values: Any = call.read_table(rows) if vectorized else call.read(rows)
+    values: Any = routine.read_table(columns, columns[0].length) if vectorized else routine.read(columns)
     output = Output(routine)
     counts = []
     for group in groups:
         before = len(output.rows)
-        within = slice(group.start - first, group.stop - first)
         if vectorized:
-            run_vectorized(routine, values.iloc[within], output)
+            run_vectorized(routine, values.iloc[group], output)
         else:
-            run_partition(routine, values, within, output)
+            run_partition(routine, [column[group] for column in values], output)
         counts.append(len(output.rows) - before)
-    return output.columns(call.zone_name), counts
+    return output.columns(), counts

@@ -38,9 +38,3 @@ class SqlNull:
 
 
 SQL_NULL = SqlNull()
-
-
-def time_zone(name: str) -> dt.tzinfo:
-    from zoneinfo import ZoneInfo
-
-    return dt.timezone.utc if name == "UTC" else ZoneInfo(name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
@@ -15,10 +16,10 @@ from .results import write_column
 from .types import SqlType
 
 
-def nulls(column: Column, rows: slice) -> Any:
+def nulls(column: Column) -> Any:
     if column.validity is None:
-        return np.zeros(rows.stop - rows.start, bool)
-    return np.unpackbits(np.frombuffer(column.validity, np.uint8), bitorder="little")[rows] == 0
+        return np.zeros(column.length, bool)
+    return np.unpackbits(np.frombuffer(column.validity, np.uint8), count=column.length, bitorder="little") == 0
 
 
 def objects(values: Sequence[Any]) -> Any:
@@ -26,45 +27,45 @@ def objects(values: Sequence[Any]) -> Any:
     return pd.Series(values, dtype=object)
 
 
-def temporal_array(column: Column, sql_type: SqlType, rows: slice, zone_name: str, missing: Any) -> Any:
+def temporal_array(column: Column, sql_type: SqlType, missing: Any) -> Any:
     kind = sql_type["kind"]
     first = column.children[0] if column.children else column
-    counts = np.where(missing, 0, np.frombuffer(first.data, f"i{first.width}")[rows])
+    counts = np.where(missing, 0, np.frombuffer(first.data, f"i{first.width}"))
     if kind == "time":
         return pd.Series(counts.astype("timedelta64[ns]")).mask(missing)
     coarse = pd.Series(counts.astype("datetime64[D]" if kind == "date" else "datetime64[us]")).mask(missing)
     moments = coarse.astype("datetime64[ns]")
     if column.children:
-        moments += np.frombuffer(column.children[1].data, "i2")[rows].astype("timedelta64[ns]")
+        moments += np.frombuffer(column.children[1].data, "i2").astype("timedelta64[ns]")
     if kind == "timestamp_ltz":
-        return moments.dt.tz_localize("UTC").dt.tz_convert(zone_name).dt.tz_localize(None)
+        return moments.dt.tz_localize("UTC").dt.tz_convert(os.environ["TZ"]).dt.tz_localize(None)
     if column.children and kind == "timestamp_tz":
-        shifted = zip(moments.dt.tz_localize("UTC"), integers(column.children[2], rows), missing)
+        shifted = zip(moments.dt.tz_localize("UTC"), integers(column.children[2]), missing)
         return objects([pd.NA if null else moment.tz_convert(60 * minutes) for moment, minutes, null in shifted])
     return moments
 
 
-def read_array(column: Column, sql_type: SqlType, rows: slice, zone_name: str) -> Any:
+def read_array(column: Column, sql_type: SqlType) -> Any:
     kind = sql_type["kind"]
-    missing = nulls(column, rows)
+    missing = nulls(column)
     if kind == "float":
-        return np.where(missing, np.nan, np.frombuffer(column.data, "f8")[rows])
+        return np.where(missing, np.nan, np.frombuffer(column.data, "f8"))
     if kind == "boolean":
-        return pd.arrays.BooleanArray(np.frombuffer(column.data, "i1")[rows] != 0, missing)
+        return pd.arrays.BooleanArray(np.frombuffer(column.data, "i1") != 0, missing)
     if kind == "number" and sql_type["scale"] == 0 and column.width < 16:
-        return pd.arrays.IntegerArray(np.frombuffer(column.data, f"i{column.width}")[rows].copy(), missing)
+        return pd.arrays.IntegerArray(np.frombuffer(column.data, f"i{column.width}").copy(), missing)
     if kind == "date" or kind.startswith("time"):
-        return temporal_array(column, sql_type, rows, zone_name, missing)
-    values = read_column(column, sql_type, rows, zone_name)
+        return temporal_array(column, sql_type, missing)
+    values = read_column(column, sql_type)
     if kind == "number":
         return objects([None if value is None else Decimal(value) for value in values])
     return pd.array(values, dtype="string") if kind == "text" else objects(values)
 
 
-def read_table(columns: Sequence[Column], types: Sequence[SqlType], rows: slice, zone_name: str) -> Any:
+def read_table(columns: Sequence[Column], types: Sequence[SqlType], length: int) -> Any:
     """A DataFrame whose columns are labelled from 0."""
-    arrays = {i: read_array(column, types[i], rows, zone_name) for i, column in enumerate(columns)}
-    return pd.DataFrame(arrays, index=pd.RangeIndex(rows.stop - rows.start), copy=False)
+    arrays = {i: read_array(column, types[i]) for i, column in enumerate(columns)}
+    return pd.DataFrame(arrays, index=pd.RangeIndex(length), copy=False)
 
 
 def as_list(values: Any, sql_type: SqlType) -> list[Any]:
@@ -78,12 +79,12 @@ def as_list(values: Any, sql_type: SqlType) -> list[Any]:
     return plain
 
 
-def write_arrays(batches: Sequence[Any], sql_type: SqlType, zone_name: str) -> Column:
+def write_arrays(batches: Sequence[Any], sql_type: SqlType) -> Column:
     if sql_type["kind"] == "float" and all(getattr(batch, "dtype", None) == np.float64 for batch in batches):
         values = np.concatenate([np.asarray(batch) for batch in batches])
         present = np.packbits(~np.isnan(values), bitorder="little").tobytes()
         return Column(len(values), 8, values.tobytes(), present + bytes(-len(present) % 8))
-    return write_column([value for batch in batches for value in as_list(batch, sql_type)], sql_type, zone_name)
+    return write_column([value for batch in batches for value in as_list(batch, sql_type)], sql_type)
 
 
 def output_columns(result: Any) -> list[list[Any]]:

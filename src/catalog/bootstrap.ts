@@ -65,7 +65,7 @@ export const PACKAGE_REPOSITORIES = [PYPI_REPOSITORY, 'SNOWFLAKE.SNOWPARK.ANACON
 function createSystemDatabase(change: Change): void {
   const database = change.create({ kind: 'database' }, { parent: ACCOUNT, name: 'SNOWFLAKE', owner: ACCOUNT });
   createInformationSchema(change, database);
-  const grants = [systemGrant('USAGE', SYSTEM_ROLES.PUBLIC, change.now)];
+  const grants = [{ ...systemGrant('USAGE', SYSTEM_ROLES.PUBLIC, change.now), grantor: ACCOUNTADMIN }];
   change.create(
     { kind: 'databaseRole' },
     { parent: database.id, name: 'PYPI_REPOSITORY_USER', owner: ACCOUNT, grants },

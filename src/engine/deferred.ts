@@ -1,9 +1,9 @@
 /**
  * Lets SQL call work that another process does, without holding up the event loop.
  *
- * A callback cannot be asynchronous. So one callback starts the work for a chunk of rows and returns a ticket, and
- * another exchanges the ticket for the results. Quick work is awaited in the first. For slow work it is DuckDB's own
- * thread that sleeps in between, polling a third. Since the call stays an expression, DuckDB evaluates it for exactly
+ * A callback cannot be asynchronous. So one starts the work for a chunk of rows, waits briefly, and returns either
+ * the results or a ticket. With a ticket, it is DuckDB's own thread that sleeps, polling a second callback, until a
+ * third can exchange the ticket for the results. Since the call stays an expression, DuckDB evaluates it for exactly
  * the rows that reach it, wherever it stands.
  */
 
@@ -13,9 +13,9 @@ import type { DataType } from '../types/data-type.js';
 import { storageType } from '../types/storage.js';
 import { duckdb } from './duckdb.js';
 import { layoutOf, logicalType } from './layout.js';
-import { fixedColumn, isValid, type RawColumn, validityBytes, view } from './raw-column.js';
+import { encodeColumn, fixedColumn, isValid, type RawColumn, validityBytes, view } from './raw-column.js';
 import { registerScalar, type ScalarFunction } from './registration.js';
-import { raw, type Sql, sql } from './sql.js';
+import { type Sql, sql } from './sql.js';
 import { readVector, writeVector } from './vector.js';
 
 export interface ColumnBatch {
@@ -94,10 +94,19 @@ function writeBatch(output: Vector, { columns, groups }: ColumnBatch): void {
   writeVector(output, fixedColumn(BigUint64Array.from(groups, BigInt), 16));
 }
 
+/** What stands for the results until they have come. */
+function placeholder({ returns }: DeferredCall, length: number): ColumnBatch {
+  if (!isTable(returns)) return { length, columns: [encodeColumn(new Array(length).fill(null), returns)] };
+  return { length, columns: returns.map((type) => encodeColumn([], type)), groups: new Array(2 * length).fill(0) };
+}
+
+const released = (): never => fail(new Error('A deferred call was used after its release'));
+
 export class DeferredCalls {
   readonly calls = new Map<number, DeferredCall>();
   private readonly tickets = new Map<number, Ticket>();
-  private readonly takers = new Map<string, Sql>();
+  /** The number in the names of each result type's callbacks. */
+  private readonly suffixes = new Map<string, number>();
   private lastTicket = 0;
   /** When the event loop must next be given a turn, if it is being held. */
   private holdUntil: number | undefined;
@@ -106,10 +115,11 @@ export class DeferredCalls {
 
   /** The expression for the call that is held under this id. */
   expression(id: number, { args, returns }: DeferredCall): Sql {
-    if (this.takers.size === 0) this.registerWaiting();
-    const naps = sql`list_reduce(range(${NAPS}), lambda nap, i: CASE WHEN nap > 0 THEN js_poll(ticket, sleep_ms(nap)) END, 1)`;
-    const taken = sql`${this.taker(returns)}(ticket, CASE WHEN ticket < 0 THEN ${naps} END)`;
-    return sql`invoke(lambda ticket: ${taken}, js_start(${[id, ...args]}))`;
+    const suffix = this.suffixFor(returns);
+    const naps = sql`list_reduce(range(${NAPS}), lambda nap, i: CASE WHEN nap > 0 THEN js_poll(begun.ticket, sleep_ms(nap)) END, 1)`;
+    const taken = sql`js_take${suffix}(begun.ticket, CASE WHEN begun.ticket < 0 THEN ${naps} END)`;
+    const result = sql`CASE WHEN begun.ticket = 0 THEN begun.result ELSE ${taken} END`;
+    return sql`invoke(lambda begun: ${result}, js_start${suffix}(${[id, ...args]}))`;
   }
 
   forget(id: number): void {
@@ -117,47 +127,50 @@ export class DeferredCalls {
     for (const [number, { call }] of this.tickets) if (call === id) this.tickets.delete(number);
   }
 
-  private register(name: string, returns: LogicalType, run: ScalarFunction['run']): void {
-    registerScalar(this.connection, { name, returns, volatile: true, run });
-  }
-
-  private ticket(number: number): Ticket {
-    return this.tickets.get(Math.abs(number)) ?? fail(new Error('A deferred call was used after its release'));
-  }
-
-  private registerWaiting(): void {
-    this.register('js_start', duckdb.create_logical_type(duckdb.Type.INTEGER), (id, input, output) => {
-      const call = this.calls.get(id) ?? fail(new Error('A deferred call was used after its release'));
-      const batch = readBatch(call, input);
-      const job = call.start(batch);
-      this.lastTicket = (this.lastTicket % MAX_TICKET) + 1;
-      this.tickets.set(this.lastTicket, { job, call: id, length: batch.length, startedAt: performance.now() });
-      const numbers = new Int32Array(batch.length).fill(this.lastTicket);
-      // One row's negative ticket sends the chunk to sleep.
-      if (!job.wait(this.allowance())) numbers[0] = -this.lastTicket;
-      writeVector(output, fixedColumn(numbers, 4));
-    });
-    this.register('js_poll', duckdb.create_logical_type(duckdb.Type.BIGINT), (number, _, output) => {
-      const { job, startedAt } = this.ticket(number);
-      const nap = job.wait(0) ? 0 : Math.ceil((performance.now() - startedAt) / 10);
-      writeVector(output, fixedColumn(BigInt64Array.of(BigInt(nap)), 8));
-    });
-  }
-
-  private taker(returns: DeferredCall['returns']): Sql {
+  private suffixFor(returns: DeferredCall['returns']): number {
     const key = isTable(returns) ? `[${returns.map(storageType)}]` : storageType(returns);
-    const known = this.takers.get(key);
-    if (known) return known;
-    const name = raw(`js_take${this.takers.size}`);
-    this.register(name, resultType(returns), (number, input, output) => {
-      const { job, length } = this.ticket(number);
-      this.tickets.delete(Math.abs(number));
-      if (duckdb.data_chunk_get_size(input) !== length) throw new Error('A chunk changed while its call ran');
-      writeBatch(output, job.take());
-    });
-    this.takers.set(key, name);
-    return name;
+    const known = this.suffixes.get(key);
+    if (known !== undefined) return known;
+    const suffix = this.suffixes.size;
+    const register = (name: string, type: LogicalType, run: ScalarFunction['run']): void =>
+      registerScalar(this.connection, { name, returns: type, volatile: true, run });
+    const fields = [duckdb.create_logical_type(duckdb.Type.INTEGER), resultType(returns)];
+    if (suffix === 0) register('js_poll', duckdb.create_logical_type(duckdb.Type.BIGINT), this.poll);
+    register(`js_start${suffix}`, duckdb.create_struct_type(fields, ['ticket', 'result']), this.start);
+    register(`js_take${suffix}`, resultType(returns), this.take);
+    this.suffixes.set(key, suffix);
+    return suffix;
   }
+
+  private readonly start: ScalarFunction['run'] = (id, input, output) => {
+    const call = this.calls.get(id) ?? released();
+    const batch = readBatch(call, input);
+    const job = call.start(batch);
+    const startedAt = performance.now();
+    const isDone = job.wait(this.allowance());
+    const numbers = new Int32Array(batch.length);
+    if (!isDone) {
+      this.lastTicket = (this.lastTicket % MAX_TICKET) + 1;
+      this.tickets.set(this.lastTicket, { job, call: id, length: batch.length, startedAt });
+      // One row's negative ticket sends the chunk to sleep.
+      numbers.fill(this.lastTicket)[0] = -this.lastTicket;
+    }
+    writeVector(duckdb.struct_vector_get_child(output, 0), fixedColumn(numbers, 4));
+    writeBatch(duckdb.struct_vector_get_child(output, 1), isDone ? job.take() : placeholder(call, batch.length));
+  };
+
+  private readonly poll: ScalarFunction['run'] = (number, _, output) => {
+    const { job, startedAt } = this.tickets.get(-number) ?? released();
+    const nap = job.wait(0) ? 0 : Math.ceil((performance.now() - startedAt) / 10);
+    writeVector(output, fixedColumn(BigInt64Array.of(BigInt(nap)), 8));
+  };
+
+  private readonly take: ScalarFunction['run'] = (number, input, output) => {
+    const { job, length } = this.tickets.get(-number) ?? released();
+    this.tickets.delete(-number);
+    if (duckdb.data_chunk_get_size(input) !== length) throw new Error('A chunk changed while its call ran');
+    writeBatch(output, job.take());
+  };
 
   /** How much longer the event loop may be held. Node runs queued callbacks back to back, so they share one limit. */
   private allowance(): number {

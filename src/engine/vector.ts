@@ -19,25 +19,32 @@ const pointerAt = (words: Uint32Array, row: number): number =>
 
 const sizeAt = (offsets: Int32Array, row: number): number => (offsets[row + 1] as number) - (offsets[row] as number);
 
-/** Long strings mostly lie side by side, so one call fetches this one and all that follow on from it. */
-function fetchRun(words: Uint32Array, offsets: Int32Array, first: number): Uint8Array {
-  const start = pointerAt(words, first);
-  let size = 0;
-  for (let row = first; row + 1 < offsets.length; row++) {
-    if (sizeAt(offsets, row) <= INLINE_BYTES) continue;
-    if (pointerAt(words, row) !== start + size) break;
-    size += sizeAt(offsets, row);
-  }
-  return duckdb.get_data_from_pointer(words.buffer as ArrayBuffer, words.byteOffset + first * HEADER_BYTES + 8, size);
+/** Memory between two strings that are nearer than a page is safe to read. */
+const MAX_GAP = 256;
+
+interface Region {
+  readonly bytes: Uint8Array;
+  readonly address: number;
+  /** The first row after those whose long strings it holds. */
+  readonly end: number;
 }
 
-/** The end of the long strings from `first` on that fit in `room` bytes. */
-function endOfStretch(offsets: Int32Array, first: number, room: number): number {
-  const limit = (offsets[first] as number) + room;
-  let end = first + 1;
-  while (end + 1 < offsets.length && sizeAt(offsets, end) > INLINE_BYTES && (offsets[end + 1] as number) <= limit)
-    end++;
-  return end;
+/** Long strings mostly lie side by side, in either direction, so one call fetches this one and its neighbours. */
+function fetchRegion(words: Uint32Array, offsets: Int32Array, first: number): Region {
+  let [lowest, end] = [first, first + 1];
+  let low = pointerAt(words, first);
+  let high = low + sizeAt(offsets, first);
+  for (; end + 1 < offsets.length; end++) {
+    const size = sizeAt(offsets, end);
+    if (size <= INLINE_BYTES) continue;
+    const start = pointerAt(words, end);
+    if (start > high + MAX_GAP || start + size < low - MAX_GAP) break;
+    if (start < low) lowest = end;
+    low = Math.min(low, start);
+    high = Math.max(high, start + size);
+  }
+  const pointer = words.byteOffset + lowest * HEADER_BYTES + 8;
+  return { bytes: duckdb.get_data_from_pointer(words.buffer as ArrayBuffer, pointer, high - low), address: low, end };
 }
 
 function readStrings(vector: Vector, length: number, validity: Uint8Array | null): Buffers {
@@ -51,31 +58,34 @@ function readStrings(vector: Vector, length: number, validity: Uint8Array | null
   }
   if (total > MAX_OFFSET) throw resourceExhausted(`${length} values of one column take more than 2 GB`);
   const data = Buffer.allocUnsafeSlow(total);
-  let run: Uint8Array = NO_BYTES;
-  let used = 0;
-  for (let row = 0; row < length; ) {
+  const target = wordsOf(data);
+  const inline = wordsOf(headers);
+  let region: Region | undefined;
+  let source = inline;
+  for (let row = 0; row < length; row++) {
+    const size = sizeAt(offsets, row);
+    if (size > INLINE_BYTES && row >= (region?.end ?? 0)) {
+      region = fetchRegion(words, offsets, row);
+      source = wordsOf(region.bytes);
+    }
     const start = offsets[row] as number;
-    if (sizeAt(offsets, row) <= INLINE_BYTES) {
-      copyBytes(headers, row * HEADER_BYTES + 4, data, start, sizeAt(offsets, row));
-      row++;
-      continue;
-    }
-    if (used === run.length) {
-      run = fetchRun(words, offsets, row);
-      used = 0;
-    }
-    row = endOfStretch(offsets, row, run.length - used);
-    const size = (offsets[row] as number) - start;
-    copyBytes(run, used, data, start, size);
-    used += size;
+    if (size <= INLINE_BYTES) copyBytes(inline, row * HEADER_BYTES + 4, target, start, size);
+    else copyBytes(source, pointerAt(words, row) - (region as Region).address, target, start, size);
   }
   return { data, offsets };
 }
 
-function copyBytes(source: Uint8Array, from: number, target: Uint8Array, to: number, size: number): void {
+const wordsOf = (bytes: ArrayBufferView): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+function copyBytes(source: DataView, from: number, target: DataView, to: number, size: number): void {
   // A native copy costs more to set up than a short loop takes.
-  if (size > 48) target.set(source.subarray(from, from + size), to);
-  else for (let i = 0; i < size; i++) target[to + i] = source[from + i] as number;
+  if (size > 128) {
+    bytesOf(target).set(new Uint8Array(source.buffer, source.byteOffset + from, size), to);
+    return;
+  }
+  let i = 0;
+  for (; i + 4 <= size; i += 4) target.setInt32(to + i, source.getInt32(from + i, true), true);
+  for (; i < size; i++) target.setUint8(to + i, source.getUint8(from + i));
 }
 
 /** A list's entry is a 64-bit start and a 64-bit length in the child, whose elements are all of one width. */
@@ -130,12 +140,12 @@ function writeStrings(vector: Vector, { length, data }: RawColumn, offsets: Int3
     base = pointerAt(view(Uint32Array, duckdb.vector_get_data(vector, HEADER_BYTES)), 0);
   }
   const words = new Uint32Array(length * 4);
-  const headers = bytesOf(words);
+  const [source, headers] = [wordsOf(data), wordsOf(words)];
   for (let row = 0; row < length; row++) {
     const start = offsets[row] as number;
     const size = sizeAt(offsets, row);
     words[4 * row] = size;
-    copyBytes(data, start, headers, row * HEADER_BYTES + 4, size > INLINE_BYTES ? 4 : size);
+    copyBytes(source, start, headers, row * HEADER_BYTES + 4, size > INLINE_BYTES ? 4 : size);
     if (size <= INLINE_BYTES) continue;
     words[4 * row + 2] = (base + start) % WORD;
     words[4 * row + 3] = Math.floor((base + start) / WORD);

@@ -52,3 +52,6 @@ export const secretNotAllowed = (name: string): SqlError =>
 
 export const noSandbox = (name: string, rule: string): SqlError =>
   accessRefused(`${name} cannot run: handlers have no sandbox here, so ${rule}. On Linux, install bubblewrap.`);
+
+export const duplicateImport = (name: string): SqlError =>
+  compilationError('091089', '42601', `IMPORTS has more than one file named '${name}'.`);

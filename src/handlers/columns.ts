@@ -1,6 +1,6 @@
 /** Converts columns on their way to and from a worker. A worker runs users' code, so what it sends is checked. */
 
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import {
   bytesOf,
   decimalWidth,
@@ -47,6 +47,16 @@ export function mapText(column: RawColumn, convert: (text: string) => string | n
   return encodeColumn(values, VARCHAR);
 }
 
+function isAscending(offsets: Int32Array): boolean {
+  for (let i = 1; i < offsets.length; i++) if ((offsets[i] as number) < (offsets[i - 1] as number)) return false;
+  return true;
+}
+
+/** Whether the bytes are UTF-8, and no value starts within a character. */
+function isText({ data, offsets = new Int32Array() }: RawColumn): boolean {
+  return isAscii(data) || (isUtf8(data) && offsets.every((start) => ((data[start] ?? 0) & 0xc0) !== 0x80));
+}
+
 /** Whether the buffers are laid out as `model`'s are, and hold all that they claim to. */
 function isWellFormed(column: RawColumn, model: RawColumn, length: number): boolean {
   const { validity, data, width, offsets, children = [] } = column;
@@ -58,8 +68,13 @@ function isWellFormed(column: RawColumn, model: RawColumn, length: number): bool
     isWellFormed(child, at(model.children ?? [], i), offsets ? child.length : length),
   );
   if (!offsets) return childrenFit && data.length === width * length;
-  const isOrdered = offsets.length === length + 1 && offsets.every((end, i) => end >= (offsets[i - 1] ?? 0));
-  return childrenFit && isOrdered && offsets[0] === 0 && offsets[length] === (elements ?? data).length;
+  return (
+    childrenFit &&
+    offsets.length === length + 1 &&
+    isAscending(offsets) &&
+    offsets[0] === 0 &&
+    offsets[length] === (elements ?? data).length
+  );
 }
 
 /** A worker's results in their storage type, or undefined if they are malformed. */
@@ -67,7 +82,7 @@ export function incoming(sent: RawColumn, type: DataType, length: number): RawCo
   const isNarrow = type.kind === 'number' && decimalWidth(type.precision) === 16 && sent.width === 8;
   const column = isNarrow && sent.data.length === 8 * length && sent.length === length ? widened(sent) : sent;
   if (!isWellFormed(column, encodeColumn([], type), length)) return undefined;
-  if (type.kind === 'text' && !isUtf8(column.data)) return undefined;
+  if (type.kind === 'text' && !isText(column)) return undefined;
   return column;
 }
 
@@ -117,5 +132,28 @@ export function concatenated(parts: readonly RawColumn[]): RawColumn {
     data: Buffer.concat(parts.map(({ data }) => data)),
     ...(first.offsets && { offsets: joinedOffsets(parts, length) }),
     ...(children && { children }),
+  };
+}
+
+function slicedValidity(validity: Uint8Array, from: number, length: number): Uint8Array {
+  const bits = new Uint8Array(validityBytes(length));
+  const [first, shift] = [from >> 3, from & 7];
+  for (let i = 0; 8 * i < length; i++)
+    bits[i] = (((validity[first + i + 1] ?? 0) << 8) | (validity[first + i] ?? 0)) >> shift;
+  return bits;
+}
+
+/** The rows from `from` up to `to`, for sending: the data is a view, which may not be aligned. */
+export function sliced({ width, validity, data, offsets, children }: RawColumn, from: number, to: number): RawColumn {
+  const [start, end] = offsets ? [offsets[from] as number, offsets[to] as number] : [from, to];
+  const own = offsets?.slice(from, to + 1);
+  for (let i = 0; own && start && i < own.length; i++) own[i] = (own[i] as number) - start;
+  return {
+    length: to - from,
+    width,
+    validity: validity && slicedValidity(validity, from, to - from),
+    data: data.subarray(start * (width || 1), end * (width || 1)),
+    ...(own && { offsets: own }),
+    ...(children && { children: children.map((child) => sliced(child, start, end)) }),
   };
 }

@@ -13,7 +13,7 @@ import { checkLengths, incoming, mapText, narrowed } from './columns.js';
 import type { Frame } from './frames.js';
 import type { Ask, CallRequest, Failure, LoadRequest, Reply, Request, Response, Shape } from './messages.js';
 import type { Route } from './network/gate.js';
-import type { HandlerOptions, WorkerPool } from './pool.js';
+import type { WorkerPool } from './pool.js';
 import type { Launch } from './sandbox.js';
 import type { Worker } from './worker.js';
 
@@ -24,7 +24,7 @@ export interface Language {
   /** Refuses a declaration that the language cannot honour. */
   check(routine: Routine): void;
   /** Finds or installs whatever the routine needs. */
-  prepare(routine: Routine, options: HandlerOptions): Promise<Launch>;
+  prepare(routine: Routine, host: HandlerHost): Promise<Launch>;
   failure(routine: Routine, failure: Failure): SqlError;
   /** A column of stored documents as the worker reads them, if that differs. */
   writeDocuments?(column: RawColumn, parameters: SessionParameters): RawColumn;
@@ -36,7 +36,11 @@ export interface HandlerHost {
   readonly pool: WorkerPool;
   readonly parameters: SessionParameters;
   readonly route: Route;
+  /** A folder that holds the routine's IMPORTS, if it has any. */
+  imports(): Promise<string | undefined>;
   log(line: string): void;
+  /** Counts the time that a worker took over a request. */
+  spent(milliseconds: number): void;
   respond(ask: Ask, columns: readonly RawColumn[]): Promise<Frame<Response>>;
 }
 
@@ -88,8 +92,8 @@ export class Crew {
     this.key = loadRequest(routine).key;
   }
 
-  callRequest(from: number, to: number): CallRequest {
-    return { op: 'call', key: this.key, from, to, timezone: this.host.parameters.TIMEZONE };
+  callRequest(length: number): CallRequest {
+    return { op: 'call', key: this.key, length, timezone: this.host.parameters.TIMEZONE };
   }
 
   /** Sends a request to the nth worker, which is started and given the routine's code if need be. */
@@ -143,7 +147,7 @@ export class Crew {
 
   private prepare(): Promise<void> {
     const { pool } = this.host;
-    this.preparing ??= this.language.prepare(this.routine, pool.options).then((launch) => {
+    this.preparing ??= this.language.prepare(this.routine, this.host).then((launch) => {
       pool.launches.set(this.routine, launch);
     });
     return this.preparing;
@@ -172,11 +176,13 @@ export class Crew {
   }
 
   private dispatch(worker: Worker, frame: Frame<Request>, done: (outcome: Outcome) => void): void {
+    const sentAt = performance.now();
     worker.send(frame, (answer) => {
       if (this.loadFailure) return done(this.loadFailure);
       if ('death' in answer) return done(handlerDied(this.routine.name, answer.death));
       const { ask, error, log = [] } = answer.message;
       if (ask) return void this.respond(worker, ask, answer.columns);
+      this.host.spent(performance.now() - sentAt);
       for (const line of log) this.host.log(String(line));
       done(error ? this.language.failure(this.routine, error) : answer);
     });

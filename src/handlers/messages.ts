@@ -23,15 +23,16 @@ export interface LoadRequest {
 }
 
 /**
- * Calls a handler on the frame's rows from `from` up to `to`, or on those of its groups. Grouped rows have an extra
+ * Calls a handler on the frame's rows, or on its groups of them. Grouped rows have an extra
  * first column that numbers them from 1, in order. So do a table function's results: it names the row that produced
  * each, or is minus the partition's first for those produced at its end. A procedure is called on one row.
  */
 export interface CallRequest {
   readonly op: 'call';
   readonly key: string;
-  readonly from: number;
-  readonly to: number;
+  /** How many rows, or groups, there are. */
+  readonly length: number;
+  /** Where each group starts, then how many rows it has. */
   readonly groups?: readonly number[] | undefined;
   readonly timezone: string;
   /** Which of a table function's arguments are the same in every row. */
@@ -72,6 +73,7 @@ export type Ask =
   | { readonly op: 'execute'; readonly text: string; readonly binds: readonly BoundValue[] }
   | { readonly op: 'batch'; readonly queryId: string; readonly index: number }
   | { readonly op: 'secret'; readonly alias: string }
+  | { readonly op: 'file'; readonly location: string; readonly scoped: boolean }
   | FetchAsk;
 
 /** A body, of the request or of the response, is the data of the frame's one column. */

@@ -1,5 +1,8 @@
 /** Keeps workers warm between statements. No two owners share one, and none outlives the warehouse. */
 
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Routine } from '../catalog/objects.js';
 import { canceled } from '../errors/engine.js';
 import { noSandbox } from '../errors/handlers.js';
@@ -15,6 +18,18 @@ export interface HandlerOptions {
   notice(message: string): void;
 }
 
+export interface ImportedFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  readonly digest: string;
+}
+
+async function writeFolder(files: readonly ImportedFile[]): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), 'quinzee-imports-'));
+  await Promise.all(files.map(({ name, bytes }) => writeFile(join(folder, name), bytes, { mode: 0o400 })));
+  return folder;
+}
+
 const MAX_IDLE = 8;
 
 export class WorkerPool {
@@ -25,6 +40,7 @@ export class WorkerPool {
   private readonly kinds = new Map<Worker, string>();
   /** The longest unused first. */
   private readonly idle: Worker[] = [];
+  private readonly folders = new Map<string, Promise<string>>();
   private isClosed = false;
 
   constructor(readonly options: HandlerOptions) {}
@@ -57,11 +73,21 @@ export class WorkerPool {
     if (this.idle.push(worker) > MAX_IDLE) this.idle.shift()?.kill();
   }
 
+  /** A folder that holds the files until the warehouse closes. */
+  folderOf(files: readonly ImportedFile[]): Promise<string> {
+    if (this.isClosed) fail(canceled());
+    const key = JSON.stringify(files.map(({ name, digest }) => [name, digest]));
+    const folder = this.folders.get(key) ?? writeFolder(files);
+    this.folders.set(key, folder);
+    return folder;
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     const workers = [...this.kinds.keys()];
     for (const worker of workers) worker.kill();
     await Promise.all(workers.map(({ exited }) => exited));
+    await Promise.allSettled([...this.folders.values()].map(async (folder) => rm(await folder, { recursive: true })));
   }
 
   private start(launch: Launch, kind: string): Worker {

@@ -10,7 +10,7 @@ import type { Crew } from './crew.js';
 export async function callProcedure(crew: Crew, args: readonly Value[]): Promise<TypedValue | string | undefined> {
   const { routine } = crew;
   const given = routine.parameters.map(({ type }, i) => crew.outgoing(encodeColumn([args[i] ?? null], type), type));
-  const { message, columns } = await crew.request({ message: crew.callRequest(0, 1), columns: given });
+  const { message, columns } = await crew.request({ message: crew.callRequest(1), columns: given });
   if (routine.returns.kind === 'table') return message.queryId;
   const { type } = at(resultFields(routine), 0);
   return { type, value: decodeColumn(crew.incoming(columns[0], type, 1), type)[0] ?? null };

@@ -85,9 +85,12 @@ function findSandbox(): Sandbox | null {
 
 export const hasSandbox = (): boolean => findSandbox() !== null;
 
+/** Ends the worker's own process group when its input closes, as it does however the server ends. */
+const WATCHDOG = 'exec 4<&0 </dev/null; { read -r _ <&4; kill -s KILL 0; } 2>&- 3>&- &';
+
 export function confine({ command, args, reads }: Launch, quarters: Quarters): Invocation {
   const sandbox = findSandbox();
-  const limits = `ulimit -d ${memoryLimit() * 1024}; ulimit -c 0; exec "$@"`;
+  const limits = `ulimit -d ${memoryLimit() * 1024}; ulimit -c 0; ${WATCHDOG} exec "$@" 4<&-`;
   const limited = ['/bin/sh', '-c', limits, 'sh', command, ...args];
   const [program = '', ...rest] = sandbox?.(limited, reads, quarters) ?? limited;
   const { tmp, gate } = sandbox && process.platform === 'linux' ? { tmp: '/tmp', gate: '/run/gate' } : quarters;

@@ -20,9 +20,10 @@ const MAX_LOADED = 100;
 
 const scratch = Buffer.allocUnsafeSlow(1 << 18);
 
-function isEmpty(folder: string): boolean {
+/** What the worker reads may lie under /tmp, and is then mounted in its own. */
+function isEmpty(folder: string, { reads }: Launch): boolean {
   try {
-    return readdirSync(folder).length === 0;
+    return readdirSync(folder).every((name) => reads.some((path) => `${path}/`.startsWith(`/tmp/${name}/`)));
   } catch {
     // The handler has removed it, or made it unreadable.
     return false;
@@ -49,9 +50,10 @@ export class Worker {
   private received: Buffer[] = [];
   private receivedBytes = 0;
   private stderr = '';
+  private isKilled = false;
   private death: string | undefined;
 
-  constructor(launch: Launch) {
+  constructor(private readonly launch: Launch) {
     const quarters = { tmp: this.tmp, gate: join(this.home, 'gate') };
     for (const folder of Object.values(quarters)) mkdirSync(folder);
     this.gate = launch.hasGate ? new Gate(join(quarters.gate, 'socket')) : undefined;
@@ -60,7 +62,7 @@ export class Worker {
       env,
       cwd: this.tmp,
       detached: true,
-      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+      stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
     });
     this.channel = this.child.stdio[3] as Socket;
     this.channel.on('data', (bytes: Buffer) => this.receive(bytes)).on('error', () => this.kill());
@@ -82,7 +84,13 @@ export class Worker {
 
   /** Whether another statement can use it: on Snowflake, each query starts with an empty `/tmp`. */
   get isReusable(): boolean {
-    return !this.death && !this.waiting.length && this.loaded.size < MAX_LOADED && isEmpty(this.tmp);
+    return (
+      !this.death &&
+      !this.isKilled &&
+      !this.waiting.length &&
+      this.loaded.size < MAX_LOADED &&
+      isEmpty(this.tmp, this.launch)
+    );
   }
 
   get backlog(): number {
@@ -119,10 +127,12 @@ export class Worker {
 
   /** An idle worker does not keep the program alive. */
   setIdle(isIdle: boolean): void {
-    for (const handle of [this.child, this.channel, this.child.stderr as Socket]) handle[isIdle ? 'unref' : 'ref']();
+    for (const handle of [this.child, this.channel, this.child.stdin as Socket, this.child.stderr as Socket])
+      handle[isIdle ? 'unref' : 'ref']();
   }
 
   kill(): void {
+    this.isKilled = true;
     this.setIdle(false);
     if (this.child.exitCode === null && this.child.signalCode === null) this.killGroup();
   }
@@ -156,7 +166,8 @@ export class Worker {
     const size = frameSize(Buffer.concat(this.received, PREFIX_BYTES));
     if (size > MAX_FRAME_BYTES || this.waiting.length === 0) throw new RangeError('Unexpected frame');
     if (this.receivedBytes < size) return false;
-    const all = Buffer.concat(this.received);
+    const [only] = this.received;
+    const all = only && this.received.length === 1 && only.byteOffset % 8 === 0 ? only : Buffer.concat(this.received);
     this.received = all.length > size ? [all.subarray(size)] : [];
     this.receivedBytes -= size;
     const frame = decodeFrame<Reply>(all.subarray(0, size));

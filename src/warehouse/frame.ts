@@ -25,6 +25,8 @@ export interface Frame {
   readonly scope: TransactionScope;
   /** The CALL or block that this frame runs. */
   readonly parentQueryId: string | null;
+  /** Whether all the code that led here came from the session's client or from a trusted routine. */
+  readonly trusted?: boolean | undefined;
   /** How many procedures and blocks are open. */
   readonly depth: number;
   /** The statements run here, for LAST_QUERY_ID. */

@@ -43,6 +43,7 @@ function frameFor(caller: Frame, callee: Callee, parentQueryId: string): Frame {
     rights: asOwner ? 'owner' : caller.rights,
     scope: callee === 'statement' ? caller.scope : new TransactionScope(caller.scope),
     parentQueryId,
+    trusted: caller.trusted && (!routine || routine.trusted === true),
     depth: caller.depth + 1,
     queryIds: new QueryIds(asOwner || restricts ? undefined : caller.queryIds),
   };
@@ -86,8 +87,8 @@ class NestedFrame extends FrameEvaluator implements Nested {
 
   private async start(request: Request): Promise<Result> {
     if (this.isOver) throw canceled();
-    const queryId = randomUUID();
-    const { overrides } = this.request;
+    const { queryId = randomUUID() } = request;
+    const overrides = { ...this.request.overrides, ...request.overrides };
     const statement = execute(this.frame, { ...request, queryId, overrides, parentSignal: this.signal });
     this.running.set(queryId, statement);
     try {

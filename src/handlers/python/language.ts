@@ -43,7 +43,9 @@ export const python: Language = {
   check(routine) {
     if (!routine.properties.HANDLER) throw missingProperty('HANDLER');
   },
-  async prepare(routine, options) {
+  async prepare(routine, host) {
+    const { options } = host.pool;
+    const imports = await host.imports();
     const requirements = requirementsOf(routine);
     const interpreter = await interpreterFor(routine, options);
     const packages = requirements.length ? await installPackages(interpreter, requirements, options.notice) : undefined;
@@ -53,8 +55,8 @@ export const python: Language = {
     return {
       command: interpreter.executable,
       // Without `site`, the packages installed beside the interpreter stay out of sight, as they would on Snowflake.
-      args: ['-I', '-S', '-B', `${home}/start.py`, JSON.stringify({ packages, hasGate })],
-      reads: [interpreter.executable, ...installation, home, packages].filter((path) => path !== undefined),
+      args: ['-I', '-S', '-B', `${home}/start.py`, JSON.stringify({ packages, imports, hasGate })],
+      reads: [interpreter.executable, ...installation, home, packages, imports].filter((path) => path !== undefined),
       hasGate,
     };
   },

@@ -131,7 +131,7 @@ export async function readSettings(
   const properties = given.filter((property) => !ofFiles.includes(property));
   checkNames(kind, properties);
   const settings: Record<string, PropertyValue | undefined> = {};
-  for (const property of properties) settings[property.name] = await readValue(kind, property, run);
+  for (const property of properties) settings[storedName(kind, property.name)] = await readValue(kind, property, run);
   return ofFiles.length > 0 ? { ...settings, ...fileSettings(kind, ofFiles, run.env, current) } : settings;
 }
 

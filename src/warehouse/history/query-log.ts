@@ -1,8 +1,10 @@
 /** The statements that are running or have run, with their results, within fixed bounds of memory. */
 
+import type { Routine } from '../../catalog/objects.js';
 import type { QuerySummary } from '../../compiler/environment.js';
 import type { Result } from '../../connection/connection.js';
 import type { Rows } from '../../connection/rows.js';
+import type { Operator } from '../../engine/profile.js';
 import { batchBytes } from '../../engine/raw-batch.js';
 import { canceled } from '../../errors/engine.js';
 import type { SqlError } from '../../errors/sql-error.js';
@@ -25,6 +27,12 @@ export interface QueryRecord extends Mutable<QuerySummary> {
   readonly ownerRole: number | undefined;
   /** Absent while the statement runs, if it failed, and once newer results have pushed it out. */
   result: Result | undefined;
+  /** The procedure that a CALL ran. */
+  procedure?: Routine;
+  /** The profile of a query that the console ran. */
+  operators?: readonly Operator[];
+  /** The time that its requests have spent with workers, which may be at work at once. */
+  handlerMillis?: number;
 }
 
 interface Running {

@@ -19,6 +19,7 @@ import type { CallProcedure, CreateRoutine, RoutineDefinition } from '../../sql/
 import { parseFunctionBody, parseProcedureBody } from '../../sql/parse.js';
 import { createObject, draftObject } from '../ddl/create.js';
 import type { Outcome, Run } from '../run.js';
+import { findImports } from './handler-imports.js';
 import { routineProperties } from './properties.js';
 import { checkRoutine } from './runners.js';
 
@@ -89,7 +90,9 @@ function returnsOf({ returns }: RoutineDefinition, { env }: Run): Routine['retur
 
 /** Whether an account administrator is at work, in code that no one else wrote. */
 function isTrusted({ frame: { session, trusted }, catalog }: Run): boolean {
-  return !!trusted && catalog.rolesOf(session.token?.role ?? session.userId).has(SYSTEM_ROLES.ACCOUNTADMIN);
+  // A task has no user, and its owner may have been given it by anyone.
+  const user = trusted && catalog.get(session.userId, 'user');
+  return !!user && catalog.rolesOf(session.token?.role ?? user.id).has(SYSTEM_ROLES.ACCOUNTADMIN);
 }
 
 async function define(
@@ -101,6 +104,7 @@ async function define(
   const language = languageOf(kind, written, span);
   checkParameters(written, kind === 'procedure' && language === 'scripting');
   if (kind === 'function' && written.executeAs) throw invalidRoutine('EXECUTE AS applies only to procedures.', span);
+  const properties = await routineProperties(kind, language, written.properties, run);
   return {
     kind,
     language,
@@ -110,7 +114,8 @@ async function define(
     strict: written.strict,
     trusted: isTrusted(run),
     executeAs: written.executeAs ?? 'owner',
-    properties: await routineProperties(kind, language, written.properties, run),
+    properties,
+    ...(properties.IMPORTS && { imports: await findImports(properties.IMPORTS, run.env) }),
   };
 }
 

@@ -2,9 +2,10 @@
 
 import { type ExternalAccess, externalAccessOf } from '../../catalog/external-access.js';
 import { type Routine, textProperty } from '../../catalog/objects.js';
-import type { RawColumn } from '../../engine/raw-column.js';
+import { fixedColumn, type RawColumn } from '../../engine/raw-column.js';
 import { accessRefused } from '../../errors/handlers.js';
 import { fail, unsupported } from '../../errors/sql-error.js';
+import { readStagedFile } from '../../files/locations.js';
 import type { HandlerHost } from '../../handlers/crew.js';
 import type { Frame } from '../../handlers/frames.js';
 import { Statements } from '../../handlers/javascript/statements.js';
@@ -16,6 +17,7 @@ import type { SessionParameters } from '../../types/parameters.js';
 import { addToLog } from '../history/query-log.js';
 import type { Evaluator, Nested } from '../run.js';
 import type { Services } from '../services.js';
+import { readImports } from './handler-imports.js';
 import { type Door, doorOpeners, procedureSession } from './procedure-session.js';
 
 /** The hosts by which `python/quinzee_worker/procedures.py` reaches the caller's session, or logs in to another. */
@@ -47,6 +49,16 @@ export class StatementHost implements HandlerHost {
     addToLog(this.evaluator.record, this.routine, message);
   }
 
+  spent(milliseconds: number): void {
+    const { record } = this.evaluator;
+    record.handlerMillis = (record.handlerMillis ?? 0) + milliseconds;
+  }
+
+  async imports(): Promise<string | undefined> {
+    const files = await readImports(this.routine, this.services.files);
+    return files.length ? this.pool.folderOf(files) : undefined;
+  }
+
   async respond(ask: Ask, columns: readonly RawColumn[]): Promise<Frame<Response>> {
     const statements = () => this.statements ?? fail(unsupported('SQL in a function'));
     switch (ask.op) {
@@ -56,6 +68,8 @@ export class StatementHost implements HandlerHost {
         return statements().batch(ask.queryId, ask.index);
       case 'secret':
         return this.secret(ask.alias);
+      case 'file':
+        return this.file(ask.location, ask.scoped);
       case 'fetch': {
         const { fetchFor } = await import('../../handlers/network/fetch.js');
         return fetchFor(ask, columns[0]?.data, this.access.destinations, this.evaluator.signal);
@@ -75,6 +89,15 @@ export class StatementHost implements HandlerHost {
   /** Ends the sessions that the procedure has opened. */
   async close(): Promise<void> {
     await Promise.allSettled([...this.doors.values()].map(async (door) => (await door).close()));
+  }
+
+  /** A function reads files with its owner's rights, and a procedure with those that it runs under. */
+  private async file(location: string, scoped: boolean): Promise<Frame<Response>> {
+    if (scoped)
+      throw accessRefused(`'${location}' is not a scoped URL. For a stage path, pass require_scoped_url=False.`);
+    const resolver = this.nested?.resolver ?? this.evaluator.resolver.inside(this.routine);
+    const bytes = await readStagedFile({ files: this.services.files, resolver }, location);
+    return { message: { op: 'response' }, columns: [fixedColumn(bytes, 1)] };
   }
 
   private secret(alias: string): Frame<Response> {

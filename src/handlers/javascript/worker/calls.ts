@@ -23,7 +23,7 @@ export function callScalar(routine: LoadedRoutine, { message, columns }: Frame<C
   const args = argumentsOf(routine, columns);
   const row = new Array<unknown>(args.length);
   const results: Value[] = [];
-  for (let index = message.from; index < message.to; index++) {
+  for (let index = 0; index < message.length; index++) {
     for (let i = 0; i < args.length; i++) row[i] = (args[i] as ArrayLike<unknown>)[index];
     results.push(values.stored(handler(...row), type));
   }
@@ -90,7 +90,7 @@ export function callTable(routine: LoadedRoutine, { message, columns }: Frame<Ca
     sources.push(BigInt(source));
   });
   const counts: number[] = [];
-  for (let group = message.from; group < message.to; group++) {
+  for (let group = 0; group < message.length; group++) {
     const [start = 0, length = 0] = message.groups?.slice(2 * group, 2 * group + 2) ?? [];
     const rows = Array.from({ length }, (_, i) => start + i);
     rows.sort((a, b) => (numbers[a] as number) - (numbers[b] as number));
