@@ -27,3 +27,14 @@ await build({
   outfile: 'dist/javascript/realm.js',
   globalName: 'realm',
 });
+
+// The console's page carries its editor with it, and loads nothing from elsewhere.
+await build({
+  entryPoints: ['main.ts', 'style.css', 'index.html', 'icon.svg'].map((name) => `src/console/${name}`),
+  outdir: 'dist/console',
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  logLevel: 'warning',
+});

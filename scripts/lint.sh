@@ -4,6 +4,7 @@ set -euo pipefail
 
 npx biome check .
 npx tsc --noEmit --emitDeclarationOnly false
+npx tsc -p src/console
 
 tools=.venv/lint/bin
 if [ ! -x $tools/mypy ]; then

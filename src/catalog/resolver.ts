@@ -5,6 +5,7 @@ import { fail, type Span } from '../errors/sql-error.js';
 import { formatName } from '../sql/identifiers.js';
 import { SYSTEM_ROLES } from './bootstrap.js';
 import type { Catalog } from './catalog.js';
+import { unseen } from './denials.js';
 import { KINDS, titled } from './kinds.js';
 import {
   ACCOUNT,
@@ -133,7 +134,8 @@ export class Resolver {
       return found as Table | View | Stream;
     }
     const qualifier = parts.length > 1 ? schemas.flatMap((schema) => this.path(schema)) : [];
-    throw doesNotExist(reading ? 'Object' : 'Table', formatName([...qualifier, name]), span);
+    const error = doesNotExist(reading ? 'Object' : 'Table', formatName([...qualifier, name]), span);
+    throw unseen(error, this, 'table', parts, privilege);
   }
 
   /** The overloads that the roles may call. */
@@ -175,10 +177,10 @@ export class Resolver {
   }
 
   object<Kind extends ObjectKind>(kind: Kind, parts: readonly string[], lookup: Lookup): ObjectOf<Kind> {
-    return (
-      this.find(kind, parts, lookup) ??
-      fail(doesNotExist(titled(KINDS[kind].keyword), formatName(this.qualified(kind, parts, lookup)), lookup.span))
-    );
+    const found = this.find(kind, parts, lookup);
+    if (found) return found;
+    const name = formatName(this.qualified(kind, parts, lookup));
+    throw unseen(doesNotExist(titled(KINDS[kind].keyword), name, lookup.span), this, kind, parts);
   }
 
   /** The full name that an object of this kind and name would have. */

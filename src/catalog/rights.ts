@@ -4,6 +4,7 @@ import { insufficientPrivileges } from '../errors/catalog.js';
 import type { Span } from '../errors/sql-error.js';
 import { allowsCaller } from './caller-grants.js';
 import type { Catalog } from './catalog.js';
+import { denied } from './denials.js';
 import { keywordOf } from './kinds.js';
 import { ACCOUNT, type CatalogObject, isInformationSchema } from './objects.js';
 import { APPLY_ANY, isPolicy, type Policy } from './policies.js';
@@ -70,6 +71,7 @@ export class Rights {
   }
 
   require(object: CatalogObject, privilege?: string, span?: Span): void {
-    if (!this.holds(object, privilege)) throw insufficientPrivileges(keywordOf(object), object.name, span);
+    if (this.holds(object, privilege)) return;
+    throw denied(insufficientPrivileges(keywordOf(object), object.name, span), { object, privilege });
   }
 }

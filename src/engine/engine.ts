@@ -9,6 +9,7 @@ import { type Attachments, Bridge } from './bridge.js';
 import { duckdb } from './duckdb.js';
 import { EngineConnection, type Executor } from './engine-connection.js';
 import { type Folder, holdFolder, temporaryFolder } from './folder.js';
+import { type Operator, PROFILE_SETTINGS, profiled } from './profile.js';
 import { joinSql, quote, raw, type Sql, sql } from './sql.js';
 
 export type { Attachments, Callback } from './bridge.js';
@@ -27,6 +28,7 @@ const lockDown = (dir: string): Sql => sql`
   SET GLOBAL TimeZone = 'UTC';
   SET allowed_directories = [${quote(dir)}];
   SET enable_external_access = false;
+  SET allowed_configs = [${PROFILE_SETTINGS}];
   SET lock_configuration = true`;
 
 async function openDatabase(file: string, { path }: Folder): Promise<Database> {
@@ -79,8 +81,16 @@ export class Engine implements Executor {
     return this.borrow((connection) => connection.run(statement, signal));
   }
 
-  query(query: Sql, types: readonly DataType[], signal?: AbortSignal): Promise<Rows> {
-    return this.borrow((connection) => connection.query(query, types, signal));
+  query(
+    query: Sql,
+    types: readonly DataType[],
+    signal?: AbortSignal,
+    onProfile?: (operators: readonly Operator[]) => void,
+  ): Promise<Rows> {
+    return this.borrow((connection) => {
+      const run = (): Promise<Rows> => connection.query(query, types, signal);
+      return onProfile ? profiled(connection, this.dir, run, onProfile) : run();
+    });
   }
 
   /** Holds a connection until the reader has finished or returned, which closing the engine waits for. */

@@ -1,6 +1,7 @@
 /** Snowflake's wire protocol: which request goes to which endpoint. It knows nothing of sockets. */
 
 import { asSqlError } from '../errors/engine.js';
+import { badRequest } from '../errors/protocol.js';
 import { unsupported } from '../errors/sql-error.js';
 import type { Instance } from '../warehouse/instance.js';
 import type { ProcedureSession } from '../warehouse/routines/procedure-session.js';
@@ -39,6 +40,17 @@ export class Protocol {
       login(request);
       return success();
     };
+    const inspect = async (request: Request, ...groups: string[]): Promise<Reply> =>
+      (await import('./console-endpoints.js')).consoleData(request, login(request), instance, ...groups);
+    const file = async (_: Request, name = 'index.html'): Promise<Reply> =>
+      (await import('./console-endpoints.js')).consoleFile(name);
+    // A procedure's connection has its caller's session but not always its rights, so it gets no console.
+    const consoleRoutes: Route[] = caller
+      ? []
+      : [
+          [/^GET \/(?:console\/(main\.js|style\.css|icon\.svg))?$/, file],
+          [/^GET \/console\/statements(?:\/([^/]+)(?:\/(rows|csv))?)?$/, inspect],
+        ];
     this.routes = [
       [/^POST \/queries\/v1\/query-request$/, (request) => queries.submit(request, login(request))],
       [/^POST \/queries\/v1\/abort-request$/, (request) => queries.abortRequest(request, login(request))],
@@ -60,6 +72,7 @@ export class Protocol {
       [/^POST \/api\/v2\/statements\/([^/]+)\/cancel$/, (request, handle) => api.cancel(request, handle)],
       [/^POST \/telemetry\/send$/, () => success()],
       [/^(?:GET|HEAD) \/health$/, () => jsonReply({ status: 'ok' })],
+      ...consoleRoutes,
     ];
     this.sessions = sessions;
     this.sweeper = setInterval(() => sessions.logins.closeIdle(), SWEEP_MILLIS).unref();
@@ -67,6 +80,10 @@ export class Protocol {
 
   async handle(request: Request): Promise<Reply> {
     const line = `${request.method} ${request.path}`;
+    // Browsers say whose page sent a request. Another site's may do nothing here, not even guess passwords.
+    if (![request.origin, ''].includes(request.header('origin'))) {
+      return { ...failure(badRequest("it comes from another site's page")), status: 403 };
+    }
     try {
       for (const [pattern, endpoint] of this.routes) {
         const match = pattern.exec(line);

@@ -37,7 +37,7 @@ async function serve(options: Options): Promise<void> {
     const stopped = stopSignal();
     const shown = options.password ? '' : `, password ${password}`;
     console.log(
-      `Quinzee is listening on ${tls ? 'https' : 'http'}://${host}:${port} (any account, user ${user}${shown})`,
+      `Quinzee is listening on ${tls ? 'https' : 'http'}://${host}:${port} (any account, user ${user}${shown}).\nOpen that address in a browser for the console.`,
     );
     return stopped;
   });

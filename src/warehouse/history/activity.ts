@@ -2,7 +2,8 @@
 
 import { SYSTEM_ROLES } from '../../catalog/bootstrap.js';
 import type { Resolver } from '../../catalog/resolver.js';
-import type { Activity, StoredResult } from '../../compiler/environment.js';
+import type { Activity } from '../../compiler/environment.js';
+import type { Result } from '../../connection/connection.js';
 import { queryHasNoResult, resultExpired, statementNotFound } from '../../errors/session.js';
 import type { Span } from '../../errors/sql-error.js';
 import type { Frame } from '../frame.js';
@@ -21,7 +22,7 @@ function isWithinReach({ session, restriction }: Frame, record: QueryRecord): bo
 }
 
 /** A result is its user's alone, and does not cross the edge of an owner's rights procedure. */
-export function storedResult(frame: Frame, queryId: string, span?: Span): StoredResult {
+export function storedResult(frame: Frame, queryId: string, span?: Span): Result {
   const { session } = frame;
   const record = session.services.queries.get(queryId.toLowerCase());
   if (record?.endedAt === undefined || !isWithinReach(frame, record) || record.ownerRole !== ownerRoleOf(frame)) {

@@ -1,5 +1,6 @@
 /** CALL: chooses the procedure, computes its arguments, and runs it in a frame of its own. */
 
+import { unseen } from '../../catalog/denials.js';
 import type { Routine } from '../../catalog/objects.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
 import { bindExpr } from '../../compiler/binder/expression.js';
@@ -24,7 +25,8 @@ async function overloadsOf({ name, anonymous, span }: CallProcedure, run: Run): 
   if (anonymous && parts.join('.') === anonymous.name.name) return [await anonymousRoutine(anonymous, span, run)];
   const overloads = run.resolver.routines('procedure', parts);
   if (overloads.length > 0) return overloads;
-  throw (parts.length > 1 ? unknownUserFunction : unknownFunction)(formatName(parts), span);
+  const error = (parts.length > 1 ? unknownUserFunction : unknownFunction)(formatName(parts), span);
+  throw unseen(error, run.resolver, 'procedure', parts);
 }
 
 /** The system functions that can also be CALLed, such as SYSTEM$WAIT. */
@@ -57,6 +59,7 @@ export async function callProcedure(call: CallProcedure, run: Run): Promise<Outc
   });
   const targets = outputTargets(call, routine);
   if (run.describeOnly) return declaredOutcome(routine);
+  run.record.procedure = routine;
   const values = await run.compute(args);
   if (routine.strict && values.includes(null)) return declaredOutcome(routine);
   const callee = routine.id === UNSTORED ? 'anonymous procedure' : { routine };
