@@ -9,7 +9,7 @@ import { Snapshot } from './warehouse/snapshots/snapshot.js';
 export * from './dataframe/index.js';
 export { connect } from './dataframe/remote/connect.js';
 export type { ConnectOptions } from './dataframe/remote/options.js';
-
+export { type Duration, type Instant, ManualClock } from './warehouse/pipelines/manual-clock.js';
 export type { InstanceOptions as WarehouseOptions, SessionOptions, Snapshot };
 
 export class Warehouse {

@@ -35,6 +35,7 @@ export async function withConnection(
   const instance = await openInstance(target);
   try {
     await work(instance.connect({ localFiles: true }));
+    await instance.services.scheduler.finishRequested();
   } finally {
     await instance.close();
   }

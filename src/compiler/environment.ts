@@ -13,6 +13,7 @@ import type { FileStore } from '../files/store.js';
 import type { DataType } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
 import type { TypedValue, Value } from '../types/value.js';
+import type { Pipelines } from './pipelines.js';
 
 /** What context functions report. Inside an owner's rights procedure these describe the procedure's view. */
 export interface SessionFacts {
@@ -40,7 +41,7 @@ export interface StoredResult {
 /** `AT (…)` or `BEFORE (…)`, with its argument computed. */
 export interface Moment {
   readonly before: boolean;
-  readonly kind: 'timestamp' | 'offset' | 'statement';
+  readonly kind: 'timestamp' | 'offset' | 'statement' | 'stream';
   readonly value: TypedValue;
 }
 
@@ -101,6 +102,7 @@ export interface Simulation {
 /** A plain object, so a spread copies it. */
 export interface Environment {
   readonly activity: Activity;
+  readonly pipelines: Pipelines;
   readonly session: SessionFacts;
   readonly parameters: SessionParameters;
   /** Finds objects from the current namespace, with the current rights. */

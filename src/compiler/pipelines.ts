@@ -102,6 +102,8 @@ export interface Pipelines {
   rows(table: Table, selection: Selection, interval: Interval): Sql;
   /** What a stream has yet to deliver. With `delivering`, a statement that commits rows consumes it. */
   unread(stream: Stream, delivering: boolean): Interval;
+  /** Whether the stream is known to be empty without reading it. */
+  isUntouched(stream: Stream): boolean;
   /** Puts off the staleness of a stream that has been found empty. */
   renew(stream: Stream): void;
   readonly task: RunningTask | undefined;

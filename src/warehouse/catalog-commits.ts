@@ -3,7 +3,11 @@
 import type { CatalogCommit } from '../catalog/catalog.js';
 import { type Footprint, overlap } from '../catalog/footprint.js';
 import type { Engine } from '../engine/engine.js';
+import type { Sql } from '../engine/sql.js';
 import { Queue, unlessAborted } from './queue.js';
+
+/** Runs a change's statements in one transaction, along with any of its own. */
+export type RunStatements = (statements: readonly Sql[]) => Promise<void>;
 
 interface Running {
   readonly footprint: Footprint;
@@ -17,9 +21,13 @@ export class CatalogCommits {
   constructor(private readonly engine: Engine) {}
 
   /** `plan` is called again after each change that it had to wait for. */
-  async commit(plan: () => CatalogCommit, signal?: AbortSignal): Promise<void> {
+  async commit(
+    plan: () => CatalogCommit,
+    signal?: AbortSignal,
+    run: RunStatements = (statements) => this.engine.runAtomically(statements, signal),
+  ): Promise<void> {
     for (;;) {
-      const { own, rivals } = await this.starts.run(['catalog'], async () => this.start(plan(), signal), signal);
+      const { own, rivals } = await this.starts.run(['catalog'], async () => this.start(plan(), run), signal);
       if (own) return own.done;
       await unlessAborted(Promise.allSettled(rivals.map(({ done }) => done)), signal);
     }
@@ -33,12 +41,11 @@ export class CatalogCommits {
     });
   }
 
-  private start(commit: CatalogCommit, signal?: AbortSignal): { own?: Running; rivals: Running[] } {
+  private start(commit: CatalogCommit, run: RunStatements): { own?: Running; rivals: Running[] } {
     const { statements, footprint } = commit;
     const rivals = [...this.running].filter((other) => overlap(footprint, other.footprint));
     if (rivals.length > 0) return { rivals };
-    const done = this.engine
-      .runAtomically(statements, signal)
+    const done = run(statements)
       .then(() => commit.apply())
       .finally(() => this.running.delete(own));
     const own = { footprint, done };

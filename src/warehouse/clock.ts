@@ -1,12 +1,18 @@
 /** The warehouse's one source of time, in milliseconds since 1970. It never runs backwards. */
 
-export class Clock {
-  private latest = 0;
+export interface TimeSource {
+  /** Whole milliseconds since 1970. */
+  now(): number;
+}
 
-  constructor(private readonly source: () => number = Date.now) {}
+export class Clock {
+  /** The latest time that has been given out. */
+  latest = 0;
+
+  constructor(private readonly source: TimeSource) {}
 
   now(): number {
-    this.latest = Math.max(this.source(), this.latest);
+    this.latest = Math.max(this.source.now(), this.latest);
     return this.latest;
   }
 
@@ -17,7 +23,7 @@ export class Clock {
 
   /** A time later than any given so far, so that Time Travel to a moment seen before a commit leaves the commit out. */
   tick(): number {
-    this.latest = Math.max(this.source(), this.latest + 1);
+    this.latest = Math.max(this.source.now(), this.latest + 1);
     return this.latest;
   }
 }

@@ -13,6 +13,7 @@ import { execute } from './execute.js';
 import { planOf } from './explain.js';
 import { fileHandlers } from './files/index.js';
 import { metadataHandlers } from './metadata/index.js';
+import { pipelineHandlers } from './pipelines/index.js';
 import { policyContext } from './policies/simulate.js';
 import { routineHandlers } from './routines/index.js';
 import type { Handler, Handlers, Outcome } from './run.js';
@@ -47,6 +48,7 @@ export const handlers: Required<Handlers<StatementRun>> = {
   ...routineHandlers,
   ...dmlHandlers,
   ...fileHandlers,
+  ...pipelineHandlers,
   ...sessionHandlers,
   query: (query, run) => run.select(query, undefined, run.request.stream),
   show(show, run) {

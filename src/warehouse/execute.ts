@@ -103,7 +103,7 @@ export async function execute(frame: Frame, given: Request): Promise<Result> {
     const statement = request.statement ?? parseStatement(request.text);
     record.text = historyText(given.text);
     record.type = queryType(statement);
-    const outcome = await dispatch(statement, run);
+    const outcome = await (request.handle?.(run) ?? dispatch(statement, run));
     const result = { ...outcome, queryId: record.id, parameters: parametersFor(frame, request) };
     if (result.more) {
       isStreaming = true;

@@ -6,7 +6,7 @@ import { Engine } from '../engine/engine.js';
 import { sessionEnded } from '../errors/session.js';
 import { FileStore, type StageMappings } from '../files/store.js';
 import { WorkerPool } from '../handlers/pool.js';
-import { Clock } from './clock.js';
+import { Clock, type TimeSource } from './clock.js';
 import { Services } from './services.js';
 import { Session, type SessionOptions } from './session.js';
 import { CommitLog } from './transactions/commit-log.js';
@@ -24,8 +24,8 @@ export interface InstanceOptions {
   /** Run handlers that have no sandbox even when the warehouse is served beyond this machine. */
   readonly allowUnconfined?: boolean | undefined;
   readonly onNotice?: ((message: string) => void) | undefined;
-  /** The time in whole milliseconds since 1970, in place of the system's. */
-  readonly now?: (() => number) | undefined;
+  /** The time, in place of the system's. With a ManualClock, tasks run only as that is advanced. */
+  readonly clock?: TimeSource | undefined;
 }
 
 export class Instance {
@@ -38,12 +38,12 @@ export class Instance {
     user,
     password,
     onNotice = () => {},
-    now,
+    clock: source = Date,
     externalStages,
     exactPython = process.env.QUINZEE_EXACT_PYTHON === '1',
     allowUnconfined,
   }: InstanceOptions = {}): Promise<Instance> {
-    const clock = new Clock(now);
+    const clock = new Clock(source);
     const engine = await Engine.open({ dir });
     try {
       const storage: Storage = {
@@ -55,7 +55,9 @@ export class Instance {
       const commits = await CommitLog.open(engine, catalog, clock);
       const files = new FileStore(engine.dir, catalog, externalStages);
       const workers = new WorkerPool({ exactPython, allowUnconfined, notice: onNotice });
-      return new Instance(new Services(engine, catalog, commits, clock, workers, files, onNotice));
+      const services = new Services(engine, catalog, commits, clock, workers, files, onNotice);
+      await services.scheduler.start(source);
+      return new Instance(services);
     } catch (error) {
       await engine.close();
       throw error;
@@ -75,7 +77,10 @@ export class Instance {
 
   private async shutDown(): Promise<void> {
     const { sessions, engine, workers } = this.services;
-    await Promise.allSettled([...sessions.values()].map((session) => session.close()));
+    await Promise.allSettled([
+      this.services.scheduler.stop(),
+      ...[...sessions.values()].map((session) => session.close()),
+    ]);
     await Promise.all([engine.close(), workers.close()]);
   }
 }

@@ -19,6 +19,7 @@ import type { Frame } from './frame.js';
 import type { QueryRecord } from './history/query-log.js';
 import type { Services } from './services.js';
 import { commitBefore } from './transactions/implicit-commit.js';
+import type { Consumption } from './transactions/offsets.js';
 
 export interface Outcome extends StoredResult, Pick<Result, 'more'> {
   readonly transfer?: Result['transfer'];
@@ -50,6 +51,8 @@ export interface Evaluator {
   readonly signal: AbortSignal;
   /** The statement on whose behalf the work is done. */
   readonly record: QueryRecord;
+  /** The streams that have been compiled into queries here, by id. */
+  readonly streamsRead: Map<number, Consumption>;
   /** The callbacks and relations of what is compiled here. */
   attached(): Attachments;
   /** Names a file that the engine may read, and that is removed with the rest. */
@@ -100,6 +103,8 @@ export interface Run extends Evaluator {
    * Call it before altering, dropping, replacing or swapping a table.
    */
   lockTables(tables: readonly Table[]): Promise<void>;
+  /** As `compile`, once no other transaction can consume the streams that it reads. Commit with `moveOffsets`. */
+  compileToConsume<T>(build: (env: Environment) => T): Promise<T>;
   /** Commits a change to the catalog. No change that bears on it comes between the call of `plan` and its `apply`. */
   commit(plan: () => CatalogCommit): Promise<void>;
   /** Runs a handler as far as its first `commit`, and returns what it would have committed. */

@@ -5,9 +5,10 @@ import type { Engine } from '../engine/engine.js';
 import type { FileStore } from '../files/store.js';
 import type { WorkerPool } from '../handlers/pool.js';
 import type { Waypoint } from '../sql/ast/scripting.js';
-import { CatalogCommits } from './catalog-commits.js';
+import { CatalogCommits, type RunStatements } from './catalog-commits.js';
 import type { Clock } from './clock.js';
 import { QueryLog } from './history/query-log.js';
+import { Scheduler } from './pipelines/scheduler.js';
 import type { SessionState } from './session-state.js';
 import type { Snapshot } from './snapshots/snapshot.js';
 import type { CommitLog } from './transactions/commit-log.js';
@@ -24,6 +25,7 @@ export class Services {
   readonly snapshots = new Map<string, Snapshot>();
   /** For coverage: told when a Scripting procedure starts, and of each waypoint that it reaches. */
   onProcedureStep: ((name: string, body: string, waypoint?: Waypoint) => void) | undefined;
+  readonly scheduler: Scheduler;
   private readonly catalogCommits: CatalogCommits;
   private lastId = 0;
 
@@ -38,6 +40,8 @@ export class Services {
     readonly notice: (message: string) => void,
   ) {
     this.catalogCommits = new CatalogCommits(engine);
+    this.scheduler = new Scheduler(this);
+    commits.onCommit = () => this.scheduler.review();
   }
 
   /** An id for a session or a transaction. It derives from the time, so a restart does not repeat one. */
@@ -52,7 +56,8 @@ export class Services {
   }
 
   /** No change that bears on this one comes between the call of `plan` and its `apply`. */
-  changeCatalog(plan: () => CatalogCommit, signal?: AbortSignal): Promise<void> {
-    return this.catalogCommits.commit(plan, signal);
+  async changeCatalog(plan: () => CatalogCommit, signal?: AbortSignal, run?: RunStatements): Promise<void> {
+    await this.catalogCommits.commit(plan, signal, run);
+    this.scheduler.review();
   }
 }

@@ -2,6 +2,8 @@
 
 import type { Catalog, CatalogCommit } from '../catalog/catalog.js';
 import type { Table } from '../catalog/objects.js';
+import type { Stream } from '../catalog/pipelines.js';
+import type { Environment } from '../compiler/environment.js';
 import type { Binds } from '../connection/connection.js';
 import type { Sql } from '../engine/sql.js';
 import { FrameEvaluator } from './evaluator.js';
@@ -10,10 +12,12 @@ import type { Request } from './request.js';
 import type { Callee, Nested, Run } from './run.js';
 import type { Services } from './services.js';
 import type { LockMode } from './transactions/locks.js';
+import { moveOffsets } from './transactions/offsets.js';
 import { insertRows } from './transactions/row-writes.js';
 import { Transaction } from './transactions/transaction.js';
 
 export class StatementRun extends FrameEvaluator implements Run {
+  readonly streamsRead = new Map<number, import('./transactions/offsets.js').Consumption>();
   private own: Transaction | undefined;
 
   get queryId(): string {
@@ -50,7 +54,30 @@ export class StatementRun extends FrameEvaluator implements Run {
     for (const table of tables.toSorted((a, b) => a.id - b.id)) await this.lock(table, 'alter', this.ownTransaction);
   }
 
-  async lock(table: Table, mode: LockMode, owner: Transaction): Promise<void> {
+  async lockStreams(owner: Transaction): Promise<void> {
+    const streams = [...this.streamsRead.values()].map(({ stream }) => stream);
+    for (const stream of streams.sort((a, b) => a.id - b.id)) await this.lock(stream, 'rewrite', owner);
+  }
+
+  /** Moves the offsets of the streams that were read: with the open transaction's COMMIT, or else now. */
+  async consumeStreams(open = this.frame.scope.current): Promise<void> {
+    const { streamsRead, catalog } = this;
+    if (open) for (const [id, consumption] of streamsRead) open.consumed.set(id, consumption);
+    else if (streamsRead.size > 0)
+      await this.commit(() => catalog.plan((change) => moveOffsets(change, streamsRead.values())));
+  }
+
+  async compileToConsume<T>(build: (env: Environment) => T): Promise<T> {
+    for (;;) {
+      const { version } = this.catalog;
+      const compiled = await this.compile(build);
+      if (this.streamsRead.size === 0) return compiled;
+      await this.lockStreams(this.frame.scope.current ?? this.ownTransaction);
+      if (version === this.catalog.version) return compiled;
+    }
+  }
+
+  async lock(table: Table | Stream, mode: LockMode, owner: Transaction): Promise<void> {
     const { locks, clock } = this.services;
     const lock = { table, mode, owner, queryId: this.queryId, since: clock.now() };
     owner.enlist(this.queryId);

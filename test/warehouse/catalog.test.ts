@@ -55,7 +55,7 @@ test('objects, grants, dropped tables and sequence positions survive a restart',
 
 test('a dropped table gives up its storage once its retention time has passed', async () => {
   let now = Date.UTC(2025, 0, 1);
-  const instance = await open({ now: () => now });
+  const instance = await open({ clock: { now: () => now } });
   const session = instance.connect();
   const stored = async () =>
     (

@@ -94,7 +94,7 @@ test('a restart keeps history, and loses open transactions and temporary tables'
 
 test('history lasts for the retention time and no longer', async () => {
   let now = Date.UTC(2030, 0, 1);
-  const instance = await open({ now: () => now });
+  const instance = await open({ clock: { now: () => now } });
   const session = instance.connect();
   await session.execute('CREATE TABLE t DATA_RETENTION_TIME_IN_DAYS = 3 AS SELECT 0::INT AS n');
   for (let day = 1; day <= 6; day++) {

@@ -28,6 +28,8 @@ const mayReadSeq = (select: Select | undefined): boolean =>
 
 /** `left` holds the columns that a lateral item may read. */
 export function bindTableExpr(table: TableExpr, left: readonly Column[], scope: Scope): Relation {
+  const substitute = scope.fields.substitute?.(table);
+  if (substitute) return substitute;
   switch (table.kind) {
     case 'table':
       return bindTable(table, scope);

@@ -6,7 +6,7 @@ import type { Sql } from '../../engine/sql.js';
 import { ambiguousColumn } from '../../errors/binding.js';
 import type { Span } from '../../errors/sql-error.js';
 import type { Call } from '../../sql/ast/expression.js';
-import type { Select, SelectExpression } from '../../sql/ast/query.js';
+import type { Select, SelectExpression, TableExpr } from '../../sql/ast/query.js';
 import { formatName, quoteIfNeeded } from '../../sql/identifiers.js';
 import type { Environment } from '../environment.js';
 import type { Site, Typed } from '../values/typed.js';
@@ -43,6 +43,8 @@ export interface ScopeFields extends Inherited {
   readonly enclosingCall: Call | undefined;
   /** The SELECT whose FROM clause is being bound. */
   readonly reader: Select | undefined;
+  /** Binds the items of that FROM clause in the binder's place, where it gives a relation. */
+  readonly substitute?: (item: TableExpr) => Relation | undefined;
   /** Under CONNECT BY, the list of rows from the root down to the current one. */
   readonly ancestry: Sql | undefined;
 }

@@ -12,6 +12,7 @@ import { parseQuery } from '../../sql/parse.js';
 import { VARCHAR } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
 import { typed } from '../values/typed.js';
+import { builtinsFor } from './arguments.js';
 import { type BoundQuery, project, recast } from './bound.js';
 import { bindCondition } from './expression.js';
 import { bindFrom } from './from.js';
@@ -31,13 +32,17 @@ export interface KeyedRelation extends Relation {
 
 const SUBQUERIES = ['subquery', 'exists', 'inQuery', 'quantified'];
 
-function checkTrackable(select: Select): void {
+function checkTrackable(select: Select, scope: Scope): void {
   const clauses = {
     DISTINCT: select.distinct,
     'GROUP BY': select.groupBy ?? select.having,
     QUALIFY: select.qualify,
     'CONNECT BY': select.hierarchy,
     'window functions': findNode(select, (node) => node.kind === 'call' && !!node.over),
+    aggregates: findNode(
+      select,
+      (node) => node.kind === 'call' && builtinsFor(node, scope).some(({ kind }) => kind === 'aggregate'),
+    ),
     'subqueries outside FROM': findNode(select, ({ kind }) => SUBQUERIES.includes(kind)),
   };
   const found = Object.entries(clauses).find(([, present]) => present);
@@ -95,7 +100,7 @@ export class Tracker {
   }
 
   private bindSelect(select: Select, outer: Scope, branch: string): BoundQuery {
-    checkTrackable(select);
+    checkTrackable(select, outer);
     const keys: Sql[] = [];
     const substitute = (item: TableExpr): KeyedRelation | undefined => {
       const relation = this.bindFromItem(item, outer);

@@ -11,6 +11,7 @@ import { handlerFunctions } from './handlers.js';
 import { historyFunctions } from './history.js';
 import { metadataFunctions } from './metadata.js';
 import { numericFunctions } from './numeric/index.js';
+import { pipelineFunctions } from './pipelines/index.js';
 import { semiStructuredFunctions } from './semi-structured/index.js';
 import { stringFunctions } from './string/index.js';
 import { temporalFunctions } from './temporal/index.js';
@@ -30,6 +31,7 @@ export const FAMILIES: Readonly<Record<string, readonly Entry[]>> = {
   Metadata: metadataFunctions,
   'Semi-structured': semiStructuredFunctions,
   'String and binary': stringFunctions,
+  'Streams and tasks': pipelineFunctions,
   Window: windowFunctions,
 };
 

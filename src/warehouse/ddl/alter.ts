@@ -2,7 +2,7 @@
 
 import { SYSTEM_ROLES } from '../../catalog/bootstrap.js';
 import type { Change } from '../../catalog/change.js';
-import { KINDS, keywordOf } from '../../catalog/kinds.js';
+import { describedKind, KINDS, keywordOf } from '../../catalog/kinds.js';
 import { type CatalogObject, loginName, type Sequence, type Warehouse } from '../../catalog/objects.js';
 import { APPLY_ANY, isPolicy } from '../../catalog/policies.js';
 import { nameParts } from '../../compiler/binder/names.js';
@@ -16,6 +16,7 @@ import type { ObjectName } from '../../sql/ast/expression.js';
 import { formatName } from '../../sql/identifiers.js';
 import { isParameter } from '../../types/parameters.js';
 import { checkMayManage } from '../access/managed.js';
+import { finishSetting, isOperation } from '../pipelines/ddl-rules.js';
 import { policyKindOf } from '../policies/attach.js';
 import { setPolicyBody } from '../policies/define.js';
 import { type Outcome, type Run, status } from '../run.js';
@@ -51,7 +52,10 @@ function currentObject(kind: ObjectKind, { resolver, catalog, frame }: Run): Cat
     : catalog.get(frame.context.warehouse, 'warehouse');
 }
 
-function findTarget({ object: reference, ifExists }: Alter, run: Run): CatalogObject | undefined {
+export function findTarget(
+  { object: reference, ifExists }: Pick<Alter, 'object' | 'ifExists'>,
+  run: Run,
+): CatalogObject | undefined {
   const { objectKind, name, span } = reference;
   if (objectKind !== 'account' && name.kind === 'name' && !name.parts.length) {
     return currentObject(objectKind, run) ?? fail(cannotBePerformed(span));
@@ -72,6 +76,8 @@ function authorize({ run, settings }: Alteration, object: CatalogObject, action:
   if (object.kind === 'account') {
     if (!rights.roles.has(SYSTEM_ROLES.ACCOUNTADMIN)) throw insufficientPrivileges('ACCOUNT', object.name);
   } else if (object.kind === 'warehouse' && ['suspend', 'resume', 'abortQueries'].includes(action.kind)) {
+    rights.require(object, 'OPERATE');
+  } else if (setting && isOperation(object, names)) {
     rights.require(object, 'OPERATE');
   } else if (setting && !('MANAGED_ACCESS' in settings)) {
     const own = object.id === viewpoint.user && names.every((name) => OWN_SETTINGS.includes(name) || isParameter(name));
@@ -126,6 +132,7 @@ function set({ run, change, settings, position, statement }: Alteration, object:
   if (settings.MANAGED_ACCESS) checkMayManage(run, object);
   const altered = change.alter(object, fieldsFor(settings, object.properties));
   if (altered.kind === 'table' && settings.CLUSTER_BY) checkClusteringKey(altered, run);
+  finishSetting(change, run, object, settings, statement.span);
   if (altered.kind === 'user') checkUser(change, altered, settings);
   checkExternalAccess(altered);
   if (object.kind === 'sequence' && position !== undefined && settings.INCREMENT) {
@@ -193,13 +200,13 @@ export async function alter(statement: Alter, run: Run): Promise<Outcome> {
   }
   const settings = {
     ...(await readSettings(
-      target?.kind ?? kind,
+      target ? describedKind(target) : kind,
       actions.flatMap((action) => (action.kind === 'set' ? action.properties : [])),
       run,
       target,
     )),
     ...unsetting(
-      target?.kind ?? kind,
+      target ? describedKind(target) : kind,
       actions.flatMap((action) => (action.kind === 'unset' ? action.names : [])),
     ),
   };

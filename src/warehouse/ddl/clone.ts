@@ -27,6 +27,7 @@ import type { CreateObject } from '../../sql/ast/ddl.js';
 import type { PointInTime } from '../../sql/ast/query.js';
 import { checkFutureOwners, checkMayManage } from '../access/managed.js';
 import { nanosOf } from '../clock.js';
+import { copiedDerivation, copiedStream, copiedTask } from '../pipelines/ddl-rules.js';
 import type { Run } from '../run.js';
 import { pointOf } from '../transactions/time-travel.js';
 import { type Add, isTransient } from './create.js';
@@ -38,6 +39,9 @@ const PRIVILEGES: Readonly<Record<string, string>> = {
   schema: 'USAGE',
   sequence: 'USAGE',
   table: 'SELECT',
+  dynamicTable: 'SELECT',
+  stream: 'SELECT',
+  task: 'OWNERSHIP',
 };
 
 const existedAt = ({ createdAt, droppedAt }: CatalogObject, time: bigint | undefined): boolean =>
@@ -49,6 +53,8 @@ const existedAt = ({ createdAt, droppedAt }: CatalogObject, time: bigint | undef
 function descendants(run: Run, object: CatalogObject, time: bigint | undefined): CatalogObject[] {
   const { rights } = run.resolver;
   const isHeld = (child: CatalogObject): boolean => {
+    // Snowflake copies no pipe that reads an internal stage; any other would have to be told which files are old.
+    if (child.kind === 'pipe') return false;
     // Otherwise the copy keeps the original policy, whose mapping tables the owner of the copy cannot replace.
     if (isPolicy(child)) return rights.mayApply(child);
     return rights.holds(child, child.kind === 'table' ? 'SELECT' : undefined);
@@ -86,9 +92,18 @@ export class Copier {
       case 'sequence':
         return { ...definition, base: String(this.positions.get(id) ?? definition.start) };
       case 'table':
-        return { ...definition, ...this.structure(definition), policies: this.policies(definition) };
+        return {
+          ...definition,
+          ...this.structure(definition),
+          dynamic: copiedDerivation(definition.dynamic),
+          policies: this.policies(definition),
+        };
       case 'view':
         return { ...definition, policies: this.policies(definition) };
+      case 'stream':
+        return copiedStream(definition, (other) => this.id(other));
+      case 'task':
+        return copiedTask(definition, (other) => this.id(other));
       case 'schema':
       case 'database':
         return { ...definition, futureGrants: definition.futureGrants?.map((grant) => this.grant(grant)) };
@@ -162,7 +177,8 @@ export async function prepareClone(
   const { objectKind, span } = statement;
   const privilege = PRIVILEGES[objectKind];
   if (!privilege) throw unsupported(`CREATE ${writtenKeyword(objectKind)} … CLONE`, span);
-  if (at && objectKind === 'sequence') throw unsupported(`CLONE of a ${objectKind} with Time Travel`, at.span);
+  if (at && ['sequence', 'stream', 'task'].includes(objectKind))
+    throw unsupported(`CLONE of a ${objectKind} with Time Travel`, at.span);
   const findSource = (): CatalogObject => {
     const source = requireObject({ objectKind, name, span }, run.env, { action: 'CLONE' });
     run.resolver.rights.require(source, privilege);

@@ -5,8 +5,9 @@ import type { CatalogObject, Table, TableColumn } from '../../catalog/objects.js
 import { compileQuery } from '../../compiler/binder/query.js';
 import { storable } from '../../compiler/dml/columns.js';
 import { requireObject } from '../../compiler/object-reference.js';
+import type { Site } from '../../compiler/values/typed.js';
 import { typed } from '../../compiler/values/typed.js';
-import { sql } from '../../engine/sql.js';
+import { type Sql, sql } from '../../engine/sql.js';
 import { invalidColumnList, invalidOperation } from '../../errors/ddl.js';
 import { at, unsupported } from '../../errors/sql-error.js';
 import type { CreateTable } from '../../sql/ast/ddl.js';
@@ -15,6 +16,7 @@ import type { ColumnDefinition } from '../../sql/ast/table.js';
 import { templateColumns } from '../files/template.js';
 import { Protection } from '../policies/attach.js';
 import type { Outcome, Run } from '../run.js';
+import { moveOffsets } from '../transactions/offsets.js';
 import { addColumn, columnSite, dropColumn, redefineColumn } from './alter-columns.js';
 import { Copier } from './clone.js';
 import {
@@ -43,11 +45,10 @@ function columnsOf(statement: CreateTable, site: ColumnSite, query: CompiledQuer
   return declaredColumns(statement).map((column, i) => defineColumn(site, i + 1, column, inferred[i]?.type));
 }
 
-function fill(change: Change, run: Run, table: Table, query: CompiledQuery, { span }: CreateTable): void {
-  const values = query.columns.map(({ id, type }, i) =>
-    storable(typed(id, type), table, at(table.columns, i), { env: run.env, span }),
-  );
-  change.run(run.fill(table, sql`SELECT ${values} FROM (${query.sql})`));
+/** A SELECT of the query's rows as the table stores them. */
+export function storedRows(table: Table, query: CompiledQuery, site: Site): Sql {
+  const values = query.columns.map(({ id, type }, i) => storable(typed(id, type), table, at(table.columns, i), site));
+  return sql`SELECT ${values} FROM (${query.sql})`;
 }
 
 function createLike(statement: CreateTable, name: ObjectName, settings: Settings, run: Run): Promise<Outcome> {
@@ -55,6 +56,7 @@ function createLike(statement: CreateTable, name: ObjectName, settings: Settings
     const reference = { objectKind: 'table', name, span: name.span } as const;
     const source = requireObject(reference, run.env, { action: 'CREATE TABLE', anyRelation: true });
     run.resolver.rights.require(source);
+    if (source.kind === 'stream') throw unsupported('CREATE TABLE … LIKE a stream', name.span);
     const fields = {
       ...fieldsFor({ CLUSTER_BY: source.properties.CLUSTER_BY, ...settings }),
       transient: isTransient(statement, container),
@@ -71,7 +73,7 @@ function createLike(statement: CreateTable, name: ObjectName, settings: Settings
     const identities = run.catalog.contents(source.id);
     const copier = new Copier(change, [source, ...identities]);
     const table = add(
-      { ...copier.definition(source), ...fields, policies: undefined },
+      { ...copier.definition(source), ...fields, policies: undefined, dynamic: undefined },
       { id: copier.id(source.id), source },
     );
     new Protection(change, run, table as Table).declare(statement);
@@ -109,7 +111,7 @@ export async function createTable(statement: CreateTable, run: Run): Promise<Out
   const settings = await readSettings('table', statement.properties, run);
   if (statement.like) return createLike(statement, statement.like, settings, run);
   containerFor(run, statement, { kind: 'table' });
-  const query = source && (await run.compile((env) => compileQuery(source, env)));
+  const query = source && (await run.compileToConsume((env) => compileQuery(source, env)));
   if (source && query) checkQueryColumns(source, query.columns, statement.columns);
   else if (!statement.columns.length) throw invalidColumnList(span);
   checkDistinct(
@@ -126,7 +128,8 @@ export async function createTable(statement: CreateTable, run: Run): Promise<Out
     declareConstraints(change, run, table, statement.constraints);
     checkClusteringKey(table, run);
     new Protection(change, run, table).declare(statement);
-    if (query) fill(change, run, table, query, statement);
+    if (query) change.run(run.fill(table, storedRows(table, query, { env: run.env, span })));
+    moveOffsets(change, run.streamsRead.values());
   };
   const alter = (existing: CatalogObject, change: Change): void =>
     alterToMatch(statement, settings, run, existing as Table, change);

@@ -71,6 +71,10 @@ export class FramePipelines implements Pipelines {
     return { from: stream.initial ? -1 : from, to };
   }
 
+  isUntouched({ tables, offset, initial }: Stream): boolean {
+    return !initial && tables.every((id) => this.services.commits.isUntouchedSince(id, offset.commit));
+  }
+
   renew({ id, offset }: Stream): void {
     const { catalog, clock } = this.services;
     if (!this.needsWork(id, clock.now() - offset.time >= RENEWAL_INTERVAL)) return;

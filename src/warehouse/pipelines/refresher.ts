@@ -1,7 +1,7 @@
 /** Refreshes dynamic tables in full, on their lag or on demand, each after the dynamic tables that it reads. */
 
 import { randomUUID } from 'node:crypto';
-import type { Table } from '../../catalog/objects.js';
+import type { ObjectKind, Table } from '../../catalog/objects.js';
 import { tableName } from '../../catalog/physical.js';
 import { type Derivation, type DynamicTable, isDynamic } from '../../catalog/pipelines.js';
 import type { BoundQuery } from '../../compiler/binder/bound.js';
@@ -54,15 +54,28 @@ export async function upstreamOf(table: DynamicTable, evaluator: Evaluator): Pro
   return isScheduled(table) ? tables.filter(isDynamic).filter(isScheduled) : [];
 }
 
-/** While the signature stays the same, so do the query's rows. */
+/** The kinds of object whose definitions a query may take in. */
+const EXPANDED: readonly ObjectKind[] = ['view', 'function', 'maskingPolicy', 'rowAccessPolicy'];
+
+/** While the signature stays the same, so do the query's rows: it covers the tables, definitions and time that are read. */
 export const compileDerivation = (
   table: DynamicTable,
   evaluator: Evaluator,
 ): Promise<{ query: BoundQuery; signature: string }> =>
   evaluator.compile((env) => {
-    const { query, tables } = derive(table, env);
+    let timeRead: bigint | undefined;
+    const readTime = (): bigint => {
+      timeRead = env.session.now;
+      return timeRead;
+    };
+    const { query, tables } = derive(table, {
+      ...env,
+      session: Object.create(env.session, { now: { get: readTime } }),
+    });
     if (evaluator.streamsRead.size > 0) throw invalidDynamicTable('A dynamic table cannot read a stream.');
-    return { query, signature: [query.sql, ...tables.map((source) => env.pipelines.changedAt(source))].join() };
+    const definitions = [...env.resolver.catalog.all()].filter(({ kind }) => EXPANDED.includes(kind));
+    const versions = [...tables, ...definitions].map(({ id, alteredAt }) => `${id} ${alteredAt}`);
+    return { query, signature: [timeRead, ...versions, ...tables.map((read) => env.pipelines.changedAt(read))].join() };
   });
 
 /** The refreshes that one request causes. */

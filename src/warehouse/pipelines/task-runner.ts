@@ -18,6 +18,9 @@ import { limitOf, overlapPolicy } from './task-rules.js';
 /** A triggered task tests its condition this often even when nothing has changed, which keeps its streams fresh. */
 const HEALTH_CHECK = 12 * 3_600_000;
 
+/** How far ahead the history shows a scheduled run. */
+const LOOKAHEAD = 8 * 86_400_000;
+
 /** Why a graph runs. */
 type Occasion = Pick<GraphRecord, 'trigger' | 'scheduledAt'> & Partial<Pick<GraphRecord, 'config' | 'user' | 'nextAt'>>;
 
@@ -60,7 +63,7 @@ export class TaskRunner {
   history(): GraphRecord[] {
     const upcoming = this.startedRoots().flatMap((root): GraphRecord[] => {
       const scheduledAt = root.properties.SCHEDULE ? this.timetableOf(root).next : undefined;
-      if (scheduledAt === undefined) return [];
+      if (scheduledAt === undefined || scheduledAt > this.services.clock.now() + LOOKAHEAD) return [];
       const tasks = [taskRecord(this.services, root, scheduledAt, 'SCHEDULED')];
       return [{ ...this.recordFor(root, { trigger: 'SCHEDULE', scheduledAt }), state: 'SCHEDULED', tasks }];
     });

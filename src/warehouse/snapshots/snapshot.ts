@@ -50,7 +50,12 @@ export class Snapshot {
   static take(services: Services): Promise<Snapshot> {
     return services.exclusively(
       async () =>
-        new Snapshot(services, [await StoredObjects.save(services), saveStagedFiles(services), saveSessions(services)]),
+        new Snapshot(services, [
+          await StoredObjects.save(services),
+          saveStagedFiles(services),
+          saveSessions(services),
+          services.scheduler.save(),
+        ]),
     );
   }
 
@@ -61,9 +66,11 @@ export class Snapshot {
   /** `queryId` is the statement that asks for it, if one does. */
   async restore(queryId?: string): Promise<void> {
     if (!this.parts) throw snapshotDiscarded();
-    await stopWork(this.services, queryId);
-    await this.services.exclusively(async () => {
-      for (const part of this.parts ?? []) await part.restore();
+    await this.services.scheduler.pausing(async () => {
+      await stopWork(this.services, queryId);
+      await this.services.exclusively(async () => {
+        for (const part of this.parts ?? []) await part.restore();
+      });
     });
   }
 

@@ -39,9 +39,17 @@ export interface LogState {
 }
 
 export class CommitLog {
+  onCommit: (() => void) | undefined;
+  /** The time of the last commit before the warehouse opened. */
+  recoveredTime = 0;
   readonly loads: LoadHistory;
   /** The commits to one table follow each other, so they become visible in the order of their numbers. */
   private readonly queue = new Queue<number>();
+  /** The number of the commit under way, by table. */
+  private readonly underWay = new Map<number, number>();
+  /** The number of the latest commit that has begun since the warehouse opened, by table. */
+  private readonly lastBegun = new Map<number, number>();
+  private recoveredNumber = 0;
   private readonly histories = new Set<string>();
   /** In the order of their numbers. */
   private entries: Entry[] = [];
@@ -67,6 +75,21 @@ export class CommitLog {
     return this.histories.has(historyName(table));
   }
 
+  keepHistory(table: Table): Promise<void> {
+    return this.queue.run([table.id], () => this.createHistory(table));
+  }
+
+  /** A number such that every commit up to it that changes one of these tables has finished. */
+  settled(tables: readonly number[]): number {
+    const unfinished = tables.flatMap((id) => this.underWay.get(id) ?? []);
+    return Math.min(this.entries.at(-1)?.number ?? 0, Math.min(...unfinished) - 1);
+  }
+
+  /** If so, the table is surely as that commit left it. */
+  isUntouchedSince(table: number, commit: number): boolean {
+    return (this.lastBegun.get(table) ?? this.recoveredNumber) <= commit;
+  }
+
   entryOf(queryId: string): Entry | undefined {
     return this.entries.findLast((entry) => entry.queryId === queryId);
   }
@@ -90,6 +113,10 @@ export class CommitLog {
       for (const change of changes) if (rewrites(change)) await this.createHistory(change.table);
       const [number, time] = [++this.lastNumber, this.clock.tick()];
       const entries = queryIds.map((queryId) => ({ number, time, queryId }));
+      for (const id of ids) {
+        this.underWay.set(id, number);
+        this.lastBegun.set(id, number);
+      }
       const result = await run([
         ...this.storing(entries),
         ...this.loads.statements(changes),
@@ -102,7 +129,11 @@ export class CommitLog {
       for (const id of ids) this.catalog.touch(id);
       return result;
     };
-    return this.queue.run(ids, write, signal);
+    const finish = (): void => {
+      for (const id of ids) this.underWay.delete(id);
+      this.onCommit?.();
+    };
+    return this.queue.run(ids, () => write().finally(finish), signal);
   }
 
   /** Runs `work` while no commit to any existing table is under way. */
@@ -151,23 +182,30 @@ export class CommitLog {
     for (const [number, time, queryId] of eachRow(stored)) {
       this.entries.push({ number: Number(number), time: Number(time), queryId: queryId as string });
     }
-    this.lastNumber = this.entries.at(-1)?.number ?? 0;
-    this.clock.advanceTo(this.entries.at(-1)?.time ?? 0);
+    this.recoveredNumber = this.entries.at(-1)?.number ?? 0;
+    this.lastNumber = this.recoveredNumber;
+    this.recoveredTime = this.entries.at(-1)?.time ?? 0;
+    this.clock.advanceTo(this.recoveredTime);
     const names = await engine.query(sql`SELECT table_name FROM duckdb_tables() WHERE table_name LIKE 'h%'`, [VARCHAR]);
     for (const [name] of eachRow(names)) this.histories.add(name as string);
     await this.loads.recover(engine);
     await this.prune();
   }
 
-  /** Forgets the versions that are older than their table's retention time, and the commits that no table needs. */
+  /** Forgets the versions that are past their table's retention time and that no stream needs, and the commits that no table needs. */
   private async prune(): Promise<void> {
     const now = this.clock.now();
     this.prunedAt = now;
     let oldestNeeded = this.lastNumber;
     for (const table of [...this.catalog.all()]) {
       if (table.kind !== 'table') continue;
-      const horizon = this.numberAt(now - this.catalog.retentionDays(table) * DAY - 1);
-      oldestNeeded = Math.min(oldestNeeded, horizon);
+      // A statement that found a moment within the retention time may still be running.
+      const retained = this.numberAt(now - this.catalog.retentionDays(table) * DAY - PRUNING_INTERVAL);
+      oldestNeeded = Math.min(oldestNeeded, retained);
+      const readers = this.catalog
+        .ofKind('stream')
+        .filter(({ lapsed, tables }) => !lapsed && tables.includes(table.id));
+      const horizon = Math.min(retained, ...readers.map(({ offset }) => offset.commit));
       if (!this.hasHistory(table) || horizon === 0) continue;
       const forget = sql`DELETE FROM ${historyName(table)} WHERE died <= ${horizon}`;
       // The table may be altered or dropped meanwhile; the next pruning makes up for a failure.

@@ -1,18 +1,24 @@
 /** A transaction: the locks that it holds and the change sets that its COMMIT applies, all at once. */
 
 import type { Table } from '../../catalog/objects.js';
+import type { Stream } from '../../catalog/pipelines.js';
 import type { TableChange } from '../../compiler/dml/change.js';
 import { joinSql, type Sql } from '../../engine/sql.js';
 import { transactionAborted } from '../../errors/transactions.js';
 import { Queue } from '../queue.js';
 import type { SessionState } from '../session-state.js';
 import { ChangeSet } from './change-set.js';
+import { type Consumption, commitConsuming } from './offsets.js';
 
 export class Transaction {
   readonly id: bigint;
   readonly startedAt: number;
   /** Rolled back from outside. Its session must still acknowledge that with COMMIT or ROLLBACK. */
   aborted = false;
+  /** The streams whose offsets its COMMIT moves, by id. */
+  readonly consumed = new Map<number, Consumption>();
+  private readonly lastCommitBefore: number;
+  private readonly horizons = new Map<number, number>();
   private readonly changeSets = new Map<number, ChangeSet>();
   private readonly writers = new Set<string>();
   /** The statements whose changes it holds. */
@@ -28,6 +34,7 @@ export class Transaction {
     const { services } = session;
     this.id = BigInt(services.nextId()) * 1000n;
     this.startedAt = services.clock.now();
+    this.lastCommitBefore = services.commits.settled([]);
     services.transactions.set(this.id, this);
   }
 
@@ -35,6 +42,13 @@ export class Transaction {
   enlist(queryId: string): void {
     if (this.ending) throw transactionAborted();
     this.writers.add(queryId);
+  }
+
+  /** The last commit that a stream shows here. It stays the same to the end, and none is later than the start. */
+  horizonOf({ id }: Stream, settled: number): number {
+    const horizon = this.horizons.get(id) ?? Math.min(settled, this.lastCommitBefore);
+    this.horizons.set(id, horizon);
+    return horizon;
   }
 
   changesTo(table: Table): ChangeSet | undefined {
@@ -62,13 +76,15 @@ export class Transaction {
 
   /** If it fails, the transaction is rolled back. */
   commit(): Promise<void> {
-    const { commits, engine, catalog } = this.session.services;
+    const { services } = this.session;
+    const { engine, catalog } = services;
     return this.end(async () => {
       const changes = [...this.changeSets.values()]
         .map(({ change }) => change)
         .filter(({ table }) => catalog.record(table.id));
-      if (changes.length === 0) return;
-      await commits.commit({ changes, queryIds: this.queryIds }, (steps) => engine.runAtomically(steps));
+      if (changes.length === 0 && this.consumed.size === 0) return;
+      const commit = { changes, queryIds: this.queryIds };
+      await commitConsuming(services, commit, [...this.consumed.values()], (steps) => engine.runAtomically(steps));
     });
   }
 

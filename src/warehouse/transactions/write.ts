@@ -13,6 +13,7 @@ import { at, type SqlError } from '../../errors/sql-error.js';
 import { INTEGER, isNumeric } from '../../types/data-type.js';
 import { formatValue } from '../../types/format.js';
 import type { StatementRun } from '../statement-run.js';
+import { commitConsuming } from './offsets.js';
 import { rewrites } from './row-writes.js';
 import { Transaction } from './transaction.js';
 
@@ -79,7 +80,7 @@ export function transactionFor({ frame, parameters, queryId }: StatementRun): Tr
 }
 
 export async function write(run: StatementRun, build: (scope: Scope) => Dml): Promise<Written> {
-  const { catalog, commits } = run.services;
+  const { catalog } = run.services;
   const compile = async () => {
     const seen = { catalog: catalog.version, transaction: run.frame.scope.current?.version ?? 0 };
     return { seen, dml: await run.compile((env) => build(Scope.root(new Compilation(env)))) };
@@ -93,14 +94,16 @@ export async function write(run: StatementRun, build: (scope: Scope) => Dml): Pr
     for (const change of dml.changes.toSorted((a, b) => a.table.id - b.table.id)) {
       await run.lock(change.table, rewrites(change) || dml.statementType === 'merge' ? 'rewrite' : 'append', owner);
     }
-    // While the statement waited, its tables may have been altered or replaced.
+    await run.lockStreams(owner);
+    // While the statement waited, its tables may have been altered or replaced, and its streams consumed.
     if (seen.catalog === catalog.version) break;
     ({ dml, seen } = await compile());
   }
   const commit = (): Promise<bigint[]> => {
     const runner = at(dml.changes, 0).rowwise ? performDirectly : perform;
     const { queryId, signal } = run;
-    return commits.commit({ changes: dml.changes, queryIds: [queryId], signal }, (steps) => runner(run, dml, steps));
+    const own = { changes: dml.changes, queryIds: [queryId], signal };
+    return commitConsuming(run.services, own, [...run.streamsRead.values()], (steps) => runner(run, dml, steps));
   };
   const addToTransaction = async (): Promise<bigint[]> => {
     if (seen.transaction !== owner.version) ({ dml } = await compile());
@@ -109,6 +112,7 @@ export async function write(run: StatementRun, build: (scope: Scope) => Dml): Pr
       const changeSet = owner.changesTo(table);
       if (changeSet && loads) changeSet.loads = [...changeSet.loads, ...loads];
     }
+    await run.consumeStreams(owner);
     return totals;
   };
   const counts = await owner.inTurn(open ? addToTransaction : commit, run.signal);

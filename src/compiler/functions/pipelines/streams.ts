@@ -3,7 +3,7 @@
 import type { Stream } from '../../../catalog/pipelines.js';
 import { sql } from '../../../engine/sql.js';
 import { invalidStreamName } from '../../../errors/pipelines.js';
-import { at, fail } from '../../../errors/sql-error.js';
+import { fail } from '../../../errors/sql-error.js';
 import { BOOLEAN, INTEGER, VARCHAR } from '../../../types/data-type.js';
 import { bindStream } from '../../binder/changes.js';
 import { Compilation } from '../../binder/compilation.js';
@@ -34,9 +34,13 @@ const hasData = scalar({
   bind([name], site) {
     const stream = streamIn(name, site);
     const { from } = bindStream(stream, false, scopeFor(site), site.span);
-    const [found] = at(site.env.prefetch(sql`SELECT EXISTS (FROM ${from})`, [BOOLEAN]), 0);
-    if (!found) site.env.pipelines.renew(stream);
-    return constant(found === true, BOOLEAN);
+    const { pipelines, prepare } = site.env;
+    const found = prepare(async (bench) => {
+      if (pipelines.isUntouched(stream)) return false;
+      return (await bench.query(sql`SELECT true FROM ${from} LIMIT 1`, [BOOLEAN])).count > 0;
+    });
+    if (!found) pipelines.renew(stream);
+    return constant(found, BOOLEAN);
   },
 });
 
