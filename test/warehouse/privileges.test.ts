@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseStatement } from '../../src/sql/parse.js';
+import { handlers } from '../../src/warehouse/dispatch.js';
 import { lines, open, runAll } from './support.js';
 
 /** Each needs a privilege that a role with only USAGE and REFERENCES lacks. */
@@ -38,26 +39,33 @@ const REFUSED = [
   'EXPLAIN SELECT * FROM t',
   'SELECT 1 ->> DELETE FROM t',
   'SET n = (SELECT MAX(a) FROM t)',
+  "DESCRIBE RESULT '<query of another user>'",
+  'CREATE MASKING POLICY m AS (a INT) RETURNS INT -> 0',
+  'ALTER TABLE t ADD ROW ACCESS POLICY nothing ON (a)',
+  "EXECUTE USING POLICY_CONTEXT(CURRENT_ROLE => 'ACCOUNTADMIN') AS SELECT * FROM t",
+  'GRANT CALLER SELECT ON TABLE t TO ROLE guest',
+  'CREATE STAGE other',
+  'PUT file:///nowhere/rows.csv @files',
+  'GET @files file:///nowhere',
+  'LIST @files',
+  'REMOVE @files',
+  'COPY FILES INTO @~ FROM @files',
+  'COPY INTO t FROM @~',
+  'COPY INTO @~ FROM t',
+  'EXECUTE IMMEDIATE FROM @files/script.sql',
+  'ALTER STAGE files REFRESH',
   'USE ROLE sysadmin',
   'USE SECONDARY ROLES sysadmin',
 ];
 
-/** These touch only the session's own state, or are refused for everyone. */
-const UNGUARDED = ['alterSession', 'begin', 'commit', 'rollback', 'unsetVariables', 'describeResult', 'createPolicy'];
+/** These touch only the session's own state, and need no privilege. */
+const UNGUARDED = ['alterSession', 'begin', 'commit', 'rollback', 'unsetVariables'];
 
 const DENIAL =
-  /Insufficient privileges|not authorized|Unknown (user-defined )?function|not assigned to the executing user/;
+  /Insufficient privileges|not authorized|Unknown (user-defined )?function|not assigned to the executing user|Statement .* not found/;
 
-test('every kind of statement is accounted for', async () => {
-  // The handlers and the dispatcher import each other, so they are loaded only after the warehouse.
-  const areas = [
-    (await import('../../src/warehouse/ddl/index.js')).ddlHandlers,
-    (await import('../../src/warehouse/dml.js')).dmlHandlers,
-    (await import('../../src/warehouse/metadata/index.js')).metadataHandlers,
-    (await import('../../src/warehouse/routines/index.js')).routineHandlers,
-    (await import('../../src/warehouse/session/index.js')).sessionHandlers,
-  ];
-  const kinds = ['query', 'pipe', 'explain', ...areas.flatMap(Object.keys)];
+test('every kind of statement is accounted for', () => {
+  const kinds = Object.keys(handlers);
   const covered = new Set([...REFUSED.map((text) => parseStatement(text).kind), ...UNGUARDED]);
   expect([...covered].sort()).toEqual(kinds.sort());
 });
@@ -71,6 +79,8 @@ test('a role without the privilege is refused, and changes nothing', async () =>
     'CREATE TABLE hidden (a INT)',
     'CREATE TABLE gone (a INT)',
     "CREATE PROCEDURE p() RETURNS INT LANGUAGE SQL AS 'BEGIN RETURN 1; END'",
+    'CREATE ROW ACCESS POLICY nothing AS (a INT) RETURNS BOOLEAN -> FALSE',
+    'CREATE STAGE files DIRECTORY = (ENABLE = TRUE)',
     'CREATE ROLE guest',
     'GRANT USAGE ON DATABASE main TO ROLE guest',
     'GRANT USAGE ON SCHEMA public TO ROLE guest',
@@ -82,8 +92,12 @@ test('a role without the privilege is refused, and changes nothing', async () =>
     'GRANT ROLE guest TO USER visitor',
   );
   const { version } = instance.services.catalog;
-  const guest = instance.connect({ user: 'VISITOR' });
-  for (const text of REFUSED) await expect(guest.execute(text), text).rejects.toThrow(DENIAL);
+  const { queryId } = await admin.execute('SELECT a FROM t');
+  const guest = instance.connect({ user: 'VISITOR', localFiles: true });
+  for (const text of REFUSED) {
+    const error = await guest.execute(text.replace('<query of another user>', queryId)).catch((thrown) => thrown);
+    expect.soft(error.message ?? 'not refused', text).toMatch(DENIAL);
+  }
   expect(instance.services.catalog.version).toBe(version);
   expect(await lines(admin, 'SELECT a FROM t')).toEqual(['1']);
 });
