@@ -7,7 +7,7 @@ export const USER = 'tester';
 export const PASSWORD = 'correct horse';
 
 export async function serve({ now = undefined, holdMillis = undefined } = {}) {
-  const instance = await Instance.open({ user: USER, password: PASSWORD, now });
+  const instance = await Instance.open({ user: USER, password: PASSWORD, clock: now && { now } });
   const server = await startServer(instance, { holdMillis });
   return {
     instance,
