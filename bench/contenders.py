@@ -51,6 +51,21 @@ class Server:
     # The peers make whatever database a login names, but DuckDB keeps `main` for itself.
     database: str = "bench"
 
+    def connect(self, port: int) -> snowflake.connector.SnowflakeConnection:
+        return snowflake.connector.connect(
+            host="127.0.0.1",
+            port=port,
+            protocol="http",
+            account="bench",
+            user=USER,
+            password=PASSWORD,
+            database=self.database,
+            schema="public",
+            session_parameters={"CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED": False},
+            # Without a limit the connector retries a peer's crash for ever.
+            network_timeout=60,
+        )
+
     @contextmanager
     def launch(self, command: Sequence[str]) -> Iterator[tuple[SnowflakeCursor, int]]:
         """Yields a session and the server's process id."""
@@ -59,20 +74,7 @@ class Server:
         with subprocess.Popen([*command, "--port", str(port)], stdout=quiet, stderr=quiet) as process:
             try:
                 wait_until_listening(process, port)
-                connection = snowflake.connector.connect(
-                    host="127.0.0.1",
-                    port=port,
-                    protocol="http",
-                    account="bench",
-                    user=USER,
-                    password=PASSWORD,
-                    database=self.database,
-                    schema="public",
-                    session_parameters={"CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED": False},
-                    # Without a limit the connector retries a peer's crash for ever.
-                    network_timeout=60,
-                )
-                with closing(connection):
+                with closing(self.connect(port)) as connection:
                     yield connection.cursor(), process.pid
             finally:
                 process.terminate()

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import duckdb
@@ -163,20 +164,16 @@ def in_duckdb(case: Case, kind: Any) -> Trial:
     with duckdb.connect() as connection:
         connection.execute("CREATE MACRO parse_json(text) AS text")
         connection.execute(table(list(case.arguments), source=f"range({ROWS}) AS numbers(n)"))
-        function = on_arrays if kind == "arrow" else handler
+        # DuckDB counts a function's parameters.
+        on_each = {1: lambda x: on_arrays(x), 2: lambda x, y: on_arrays(x, y)}[len(takes)]
+        function = on_each if kind == "arrow" else handler
         connection.create_function("f", function, takes, gives, type=kind, null_handling="special")
         yield from repeated(partial(timed, connection), case.query, ROWS)
 
 
 def race(title: str, trials: dict[str, Trial], rounds: int = 7) -> Measure:
-    @dataclass
-    class Entry:
-        name: str
-
-        def cursor(self) -> Any:
-            raise NotImplementedError
-
-    return compare(title, "ms", [Entry(name) for name in trials], lambda entry: trials[entry.name], rounds)
+    entries: list[Any] = [SimpleNamespace(name=name) for name in trials]
+    return compare(title, "ms", entries, lambda entry: trials[entry.name], rounds)
 
 
 def scalar(case: Case) -> Measure:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import json
 import operator
+import os
 import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -26,6 +27,8 @@ from .types import (
 
 TIMESTAMP_KINDS = ("timestamp_ntz", "timestamp_ltz", "timestamp_tz")
 MINUTE = dt.timedelta(minutes=1)
+# Text that no document holds.
+DIVIDER = os.urandom(12).hex()
 
 
 def fixed(code: str, values: Sequence[Any]) -> Column:
@@ -96,10 +99,13 @@ to_json = json.JSONEncoder(default=json_member, separators=(",", ":"), ensure_as
 
 
 def document_column(values: Sequence[Any], sql_type: SqlType) -> Column:
-    texts = list(map(to_json, values))
-    opener = {"array": "[", "object": "{", "map": "{"}.get(sql_type["kind"], "")
-    for value, text in zip(values, texts):
-        if not text.startswith(opener):
+    # One call of the encoder is several times quicker than one for each value.
+    marked = [DIVIDER] * (2 * len(values) + 1)
+    marked[1::2] = values
+    texts = f",{to_json(marked)[1:-1]},".split(f',"{DIVIDER}",')[1:-1]
+    opener = {"array": "[", "object": "{", "map": "{"}.get(sql_type["kind"])
+    for value, text in zip(values, texts) if opener else ():
+        if text[0] != opener:
             raise TypeError(f"got {type(value).__name__}")
     return string_column(texts)
 
@@ -182,6 +188,12 @@ def validity_of(present: Sequence[bool]) -> bytes:
     return int(bits, 2).to_bytes((len(present) + 63) // 64 * 8, "little")
 
 
+def may_be_null(values: Sequence[Any], kind: str) -> bool:
+    types = set(map(type, values))
+    # In a document, any object may be marked as SQL NULL.
+    return bool(types - {dict, list, str, int, float, bool}) if kind in DOCUMENT_KINDS else type(None) in types
+
+
 def presence(values: Sequence[Any], kind: str) -> list[bool]:
     if kind not in DOCUMENT_KINDS:
         return list(map(operator.is_not, values, repeat(None)))
@@ -196,7 +208,7 @@ def write_column(values: Sequence[Any], sql_type: SqlType) -> Column:
         with suppress(TypeError, UnicodeError, struct.error):
             return fixed("d", values) if kind == "float" else string_column(values)
     validity = None
-    if kind in DOCUMENT_KINDS or any(map(operator.is_, values, repeat(None))):
+    if may_be_null(values, kind):
         present = presence(values, kind)
         filler = [0] * sql_type["dimension"] if kind == "vector" else FILLERS.get(kind, 0)
         values = [value if is_present else filler for value, is_present in zip(values, present)]

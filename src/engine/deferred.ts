@@ -51,7 +51,7 @@ interface Ticket {
 }
 
 /** How long the event loop may be held without a turn. */
-const BLOCKING_MILLISECONDS = 15;
+const BLOCKING_MILLISECONDS = 8;
 /** Each nap is a tenth of the time so far, so this many outlast any statement's timeout. */
 const NAPS = 220;
 const MAX_TICKET = 2 ** 31 - 1;
@@ -117,7 +117,8 @@ export class DeferredCalls {
   expression(id: number, { args, returns }: DeferredCall): Sql {
     const suffix = this.suffixFor(returns);
     const naps = sql`list_reduce(range(${NAPS}), lambda nap, i: CASE WHEN nap > 0 THEN js_poll(begun.ticket, sleep_ms(nap)) END, 1)`;
-    const taken = sql`js_take${suffix}(begun.ticket, CASE WHEN begun.ticket < 0 THEN ${naps} END)`;
+    const waited = sql`CASE WHEN begun.ticket < 0 THEN CASE WHEN js_poll(begun.ticket) > 0 THEN ${naps} END END`;
+    const taken = sql`js_take${suffix}(begun.ticket, ${waited})`;
     const result = sql`CASE WHEN begun.ticket = 0 THEN begun.result ELSE ${taken} END`;
     return sql`invoke(lambda begun: ${result}, js_start${suffix}(${[id, ...args]}))`;
   }
@@ -161,7 +162,10 @@ export class DeferredCalls {
 
   private readonly poll: ScalarFunction['run'] = (number, _, output) => {
     const { job, startedAt } = this.tickets.get(-number) ?? released();
-    const nap = job.wait(0) ? 0 : Math.ceil((performance.now() - startedAt) / 10);
+    const elapsed = performance.now() - startedAt;
+    // A quick job may have been cut short only to give the event loop its turn.
+    const isDone = job.wait(elapsed < BLOCKING_MILLISECONDS ? this.allowance() : 0);
+    const nap = isDone ? 0 : Math.ceil(elapsed / 10);
     writeVector(output, fixedColumn(BigInt64Array.of(BigInt(nap)), 8));
   };
 

@@ -8,7 +8,7 @@ import { handlerDied } from '../errors/handlers.js';
 import { fail, type SqlError } from '../errors/sql-error.js';
 import { type DataType, isSemiStructured } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
-import { encodeVariant, type Variant } from '../types/variant/index.js';
+import type { Variant } from '../types/variant/index.js';
 import { checkLengths, incoming, mapText, narrowed } from './columns.js';
 import type { Frame } from './frames.js';
 import type { Ask, CallRequest, Failure, LoadRequest, Reply, Request, Response, Shape } from './messages.js';
@@ -38,6 +38,8 @@ export interface HandlerHost {
   readonly route: Route;
   /** A folder that holds the routine's IMPORTS, if it has any. */
   imports(): Promise<string | undefined>;
+  /** A returned document as its type stores it. The members of a structured type are converted, or refused. */
+  store(document: Variant, type: DataType): string | null;
   log(line: string): void;
   /** Counts the time that a worker took over a request. */
   spent(milliseconds: number): void;
@@ -127,7 +129,9 @@ export class Crew {
   incoming(sent: RawColumn | undefined, type: DataType, length: number): RawColumn {
     const column = (sent && incoming(sent, type, length)) ?? this.malformed();
     checkLengths(column, type);
-    return isSemiStructured(type) ? mapText(column, (text) => encodeVariant(this.language.readDocument(text))) : column;
+    return isSemiStructured(type)
+      ? mapText(column, (text) => this.host.store(this.language.readDocument(text), type))
+      : column;
   }
 
   malformed(): never {

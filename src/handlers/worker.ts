@@ -115,6 +115,9 @@ export class Worker {
   poll(): void {
     // Node offers no synchronous read of a socket, and its descriptor only here.
     const fd = (this.channel as Socket & { _handle?: { fd: number } | null })._handle?.fd;
+    // Having nothing to read is an error, whose stack would cost more than the read.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     try {
       for (let size = 1; fd !== undefined && this.waiting.length && size > 0; ) {
         size = readSync(fd, scratch);
@@ -122,6 +125,8 @@ export class Worker {
       }
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') this.kill();
+    } finally {
+      Error.stackTraceLimit = stackTraceLimit;
     }
   }
 

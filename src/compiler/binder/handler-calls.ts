@@ -72,9 +72,13 @@ export function bindTableHandler({ routine, args }: RoutineCall, { over, span }:
   const [input, produced] = [compilation.alias(), compilation.column()];
   const call = env.callHandler(routine, [sql`list(${numberedRow(number, held)})`], args.map(isConstant));
   const groupBy = keys.length ? sql` GROUP BY ${keys}` : EMPTY;
-  const outputs = sql`(SELECT unnest(${call}) AS ${produced} FROM ${input}${groupBy} HAVING count(*) > 0)`;
+  const [rows, start, position] = [compilation.column(), compilation.column(), compilation.column()];
+  const partitions = sql`SELECT ${call} AS ${rows}, min(${number}) << 32 AS ${start} FROM ${input}${groupBy} HAVING count(*) > 0`;
+  const positions = sql`unnest(range(${start}, ${start} + len(${rows}))) AS ${position}`;
+  const outputs = sql`(SELECT unnest(${rows}) AS ${produced}, ${positions} FROM (${partitions}))`;
+  // Rows come in the order in which they were produced, as they do in practice on Snowflake.
   const withInput = (left: Relation, query: Sql): Sql =>
-    sql`(WITH ${input} AS MATERIALIZED (SELECT * FROM ${layers.over(left).from}) SELECT * FROM ${query})`;
+    sql`(WITH ${input} AS MATERIALIZED (SELECT * FROM ${layers.over(left).from}) SELECT * FROM ${query} ORDER BY ${position})`;
 
   // A row produced at the end of a partition belongs to no input row, so it keeps only the partition's columns.
   const carried = (column: Column): Column => {

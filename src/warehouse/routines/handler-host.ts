@@ -2,6 +2,8 @@
 
 import { type ExternalAccess, externalAccessOf } from '../../catalog/external-access.js';
 import { type Routine, textProperty } from '../../catalog/objects.js';
+import type { Site } from '../../compiler/values/typed.js';
+import { convertVariant } from '../../compiler/values/variant/convert.js';
 import { fixedColumn, type RawColumn } from '../../engine/raw-column.js';
 import { accessRefused } from '../../errors/handlers.js';
 import { fail, unsupported } from '../../errors/sql-error.js';
@@ -13,7 +15,9 @@ import type { Ask, Response } from '../../handlers/messages.js';
 import { dial } from '../../handlers/network/destinations.js';
 import { type Route, spliceTo } from '../../handlers/network/gate.js';
 import type { WorkerPool } from '../../handlers/pool.js';
+import type { DataType } from '../../types/data-type.js';
 import type { SessionParameters } from '../../types/parameters.js';
+import { encodeVariant, type Variant } from '../../types/variant/index.js';
 import { addToLog } from '../history/query-log.js';
 import type { Evaluator, Nested } from '../run.js';
 import type { Services } from '../services.js';
@@ -30,6 +34,7 @@ export class StatementHost implements HandlerHost {
   private readonly services: Services;
   private readonly access: ExternalAccess;
   private readonly statements: Statements | undefined;
+  private site: Site | undefined;
   private readonly doors = new Map<string, Promise<Door>>();
 
   constructor(
@@ -47,6 +52,12 @@ export class StatementHost implements HandlerHost {
 
   log(message: string): void {
     addToLog(this.evaluator.record, this.routine, message);
+  }
+
+  store(document: Variant, type: DataType): string | null {
+    if (type.kind === 'variant') return encodeVariant(document);
+    this.site ??= { env: this.evaluator.env, span: { start: 0, end: 0, line: 1, column: 0 } };
+    return convertVariant(document, type, this.site) as string | null;
   }
 
   spent(milliseconds: number): void {

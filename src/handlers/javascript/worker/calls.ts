@@ -16,17 +16,20 @@ const WIRE_TYPES: Readonly<Record<string, string>> = { float: 'real' };
 const argumentsOf = ({ definition, values }: LoadedRoutine, columns: readonly RawColumn[]): ArrayLike<unknown>[] =>
   definition.parameters.map(({ type }, i) => values.argumentsOf(at(columns, i), type));
 
+/** The commonest arities are spared an array for each row. */
+function callerOf(handler: Handler, args: readonly ArrayLike<unknown>[]): (row: number) => unknown {
+  const [first = [], second = []] = args;
+  if (args.length === 1) return (row) => handler(first[row]);
+  if (args.length === 2) return (row) => handler(first[row], second[row]);
+  return (row) => handler(...args.map((column) => column[row]));
+}
+
 export function callScalar(routine: LoadedRoutine, { message, columns }: Frame<CallRequest>): Frame<Reply> {
-  const handler = routine.handler as Handler;
   const { values, definition } = routine;
   const { type } = at(definition.returns, 0);
-  const args = argumentsOf(routine, columns);
-  const row = new Array<unknown>(args.length);
-  const results: Value[] = [];
-  for (let index = 0; index < message.length; index++) {
-    for (let i = 0; i < args.length; i++) row[i] = (args[i] as ArrayLike<unknown>)[index];
-    results.push(values.stored(handler(...row), type));
-  }
+  const call = callerOf(routine.handler as Handler, argumentsOf(routine, columns));
+  const results = new Array<Value>(message.length);
+  for (let row = 0; row < results.length; row++) results[row] = values.stored(call(row), type);
   return { message: {}, columns: [encodeColumn(results, type)] };
 }
 

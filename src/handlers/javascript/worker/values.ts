@@ -54,6 +54,8 @@ export class Values {
 
   /** By JavaScript's own rules of conversion, where it has any. */
   stored(result: unknown, type: DataType): Value {
+    if (typeof result === 'number' ? type.kind === 'float' : typeof result === 'string' && type.kind === 'text')
+      return result as Value;
     if (result === undefined) return null;
     if (isSemiStructured(type)) return this.document(result, type);
     if (result === null) return null;
