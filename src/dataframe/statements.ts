@@ -1,7 +1,7 @@
 /** Runs statements on a connection: with values, in a transaction, or with many rows to insert. */
 
 import type { Connection, ExecuteOptions, Result, ResultColumn } from '../connection/connection.js';
-import { quoteIfNeeded } from '../sql/identifiers.js';
+import { quoteIdentifier } from '../sql/identifiers.js';
 import { baseTypeName, type DataType, isSemiStructured, typeName } from '../types/data-type.js';
 import { withValues } from './binds.js';
 import { definitionInTransaction } from './errors.js';
@@ -100,7 +100,7 @@ export class Statements {
   async insert(table: string, columns: readonly string[], rows: InputRows): Promise<void> {
     checkWidths(rows, columns.length);
     if (rows.length === 0) return;
-    const names = columns.map(quoteIfNeeded).join(', ');
+    const names = columns.map(quoteIdentifier).join(', ');
     const types = (await this.describe(`SELECT ${names} FROM ${table}`)).map(({ type }) => insertedAs(type));
     const insert = `INSERT INTO ${table} (${names})`;
     if (this.connection.takesRows) {
