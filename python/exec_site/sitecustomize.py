@@ -36,7 +36,9 @@ def is_local_login(options: dict[str, Any], server: dict[str, Any]) -> bool:
         return False
     connector = importlib.import_module("snowflake.connector")
     with connector.connect(**server) as connection:
-        return any(user["login_name"] == login for user in connection.cursor(connector.DictCursor).execute("SHOW USERS"))
+        return any(
+            user["login_name"] == login for user in connection.cursor(connector.DictCursor).execute("SHOW USERS")
+        )
 
 
 def routed(options: dict[str, Any], server: dict[str, Any]) -> dict[str, Any]:

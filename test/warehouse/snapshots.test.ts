@@ -36,6 +36,18 @@ test('sessions stay open, lose their transactions and regain their context', asy
   expect([...instance.services.catalog.all()].map(({ name }) => name)).not.toContain('MINE');
 });
 
+test('restore brings back staged files, and what was loaded from them', async () => {
+  const session = (await open()).connect();
+  const unload = (n, path) => `copy into @s/${path} from (select ${n}) single = true overwrite = true`;
+  await runAll(session, 'create stage s', 'create table t (n int)', unload(1, 'a'), 'copy into t from @s');
+  await runAll(session, unload(2, 'b'), SNAPSHOT);
+  for (const damage of ['remove @s/a', 'drop stage s', unload(3, 'b'), unload(4, 'c'), 'truncate t']) {
+    await runAll(session, damage, RESTORE, 'copy into t from @s');
+    expect(await lines(session, 'select $1 from @s order by 1')).toEqual(['1', '2']);
+    expect(await lines(session, 'select n from t order by 1')).toEqual(['1', '2']);
+  }
+});
+
 test('only an administrator may, and only from the top of a session', async () => {
   const instance = await open();
   const session = instance.connect();

@@ -1,0 +1,5 @@
+name: shop
+profile: shop
+models:
+  shop:
+    +persist_docs: { relation: true, columns: true }

@@ -1,0 +1,6 @@
+def greet(name):
+    return f"Hello, {name}!"
+
+
+def count_rows(session, name):
+    return session.table(name).count()
