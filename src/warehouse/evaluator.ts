@@ -12,9 +12,11 @@ import { Scope } from '../compiler/binder/scope.js';
 import type { Environment } from '../compiler/environment.js';
 import { cast } from '../compiler/values/cast.js';
 import { isConstant, type Typed } from '../compiler/values/typed.js';
+import { CONSOLE_CLIENT } from '../connection/inspection.js';
 import { eachRow, type Rows, rowsOf } from '../connection/rows.js';
 import type { Attachments } from '../engine/engine.js';
 import { type Sql, sql } from '../engine/sql.js';
+import { notInitialized } from '../errors/pipelines.js';
 import { inSecureObject, mayQuoteData } from '../errors/policies.js';
 import { invalidPipeReference } from '../errors/session.js';
 import { fail, SqlError, unsupported } from '../errors/sql-error.js';
@@ -30,11 +32,12 @@ import { FrameFacts } from './facts.js';
 import { type Frame, resolverOf } from './frame.js';
 import { FrameActivity, storedResult } from './history/activity.js';
 import type { QueryRecord } from './history/query-log.js';
+import { FramePipelines } from './pipelines/frame-pipelines.js';
 import { parametersFor, type Request } from './request.js';
 import { functionCall } from './routines/runners.js';
 import type { Evaluator, Lookups, Outcome } from './run.js';
 import { readHead } from './streaming.js';
-import { scanAt } from './transactions/time-travel.js';
+import type { Consumption } from './transactions/offsets.js';
 
 /** Abandons a compilation until some work is done. */
 class Preparation {
@@ -49,10 +52,14 @@ const UNBOUND: TypedValue = { type: NULL_TYPE, value: null };
 export class FrameEvaluator implements Evaluator {
   /** The tables that have been compiled into queries here. */
   readonly scanned: Table[] = [];
+  readonly streamsRead = new Map<number, Consumption>();
+  /** The ids of the tables and streams that have needed work before a query could be compiled. */
+  readonly prepared = new Set<number>();
   private attachments: Attachments | undefined;
   private readonly cleanUps: (() => void)[] = [];
   private delay = 0;
   private concealsValues = false;
+  private concealsCounts = false;
 
   constructor(
     readonly frame: Frame,
@@ -104,9 +111,11 @@ export class FrameEvaluator implements Evaluator {
   }
 
   async query(query: Sql, types: readonly DataType[]): Promise<Rows> {
-    const { signal } = this;
+    const { signal, record } = this;
+    const isProfiled =
+      this.frame.session.client.startsWith(CONSOLE_CLIENT) && !this.concealsCounts && record.type === 'SELECT';
     const rows = await this.frame.session.services.engine
-      .query(query, types, signal)
+      .query(query, types, signal, isProfiled ? (operators) => Object.assign(record, { operators }) : undefined)
       .catch((error) => fail(this.disclosed(error)));
     await this.pause();
     return rows;
@@ -191,6 +200,7 @@ export class FrameEvaluator implements Evaluator {
       activity: new FrameActivity(frame, resolver, this.record.id, (milliseconds) => {
         this.delay += milliseconds;
       }),
+      pipelines: new FramePipelines(this, () => env),
       parameters: this.parameters,
       resolver: lookups?.resolver ?? request.lookups?.resolver ?? resolver,
       bind:
@@ -198,15 +208,22 @@ export class FrameEvaluator implements Evaluator {
         request.lookups?.bind ??
         ((name) => request.binds?.[name] ?? (request.describeOnly ? UNBOUND : undefined)),
       simulated: lookups?.simulated,
+      concealCounts: () => {
+        this.concealsCounts = true;
+      },
       concealValues: () => {
         this.concealsValues = true;
       },
       local: lookups?.local ?? request.lookups?.local ?? (() => undefined),
       scan: (table) => {
+        if (table.dynamic && table.dynamic.dataTime === undefined) throw notInitialized(table.name);
         this.scanned.push(table);
         return frame.scope.current?.changesTo(table)?.scan() ?? tableName(table);
       },
-      scanAt: (table, moment, span) => scanAt(frame.session.services, table, moment, { env, span }),
+      scanAt(table, moment, span) {
+        const commit = env.pipelines.commitAt([table], moment, span);
+        return env.pipelines.rows(table, 'last', { from: commit, to: commit });
+      },
       loads: (table) =>
         afterEvents(
           frame.session.services.commits.loads.of(table.id),

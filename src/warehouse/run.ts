@@ -103,8 +103,10 @@ export interface Run extends Evaluator {
    * Call it before altering, dropping, replacing or swapping a table.
    */
   lockTables(tables: readonly Table[]): Promise<void>;
-  /** As `compile`, once no other transaction can consume the streams that it reads. Commit with `moveOffsets`. */
+  /** As `compile`, once no other transaction can consume the streams that it reads. */
   compileToConsume<T>(build: (env: Environment) => T): Promise<T>;
+  /** Moves the offsets of the streams that were read: with the open transaction's COMMIT, or else now. */
+  consumeStreams(): Promise<void>;
   /** Commits a change to the catalog. No change that bears on it comes between the call of `plan` and its `apply`. */
   commit(plan: () => CatalogCommit): Promise<void>;
   /** Runs a handler as far as its first `commit`, and returns what it would have committed. */

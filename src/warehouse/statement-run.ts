@@ -17,7 +17,6 @@ import { insertRows } from './transactions/row-writes.js';
 import { Transaction } from './transactions/transaction.js';
 
 export class StatementRun extends FrameEvaluator implements Run {
-  readonly streamsRead = new Map<number, import('./transactions/offsets.js').Consumption>();
   private own: Transaction | undefined;
 
   get queryId(): string {
@@ -59,9 +58,9 @@ export class StatementRun extends FrameEvaluator implements Run {
     for (const stream of streams.sort((a, b) => a.id - b.id)) await this.lock(stream, 'rewrite', owner);
   }
 
-  /** Moves the offsets of the streams that were read: with the open transaction's COMMIT, or else now. */
   async consumeStreams(open = this.frame.scope.current): Promise<void> {
     const { streamsRead, catalog } = this;
+    if (this.describeOnly) return;
     if (open) for (const [id, consumption] of streamsRead) open.consumed.set(id, consumption);
     else if (streamsRead.size > 0)
       await this.commit(() => catalog.plan((change) => moveOffsets(change, streamsRead.values())));
@@ -71,7 +70,7 @@ export class StatementRun extends FrameEvaluator implements Run {
     for (;;) {
       const { version } = this.catalog;
       const compiled = await this.compile(build);
-      if (this.streamsRead.size === 0) return compiled;
+      if (this.describeOnly || this.streamsRead.size === 0) return compiled;
       await this.lockStreams(this.frame.scope.current ?? this.ownTransaction);
       if (version === this.catalog.version) return compiled;
     }

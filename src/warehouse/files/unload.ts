@@ -147,7 +147,7 @@ export async function copyIntoLocation(statement: CopyIntoLocation, run: Run): P
     throw invalidCopy(`${clash} = TRUE cannot be used with ${isPartitioned ? 'PARTITION BY' : 'INCLUDE_QUERY_ID'}.`);
   const format = formatFor(run.resolver, given.FILE_FORMAT, location.holder);
   const nameOf = namer(location, format, options, isPartitioned, run.queryId);
-  const rows = await run.compile((env) => compileRows(statement, format, env));
+  const rows = await run.compileToConsume((env) => compileRows(statement, format, env));
   const parts: Placed[] = [];
   for await (const part of run.describeOnly ? [] : partsOf(rows, format, options, run)) {
     run.onRelease(() => rmSync(part.arrival.source, { force: true }));
@@ -157,6 +157,7 @@ export async function copyIntoLocation(statement: CopyIntoLocation, run: Run): P
   if (!options.OVERWRITE && parts.some(({ path }) => location.folder.find(path)))
     throw filesAtDestination(location.text);
   for (const { path, arrival } of parts) location.folder.add(path, arrival);
+  await run.consumeStreams();
   if (!options.DETAILED_OUTPUT) return report('unload', SUMMARY, [parts], run);
   const folderLength = isPartitioned ? pathWithin(location, '').length : location.path.lastIndexOf('/') + 1;
   return report(

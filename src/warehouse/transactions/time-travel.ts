@@ -1,25 +1,27 @@
-/** AT and BEFORE: a table as an earlier commit left it, from its rows and its history. */
+/** AT and BEFORE: the time that they stand for, and the last commit that a table had then. */
 
 import type { Table } from '../../catalog/objects.js';
-import { historyName, ROW_ID, tableName } from '../../catalog/physical.js';
+import { sourceOf } from '../../compiler/binder/changes.js';
 import type { Moment } from '../../compiler/environment.js';
 import { cast } from '../../compiler/values/cast.js';
 import { constant, isConstant, type Site } from '../../compiler/values/typed.js';
-import { type Sql, sql } from '../../engine/sql.js';
+import { sql } from '../../engine/sql.js';
 import { statementNotFound } from '../../errors/session.js';
 import { futureData, notAnAnchor, timeTravelUnavailable } from '../../errors/transactions.js';
+import { parseObjectName } from '../../sql/parse.js';
 import { type DataType, FLOAT, TIMESTAMP_LTZ, VARCHAR } from '../../types/data-type.js';
 import type { Timestamp, Value } from '../../types/value.js';
 import { nanosOf } from '../clock.js';
 import type { Services } from '../services.js';
 import { DAY } from './commit-log.js';
-import { firstRowId } from './row-writes.js';
 
 interface Point {
   /** In nanoseconds since 1970. */
   readonly time: bigint;
   /** The last commit that counts, where the time does not decide it. */
   readonly commit?: number;
+  /** The tables that have history for it whatever its time. */
+  readonly keptFor?: readonly number[];
 }
 
 /** Statements that commit no rows themselves, and still mark a moment. */
@@ -41,8 +43,17 @@ function statementPoint({ queries, commits }: Services, moment: Moment, site: Si
   return { time: nanosOf(moment.before ? record.startedAt : record.endedAt) };
 }
 
+/** A stream's tables keep their history back to its offset, however short their retention time. */
+function streamPoint(moment: Moment, site: Site): Point {
+  const name = parseObjectName(String(argumentAs(moment, VARCHAR, site)));
+  const stream = site.env.resolver.object('stream', name, { action: 'SELECT', span: site.span });
+  sourceOf(stream, site, site.span);
+  return { time: nanosOf(stream.offset.time), commit: stream.offset.commit, keptFor: stream.tables };
+}
+
 export function pointOf(services: Services, table: Pick<Table, 'name'>, moment: Moment, site: Site): Point {
   if (moment.value.value === null) throw timeTravelUnavailable(table.name, site.span);
+  if (moment.kind === 'stream') return streamPoint(moment, site);
   if (moment.kind === 'statement') return statementPoint(services, moment, site);
   const time =
     moment.kind === 'timestamp'
@@ -51,20 +62,14 @@ export function pointOf(services: Services, table: Pick<Table, 'name'>, moment: 
   return { time: moment.before ? time - 1n : time };
 }
 
-/** A FROM item for the rows that a table had just after a commit. */
-export function rowsAfter({ commits }: Services, table: Table, commit: number): Sql {
-  const existed = sql`${ROW_ID} < ${firstRowId(commit + 1)}`;
-  if (!commits.hasHistory(table)) return sql`(SELECT * FROM ${tableName(table)} WHERE ${existed})`;
-  const replaced = sql`FROM ${historyName(table)} WHERE died > ${commit} AND ${existed}`;
-  return sql`(SELECT * FROM ${tableName(table)} WHERE ${existed} AND ${ROW_ID} NOT IN (SELECT ${ROW_ID} ${replaced})
-    UNION ALL SELECT * EXCLUDE (died) ${replaced} QUALIFY died = min(died) OVER (PARTITION BY ${ROW_ID}))`;
-}
-
-export function scanAt(services: Services, table: Table, moment: Moment, site: Site): Sql {
-  const { time, commit } = pointOf(services, table, moment, site);
+export function commitAt(services: Services, table: Table, moment: Moment, site: Site): number {
+  const { time, commit, keptFor } = pointOf(services, table, moment, site);
+  if (commit !== undefined && keptFor?.includes(table.id)) return commit;
   const now = services.clock.now();
   const earliest = Math.max(table.createdAt, now - services.catalog.retentionDays(table) * DAY);
   if (time > nanosOf(now)) throw futureData(table.name, site.span);
-  if (time < nanosOf(earliest)) throw timeTravelUnavailable(table.name, site.span);
-  return rowsAfter(services, table, commit ?? services.commits.numberAt(Number(time / nanosOf(1))));
+  // A stream's offset may be far older than its time, which is renewed while the stream is empty.
+  const isForgotten = keptFor && (commit ?? 0) < services.commits.numberAt(earliest);
+  if (time < nanosOf(earliest) || isForgotten) throw timeTravelUnavailable(table.name, site.span);
+  return commit ?? services.commits.numberAt(Number(time / nanosOf(1)));
 }
