@@ -7,6 +7,7 @@ const session = warehouse.session();
 for await (const line of createInterface({ input: process.stdin })) {
   const start = performance.now();
   const rows = await session.sql(JSON.parse(line)).collect();
-  console.log(JSON.stringify({ milliseconds: performance.now() - start, rows: rows.map(Object.values) }));
+  const answer = { milliseconds: performance.now() - start, rows: rows.map(Object.values) };
+  console.log(JSON.stringify(answer, (_, value) => (typeof value === 'bigint' ? Number(value) : value)));
 }
 await warehouse.close();

@@ -113,6 +113,8 @@ export interface Environment {
   readonly simulated?: Simulation | undefined;
   /** Keeps values out of the errors that the statement meets as it runs, since it reads through a secure object. */
   concealValues(): void;
+  /** Keeps the statement from being profiled, since counts of rows would tell what is hidden from it. */
+  concealCounts(): void;
   /** The value of `?`, `:1` or `:name`. */
   bind(name: string): TypedValue | undefined;
   /** The value of a bare name that is no column: a variable, when the text is a Scripting expression. */

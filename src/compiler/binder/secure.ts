@@ -14,6 +14,7 @@ export const barrier = (query: Sql | { readonly sql: Sql }): Sql => sql`(FROM ($
 export function concealing<T>(object: View | Routine | Policy, env: Environment, bind: () => T): T {
   const isSecure = !isPolicy(object) && object.secure;
   if (!(isSecure || isPolicy(object)) || env.resolver.statementRights.owns(object)) return bind();
+  env.concealCounts();
   if (isSecure) env.concealValues();
   try {
     return bind();
