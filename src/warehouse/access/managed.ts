@@ -5,17 +5,21 @@ import { invalidGrant } from '../../errors/access.js';
 import type { Run } from '../run.js';
 import { futureGrantsOf } from './future-grants.js';
 
+/** Whether an object runs its creator's SQL as its owner, with nobody asking. */
+export const runsByItself = (object: CatalogObject): boolean =>
+  object.kind === 'task' || object.kind === 'pipe' || (object.kind === 'table' && !!object.dynamic);
+
 /** Otherwise the schema's owner could run a view or routine with the rights of any role that it chose. */
 export function checkHeirBeneath({ catalog, resolver }: Run, schema: CatalogObject, heir: CatalogObject): void {
   if (resolver.rights.holdsGlobally('MANAGE GRANTS') || catalog.rolesOf(schema.owner).has(heir.id)) return;
   throw invalidGrant("In a managed access schema, ownership can go only to a role beneath the schema's owner.");
 }
 
-/** Checks a schema that is about to become managed. All but tables and sequences may act with their owner's rights. */
+/** Checks a schema that is about to become managed. All but plain tables and sequences may act as their owner. */
 export function checkMayManage({ catalog, resolver: { rights } }: Run, schema: CatalogObject): void {
   if (rights.holdsGlobally('MANAGE GRANTS')) return;
   const isForeign = (object: CatalogObject): boolean =>
-    object.kind !== 'table' && object.kind !== 'sequence' && !rights.owns(object);
+    (runsByItself(object) || (object.kind !== 'table' && object.kind !== 'sequence')) && !rights.owns(object);
   if (catalog.contents(schema.id).some(isForeign)) {
     throw invalidGrant(`Managed access needs MANAGE GRANTS, since other roles own objects in '${schema.name}'.`);
   }

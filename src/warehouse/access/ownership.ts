@@ -12,7 +12,7 @@ import { changeCatalog } from '../ddl/commit.js';
 import { suspendTask } from '../pipelines/task-edits.js';
 import type { Outcome, Run } from '../run.js';
 import { futureGrantsOf } from './future-grants.js';
-import { checkHeirBeneath } from './managed.js';
+import { checkHeirBeneath, runsByItself } from './managed.js';
 import { withGrant } from './privileges.js';
 import { affected, authorityOver, checkReach, futureContainer, inspect, objectsOf } from './targets.js';
 
@@ -27,8 +27,9 @@ function transfer(
   const authority = authorityOver(run, object);
   const manages = rights.holdsGlobally('MANAGE GRANTS');
   // An owner that kept its grants on a view or procedure could use it with the rights of any role that it chose.
-  // One that gave away a temporary object could have it shadow what the heir's procedures read.
-  const keepsHold = currentGrants === 'copy' || object.session !== undefined;
+  // One that gave away a temporary object could have it shadow what the heir's procedures read, and a task would
+  // simply run as the heir.
+  const keepsHold = currentGrants === 'copy' || object.session !== undefined || runsByItself(object);
   const permitted = manages || (rights.owns(authority) && (!keepsHold || rights.roles.has(heir.id)));
   if (object.owner === ACCOUNT || !permitted) throw insufficientPrivileges(keywordOf(object), object.name);
   checkReach(run, heir, object);
