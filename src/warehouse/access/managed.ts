@@ -5,9 +5,9 @@ import { invalidGrant } from '../../errors/access.js';
 import type { Run } from '../run.js';
 import { futureGrantsOf } from './future-grants.js';
 
-/** Whether an object runs its creator's SQL as its owner, with nobody asking. */
+/** Whether an object runs its creator's SQL as its owner, with nobody asking. A task is suspended when it changes hands. */
 export const runsByItself = (object: CatalogObject): boolean =>
-  object.kind === 'task' || object.kind === 'pipe' || (object.kind === 'table' && !!object.dynamic);
+  object.kind === 'pipe' || (object.kind === 'table' && !!object.dynamic);
 
 /** Otherwise the schema's owner could run a view or routine with the rights of any role that it chose. */
 export function checkHeirBeneath({ catalog, resolver }: Run, schema: CatalogObject, heir: CatalogObject): void {

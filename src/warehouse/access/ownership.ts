@@ -27,7 +27,7 @@ function transfer(
   const authority = authorityOver(run, object);
   const manages = rights.holdsGlobally('MANAGE GRANTS');
   // An owner that kept its grants on a view or procedure could use it with the rights of any role that it chose.
-  // One that gave away a temporary object could have it shadow what the heir's procedures read, and a task would
+  // One that gave away a temporary object could have it shadow what the heir's procedures read, and a pipe would
   // simply run as the heir.
   const keepsHold = currentGrants === 'copy' || object.session !== undefined || runsByItself(object);
   const permitted = manages || (rights.owns(authority) && (!keepsHold || rights.roles.has(heir.id)));
