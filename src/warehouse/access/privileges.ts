@@ -2,8 +2,8 @@
 
 import type { Change } from '../../catalog/change.js';
 import { type DescribedKind, describedKind, KINDS, privilegesOf } from '../../catalog/kinds.js';
-import type { CatalogObject, FutureGrant, Grant, ObjectKind } from '../../catalog/objects.js';
-import { catalogKind, writtenKeyword } from '../../compiler/object-reference.js';
+import type { CatalogObject, FutureGrant, Grant } from '../../catalog/objects.js';
+import { writtenKeyword } from '../../compiler/object-reference.js';
 import { grantNotExecuted, invalidPrivilege, regranted } from '../../errors/access.js';
 import type { Grant as GrantStatement, Revoke } from '../../sql/ast/access.js';
 import { formatName } from '../../sql/identifiers.js';
