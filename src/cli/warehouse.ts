@@ -1,25 +1,43 @@
 /** Opens the warehouse that a command works on. */
 
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import type { Connection } from '../connection/connection.js';
 import { printable } from '../dataframe/text-table.js';
 import type { Instance, InstanceOptions } from '../warehouse/instance.js';
 
 export interface TargetOptions {
   readonly data?: string;
+  readonly mapStage?: InstanceOptions['externalStages'];
   readonly connection?: string;
 }
 
 export const dataOption = (): Option => new Option('--data <dir>', 'keep the warehouse in this folder, not in memory');
 
+function addMapping(text: string, earlier: InstanceOptions['externalStages']): InstanceOptions['externalStages'] {
+  const [, url, dir] = /^(\w+:\/\/[^=]+)=(.+)$/.exec(text) ?? [];
+  if (!url || !dir) throw new InvalidArgumentError('Write it as s3://bucket=folder.');
+  return { ...earlier, [url]: dir };
+}
+
+export const mapStageOption = (): Option =>
+  new Option('--map-stage <url=dir>', 'let a folder stand in for cloud storage; may be repeated').argParser(addMapping);
+
 export const connectionOption = (): Option =>
   new Option('--connection <name>', 'work on this account of connections.toml').conflicts('data');
 
-export async function openInstance({ data }: TargetOptions, options: InstanceOptions = {}): Promise<Instance> {
+export async function openInstance(
+  { mapStage, data }: TargetOptions,
+  options: InstanceOptions = {},
+): Promise<Instance> {
   const { Instance } = await import('../warehouse/instance.js');
   const { servingProcedures } = await import('../server/procedure-protocol.js');
   return servingProcedures(
-    await Instance.open({ dir: data, onNotice: (message) => console.error(printable(message)), ...options }),
+    await Instance.open({
+      dir: data,
+      externalStages: mapStage,
+      onNotice: (message) => console.error(printable(message)),
+      ...options,
+    }),
   );
 }
 

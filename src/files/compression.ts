@@ -5,6 +5,7 @@ import { open } from 'node:fs/promises';
 import { type Duplex, pipeline, Readable } from 'node:stream';
 import * as zlib from 'node:zlib';
 import { damagedArchive } from '../errors/files.js';
+import { fail } from '../errors/sql-error.js';
 import type { Compression } from './format.js';
 import type { Bytes } from './store.js';
 
@@ -56,7 +57,17 @@ async function* fromZstd(bytes: Bytes): Bytes {
 
 async function* fromBz2(bytes: Bytes): Bytes {
   const { default: bunzip } = await import('unbzip2-stream');
-  yield* new Readable().wrap(piped(bytes, bunzip() as Duplex) as Readable);
+  const ready: Uint8Array[] = [];
+  // This stream does its work, and throws, within each call.
+  const decompressor = bunzip()
+    .on('data', (piece: Uint8Array) => ready.push(piece))
+    .on('error', fail);
+  for await (const piece of bytes) {
+    decompressor.write(piece);
+    yield* ready.splice(0);
+  }
+  decompressor.end();
+  yield* ready;
 }
 
 const OPTIONS = { chunkSize: BLOCK_BYTES };

@@ -109,7 +109,7 @@ export async function inspectCsv(
     newLine ||= /\r?\n/.exec(text)?.[0] ?? '\n';
     let position = offset === file.start ? body.offset - offset : 0;
     if (position > text.length || !isPlainHeading(text.slice(0, position), format, newLine)) return undefined;
-    if (isLast && position < text.length) text += newLine;
+    if (isLast && position < text.length && !text.endsWith('\n')) text += newLine;
     for (;;) {
       pattern ??= recordPattern(format, forms, newLine);
       for (pattern.lastIndex = position; pattern.test(text); rows++) position = pattern.lastIndex;
@@ -119,7 +119,7 @@ export async function inspectCsv(
       pattern = undefined;
     }
     const isValid = format.ENCODING === 'UTF8' ? isUtf8(bytes.subarray(0, position)) : !text.includes(REPLACEMENT);
-    return isValid && text.length < 1.5 * BLOCK_BYTES ? position : undefined;
+    return isValid && bytes.length <= BLOCK_BYTES ? position : undefined;
   });
   return isPlain ? { rows, forms, options: readerOptions(format, body, newLine) } : undefined;
 }

@@ -97,8 +97,10 @@ export class CsvReader {
       while (position < text.length) {
         const record = this.record(text, position, isLast);
         if (!record) break;
-        const isBlank = record.source === '' && this.format.SKIP_BLANK_LINES;
-        if (!isBlank && visit({ ...record, line, offset: offset + position }) === false) return undefined;
+        const { content, source, starts, fault } = record;
+        const isBlank = source === '' && this.format.SKIP_BLANK_LINES;
+        if (!isBlank && visit({ content, source, starts, fault, line, offset: offset + position }) === false)
+          return undefined;
         line += countLines(text.slice(position, record.end));
         position = record.end;
       }

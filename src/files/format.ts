@@ -111,7 +111,7 @@ const JSON_OPTIONS = {
 const PARQUET = {
   TYPE,
   ...STRINGS,
-  COMPRESSION: oneOf('AUTO', 'SNAPPY', 'LZO', 'NONE'),
+  COMPRESSION: oneOf(...STREAM_COMPRESSIONS, 'SNAPPY', 'LZO'),
   SNAPPY_COMPRESSION: flag(true),
   BINARY_AS_TEXT: flag(true),
   USE_LOGICAL_TYPE: flag(),

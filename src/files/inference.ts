@@ -60,9 +60,10 @@ function guessMember(member: Variant, parameters: SessionParameters): Guess | un
   return Array.isArray(member) ? 'ARRAY' : (guessNumber(exactDigits(member) ?? '') ?? 'REAL');
 }
 
-function guessColumn({ type, isJson }: ScanField): Guess {
+function guessColumn({ type, json }: ScanField): Guess | undefined {
+  if (type.kind === 'null') return undefined;
   if (type.kind === 'number') return [type.precision - type.scale, type.scale];
-  return isJson ? 'VARIANT' : type.kind.replace('float', 'real').toUpperCase();
+  return json ? 'VARIANT' : type.kind.replace('float', 'real').toUpperCase();
 }
 
 /** The narrowest type that holds both. */
@@ -93,7 +94,7 @@ async function observeFile(
 ): Promise<void> {
   const { parameters, maxRecords = Number.POSITIVE_INFINITY } = inference;
   if (format.TYPE === 'PARQUET') {
-    const { source } = await openParquet(await pinned(file, bench), format, bench);
+    const { source } = await openParquet(await pinned(file, bench), { ...format, BINARY_AS_TEXT: false }, bench);
     for (const [i, field] of source?.scan.fields.entries() ?? [])
       observe(field.name ?? '', guessColumn(field), i, field.isRequired);
     return;

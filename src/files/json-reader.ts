@@ -92,7 +92,8 @@ export async function readJson(file: TextFile, format: JsonFormat, visit: Visito
       const end = documentEnd(text, position, inOuterArray);
       if (end === text.length && !isLast) return position;
       const source = text.slice(position, end);
-      if (visit({ ...parse(source, format), source, line, offset: offset + position }) === false) return undefined;
+      const { content, fault } = parse(source, format);
+      if (visit({ content, fault, source, line, offset: offset + position }) === false) return undefined;
       line += countLines(source);
       position = end;
     }

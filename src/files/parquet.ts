@@ -11,6 +11,7 @@ import {
   type DataType,
   FLOAT,
   INTEGER,
+  NULL_TYPE,
   numberType,
   TIME,
   timestampType,
@@ -19,7 +20,7 @@ import {
 import type { ParquetFormat } from './format.js';
 import { type OpenedFile, readerColumn, type ScanField, type Workbench } from './scan.js';
 
-type Conversion = Pick<ScanField, 'type' | 'sql' | 'isJson'>;
+type Conversion = Pick<ScanField, 'type' | 'sql' | 'json'>;
 
 const AS_STORED: Readonly<Record<string, DataType>> = {
   BOOLEAN,
@@ -29,7 +30,7 @@ const AS_STORED: Readonly<Record<string, DataType>> = {
   DOUBLE: FLOAT,
   UUID: VARCHAR,
   BLOB: BINARY,
-  '"NULL"': VARCHAR,
+  '"NULL"': NULL_TYPE,
 };
 
 /** An instant has a time zone only if the format heeds logical types. Otherwise it is its time in UTC. */
@@ -48,7 +49,7 @@ function conversion(column: Sql, engineType: string, format: ParquetFormat): Con
     const json = sql`to_json(${column})`;
     // Only the vectorized scanner shows the members that are NULL.
     const shown = format.USE_VECTORIZED_SCANNER || engineType === 'JSON' ? json : sql`json_strip_nulls(${json})`;
-    return { type: VARCHAR, sql: stored(shown, VARCHAR), isJson: true };
+    return { type: VARCHAR, sql: stored(shown, VARCHAR), json: 'any' };
   }
   if (engineType.startsWith('TIMESTAMP')) return timestamp(column, engineType, format);
   if (engineType.startsWith('TIME')) {

@@ -19,8 +19,8 @@ export interface ScanField {
   readonly type: DataType;
   /** Over the reader's columns, which `readerColumn` names. */
   readonly sql: Sql;
-  /** It is JSON text, which has yet to be parsed. */
-  readonly isJson?: boolean;
+  /** It is JSON text that has yet to be parsed. Ordinary text is known to need no tags, and to repeat no key. */
+  readonly json?: 'any' | 'ordinary';
   readonly isRequired?: boolean;
 }
 

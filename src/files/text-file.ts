@@ -1,8 +1,8 @@
 /** Turns a staged file into plain UTF-8 in the scratch folder, and reads that in blocks. */
 
 import { isUtf8 } from 'node:buffer';
-import { createReadStream, createWriteStream } from 'node:fs';
-import { copyFile, link } from 'node:fs/promises';
+import { createWriteStream } from 'node:fs';
+import { copyFile, link, open } from 'node:fs/promises';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { recordTooLarge, remoteFileMissing, wrongKindOfFile } from '../errors/files.js';
@@ -48,7 +48,7 @@ export interface TextRecord<T> {
 /** Receives each record, and returns false once it wants no more. */
 export type Visitor<T> = (record: TextRecord<T>) => boolean | undefined;
 
-export const MAX_RECORD_BYTES = 2 ** 27;
+const MAX_RECORD_BYTES = 2 ** 27;
 
 const NOT_ASCII = /[\x80-\xff]/;
 
@@ -135,20 +135,20 @@ export async function eachBlock(
   { path, start, signal }: TextFile,
   take: (bytes: Buffer, offset: number, isLast: boolean) => number | undefined,
 ): Promise<boolean> {
-  let pending: Buffer[] = [];
-  let [offset, size, wanted] = [start, 0, 0];
-  for await (const block of createReadStream(path, { start, highWaterMark: BLOCK_BYTES })) {
-    signal.throwIfAborted();
-    pending.push(block);
-    size += block.length;
-    // A long record is tried again only when twice as much of it is at hand, which keeps the work linear.
-    if (size < wanted) continue;
-    const bytes = Buffer.concat(pending);
-    const used = take(bytes, offset, false);
-    if (used === undefined) return false;
-    pending = [bytes.subarray(used)];
-    [offset, size, wanted] = [offset + used, size - used, 2 * (size - used)];
-    if (size > MAX_RECORD_BYTES) throw recordTooLarge(MAX_RECORD_BYTES);
+  const file = await open(path);
+  try {
+    for (let [buffer, offset] = [Buffer.allocUnsafe(BLOCK_BYTES), start]; ; ) {
+      signal.throwIfAborted();
+      const { bytesRead } = await file.read(buffer, 0, buffer.length, offset);
+      const isLast = bytesRead < buffer.length;
+      const used = take(buffer.subarray(0, bytesRead), offset, isLast);
+      if (used === undefined || isLast) return used !== undefined;
+      offset += used;
+      if (used > 0) continue;
+      if (buffer.length >= MAX_RECORD_BYTES) throw recordTooLarge(MAX_RECORD_BYTES);
+      buffer = Buffer.allocUnsafe(2 * buffer.length);
+    }
+  } finally {
+    await file.close();
   }
-  return take(Buffer.concat(pending), offset, true) !== undefined;
 }

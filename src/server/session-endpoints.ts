@@ -9,9 +9,6 @@ import { field, type Json, type Reply, type Request } from './http.js';
 import { type Login, Logins, MASTER_TOKEN_SECONDS, SESSION_TOKEN_SECONDS } from './logins.js';
 import { clientParameters, success } from './replies.js';
 
-/** Bindings always travel in the request. Zero would mean that to Python, but "always stage them" to Node. */
-const NEVER_STAGE_BINDINGS = { name: 'CLIENT_STAGE_ARRAY_BINDING_THRESHOLD', value: 2 ** 31 - 1 };
-
 const tokenOf = (request: Request): string => /Token="(.*)"/.exec(request.header('authorization'))?.[1] ?? '';
 
 function credentialsOf(data: Json): Credentials {
@@ -84,7 +81,7 @@ export class SessionEndpoints {
       displayUserName: this.instance.services.catalog.record(login.user)?.name,
       sessionId: session.id,
       sessionInfo: { databaseName: database, schemaName: schema, warehouseName: warehouse, roleName: role },
-      parameters: [...clientParameters(request, session.parameters), NEVER_STAGE_BINDINGS],
+      parameters: clientParameters(request, session.parameters),
     });
   }
 

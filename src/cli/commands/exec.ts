@@ -55,4 +55,5 @@ export const execCommand = withCoverageOptions(new Command('exec'))
   .argument('<command...>', 'the command and its arguments, after --')
   .addOption(initOption())
   .addOption(dataOption())
+  .addOption(mapStageOption())
   .action(exec);

@@ -3,7 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { initOption, newPassword, type ServingOptions, whileServing } from '../serving.js';
-import { dataOption, type TargetOptions } from '../warehouse.js';
+import { dataOption, mapStageOption, type TargetOptions } from '../warehouse.js';
 
 interface Options extends TargetOptions {
   readonly port: number;
@@ -56,4 +56,5 @@ export const serveCommand = new Command('serve')
   .addOption(initOption())
   .option('--allow-unconfined', 'run handlers without a sandbox even when listening beyond loopback')
   .addOption(dataOption())
+  .addOption(mapStageOption())
   .action(serve);

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
 import { FORMATS, type Format, printResult } from '../output.js';
 import { decodeScript, readScript, runScript, type Script } from '../script.js';
-import { connectionOption, dataOption, type TargetOptions, withConnection } from '../warehouse.js';
+import { connectionOption, dataOption, mapStageOption, type TargetOptions, withConnection } from '../warehouse.js';
 
 interface Options extends TargetOptions {
   readonly format: Format;
@@ -34,6 +34,7 @@ export const runCommand = new Command('run')
   .description('run SQL scripts in one session, stopping at the first failure')
   .argument('<files...>', 'the scripts, in UTF-8')
   .addOption(dataOption())
+  .addOption(mapStageOption())
   .addOption(connectionOption())
   .addOption(formatOption())
   .action(async (paths: string[], options: Options) => runScripts(await Promise.all(paths.map(readScript)), options));
@@ -42,6 +43,7 @@ export const sqlCommand = new Command('sql')
   .description('run the statements given or piped in, or open a shell')
   .option('-q, --query <text>', 'the statements to run')
   .addOption(dataOption())
+  .addOption(mapStageOption())
   .addOption(connectionOption())
   .addOption(formatOption())
   .action(sql);

@@ -5,12 +5,13 @@ import type { Span } from '../../errors/sql-error.js';
 import type { Format } from '../../files/format.js';
 import { type Location, storedName } from '../../files/locations.js';
 import type { Opened } from '../../files/open.js';
-import { readerColumn, type Scan } from '../../files/scan.js';
+import { readerColumn, type Scan, type ScanField } from '../../files/scan.js';
 import { type DataType, numberType, TIMESTAMP_LTZ, timestampType, VARCHAR, VARIANT } from '../../types/data-type.js';
 import type { Value } from '../../types/value.js';
 import { callSite } from '../binder/calls.js';
 import { type Column, columnValue } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
+import { storeOrdinaryJson } from '../functions/semi-structured/parsing.js';
 import { constant, retyped, type Typed, textConstant, typed } from '../values/typed.js';
 
 export const ROW_NUMBER = 'METADATA$FILE_ROW_NUMBER';
@@ -56,6 +57,11 @@ function metadataColumns(
   return Object.entries(values).map(([name, value]) => ({ name, value, qualifier: [], hidden: true }));
 }
 
+function parsed({ json }: ScanField, value: Typed, scope: Scope, span: Span): Typed {
+  if (json === 'ordinary') return storeOrdinaryJson(value);
+  return json ? callFunction('PARSE_JSON', [value], scope, span) : value;
+}
+
 function rowsOfScan(scan: Scan, files: readonly Opened[], location: Location, scope: Scope, span: Span): FileRows {
   const { compilation } = scope;
   const column = (type: DataType): Typed => columnValue(compilation.column(), type);
@@ -68,7 +74,7 @@ function rowsOfScan(scan: Scan, files: readonly Opened[], location: Location, sc
   const from = sql`(SELECT ${[...ordinals, ...scan.fields]} FROM ${reader}) AS ${compilation.alias()}(${stored})`;
   const fields = read.map(({ field, value }) => ({
     name: field.name,
-    value: field.isJson ? callFunction('PARSE_JSON', [value], scope, span) : value,
+    value: parsed(field, value, scope, span),
   }));
   return { files, from, stored, fields, metadata: metadataColumns({ files, stored }, location, scope) };
 }

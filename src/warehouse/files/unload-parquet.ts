@@ -47,6 +47,9 @@ function parquetValue(column: Sql, type: DataType, isRich: boolean): Sql {
   return isRich ? sql`make_timestamp_ns(epoch_ns(${column}.us) + ${column}.ns)` : sql`${column}.us`;
 }
 
+/** DuckDB marks a column as required if it can tell that no value is NULL, and INFER_SCHEMA would make that NOT NULL. */
+const optional = (value: Sql): Sql => sql`CASE WHEN random() < 2 THEN ${value} END`;
+
 const identifier = (name: string): Sql => raw(`"${name.replaceAll('"', '""').replaceAll('\0', '')}"`);
 
 /** Rows per part are estimated from the size of the whole, with this much to spare. */
@@ -56,7 +59,8 @@ export async function* parquetParts(
   { format, names, values, types, clauses, limit }: ParquetUnload,
   run: Run,
 ): AsyncGenerator<Part> {
-  if (format.COMPRESSION === 'LZO') throw unsupported('unloading with COMPRESSION = LZO');
+  if (!['AUTO', 'SNAPPY', 'NONE'].includes(format.COMPRESSION))
+    throw unsupported(`unloading Parquet with COMPRESSION = ${format.COMPRESSION}`);
   const { engine, files } = run.services;
   const options = sql`(FORMAT parquet, COMPRESSION ${raw(isUncompressed(format) ? 'uncompressed' : 'snappy')})`;
   const whole = run.scratchPath();
@@ -72,7 +76,8 @@ export async function* parquetParts(
     ),
   );
   const columns = types.map(
-    (type, i) => sql`${parquetValue(readerColumn(i + 1), type, isRich[i] === true)} AS ${identifier(at(names, i))}`,
+    (type, i) =>
+      sql`${optional(parquetValue(readerColumn(i + 1), type, isRich[i] === true))} AS ${identifier(at(names, i))}`,
   );
   const perPart = Math.max(Math.floor((HEADROOM * limit * total) / statSync(whole).size), 1);
   const ranges = sql`SELECT ${readerColumn(0)}, min(file_row_number), count(*) FROM ${rows} GROUP BY 1 ORDER BY 2`;

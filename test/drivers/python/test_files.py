@@ -1,10 +1,14 @@
 """PUT and GET, and the helpers that are built on them."""
 
+import datetime
+import decimal
 import gzip
 import io
 
+import pandas
 import pytest
 from snowflake.connector.errors import Error
+from snowflake.connector.pandas_tools import write_pandas
 
 
 def names(cursor, location):
@@ -51,3 +55,43 @@ def test_a_script_cannot_name_a_file_of_the_server(cursor, tmp_path):
         with pytest.raises(Error, match="PUT"):
             cursor.execute(text)
     assert names(cursor, "@~/leak") == []
+
+
+FRAME = pandas.DataFrame(
+    {
+        "id": [1, 2, 3],
+        "Label": ["a", None, "snow ❄"],
+        "price": [decimal.Decimal("1.50"), decimal.Decimal("-2.25"), None],
+        "ratio": [0.1, None, 1e300],
+        "ok": [True, False, True],
+        "day": [datetime.date(2031, 1, 5), None, datetime.date(1, 1, 1)],
+        "seen": pandas.to_datetime(["2031-01-05 01:02:03.456789", None, "1969-12-31 23:59:59.500000"]),
+        "bytes": [b"\x00\xff", None, b""],
+    }
+)
+
+
+@pytest.mark.parametrize("options", [{}, {"chunk_size": 2}, {"chunk_size": 1, "bulk_upload_chunks": True}])
+def test_write_pandas_keeps_every_value(connect, options):
+    connection = connect()
+    written = write_pandas(
+        connection, FRAME, "frame", auto_create_table=True, overwrite=True, use_logical_type=True, **options
+    )
+    assert (written[0], written[2]) == (True, 3)
+    rows = connection.cursor().execute('select * from "frame" order by "id"').fetchall()
+    assert rows == [tuple(row) for row in FRAME.astype(object).where(FRAME.notna(), None).itertuples(index=False)]
+
+
+@pytest.mark.parametrize("threshold", [0, 10])
+def test_a_large_batch_arrives_whole_with_or_without_a_stage(connect, threshold):
+    connection = connect(paramstyle="qmark")
+    cursor = connection.cursor()
+    cursor.execute("create or replace table batch (n int, label varchar, day date, ok boolean, bytes binary)")
+    labels = [None, "", 'a "b", c\\\n', "❄"]
+    rows = [(n, labels[n % 4], datetime.date(2031, 1, 1 + n % 28), n % 2 == 0, bytes([n % 256])) for n in range(20_000)]
+    if threshold:
+        cursor.execute(f"alter session set CLIENT_STAGE_ARRAY_BINDING_THRESHOLD = {threshold}")
+    cursor.executemany("insert into batch values (?, ?, ?, ?, ?)", rows)
+    assert cursor.rowcount == len(rows)
+    assert cursor.execute("select * from batch order by n").fetchall() == rows
+    assert len(cursor.execute("show stages like 'SYSTEM%BIND'").fetchall()) == (1 if threshold else 0)

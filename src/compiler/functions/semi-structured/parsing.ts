@@ -50,6 +50,10 @@ function parsedByEngine(json: Typed): Typed {
   );
 }
 
+/** The stored text of a document that is already known to be ordinary, and to repeat no key. */
+export const storeOrdinaryJson = (json: Typed): Typed =>
+  once([typed(asText(sql`json_normalize(${json})`), VARIANT)], ([sorted]) => typed(withWholeNumbers(sorted), VARIANT));
+
 /** The document that `parse` reads, or the fault that it finds. */
 function attempt(parse: () => Variant): { document?: Variant; fault?: string } {
   try {
