@@ -86,12 +86,13 @@ export function bindChanges(source: Table | View, changes: Changes, start: Point
   return changesRelation({ source, found, interval, appendOnly, path: resolver.path(source), span }, scope);
 }
 
-/** The table or view of a stream that can still be read. */
+/** The table or view of a stream that can still be read. Another session's temporary table is as good as dropped. */
 export function sourceOf(stream: Stream, { env }: Pick<Scope, 'env'>, span: Span): Table | View {
   const { catalog } = env.resolver;
   const name = formatName(catalog.path(stream));
   const source = catalog.get(stream.source, stream.sourceKind);
-  if (!source || hasLostSource(catalog, stream)) throw sourceDropped(name, span);
+  const isForeign = source?.session !== undefined && source.session !== env.session.id;
+  if (!source || isForeign || hasLostSource(catalog, stream)) throw sourceDropped(name, span);
   if (hasLapsed(catalog, stream, catalog.now())) throw staleStream(name, span);
   return source;
 }

@@ -1,4 +1,4 @@
-/** SHOW PARAMETERS of a database, schema, table, routine or warehouse. */
+/** SHOW PARAMETERS of a database, schema, table, routine, task or warehouse. */
 
 import { KINDS, keywordOf } from '../../catalog/kinds.js';
 import type { PropertyValue } from '../../catalog/objects.js';
@@ -13,7 +13,11 @@ const PARAMETERS: readonly (readonly [name: string, initial: PropertyValue, desc
   ['METRIC_LEVEL', 'NONE', 'Whether metrics are kept.'],
   ['STATEMENT_QUEUED_TIMEOUT_IN_SECONDS', 0, 'Seconds for which a statement may wait for a warehouse.'],
   ['STATEMENT_TIMEOUT_IN_SECONDS', 172_800, 'Seconds for which a statement may run.'],
+  ['SUSPEND_TASK_AFTER_NUM_FAILURES', 10, 'Failed runs in a row after which a task is suspended.'],
+  ['TASK_AUTO_RETRY_ATTEMPTS', 0, 'Times that a failed task graph is tried again.'],
   ['TRACE_LEVEL', 'OFF', 'Whether trace events are kept.'],
+  ['USER_TASK_MINIMUM_TRIGGER_INTERVAL_IN_SECONDS', 30, 'Least seconds between the runs of a triggered task.'],
+  ['USER_TASK_TIMEOUT_MS', 3_600_000, 'Milliseconds for which a task may run.'],
 ];
 
 function settings({ within, env }: Request) {
