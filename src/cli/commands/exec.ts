@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { type CoverageOptions, reportCoverage, startCoverage, withCoverageOptions } from '../coverage.js';
 import { initOption, newPassword, type ServingOptions, whileServing } from '../serving.js';
-import { dataOption } from '../warehouse.js';
+import { dataOption, mapStageOption } from '../warehouse.js';
 
 /** A shell's exit codes. */
 const NOT_EXECUTABLE = 126;
