@@ -51,7 +51,7 @@ function chosen(relations: readonly Relation[], tables: readonly string[] = []):
 }
 
 function propertyOf(column: Row, isKey: boolean, settings: Settings): Schema {
-  const number = settings.use_singer_decimal ? { type: 'string', format: 'x-singer.decimal' } : { type: 'number' };
+  const number = settings.use_singer_decimal ? { type: 'string', format: 'singer.decimal' } : { type: 'number' };
   const schemas: Record<string, Schema & { type: string }> = {
     NUMBER: number,
     FLOAT: number,

@@ -39,7 +39,7 @@ const SETTINGS = {
   data: ['string', 'The folder of a local warehouse, to read without a server.'],
   start_date: ['string', 'Where an incremental stream without a bookmark starts.'],
   batch_config: ['object', 'Write `jsonl` or `arrow` files and BATCH messages in place of RECORD messages.'],
-  use_singer_decimal: ['boolean', 'Write numbers as strings of the format `x-singer.decimal`.'],
+  use_singer_decimal: ['boolean', 'Write numbers as strings of the format `singer.decimal`.'],
   emit_activate_version_messages: ['boolean', 'Start each FULL_TABLE stream with ACTIVATE_VERSION.'],
   stream_maps: ['object', 'Renames, filters and changes streams and their properties.'],
   stream_map_config: ['object', 'Values that the expressions of stream maps read as `config`.'],

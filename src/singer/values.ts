@@ -36,8 +36,8 @@ const hoursAndMinutes = (seconds: number): string =>
 /** Six decimals as in Python, or nine where that would drop some. */
 function clockText(nanos: number): string {
   const [seconds, fraction] = [Math.floor(nanos / 1e9), nanos % 1e9];
-  const decimals = fraction === 0 ? '' : `.${String(1e9 + fraction).slice(1, fraction % 1000 === 0 ? 7 : 10)}`;
-  return `${hoursAndMinutes(seconds)}:${TWO_DIGITS[seconds % 60]}${decimals}`;
+  const decimals = fraction === 0 ? '000000' : String(1e9 + fraction).slice(1, fraction % 1000 === 0 ? 7 : 10);
+  return `${hoursAndMinutes(seconds)}:${TWO_DIGITS[seconds % 60]}.${decimals}`;
 }
 
 /** The offset is cut to whole minutes, as RFC 3339 demands. */
@@ -75,7 +75,7 @@ export function readerFor(type: DataType, schema: Schema, parameters: SessionPar
     case 'date':
       return (value) => dayText(value as number);
     case 'time':
-      return (value) => clockText(Number(value));
+      return (value) => clockText(Number(value)).replace(/\.0+$/, '');
     case 'timestamp_ntz':
     case 'timestamp_tz':
       return (value) =>

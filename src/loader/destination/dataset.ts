@@ -64,7 +64,11 @@ export class Dataset {
     const current = async () => (await this.run('SELECT CURRENT_SCHEMA() AS name'))[0]?.NAME;
     const before = await current();
     await this.run(`CREATE SCHEMA IF NOT EXISTS ${this.database}.${quoteIdentifier(this.schema)}`);
-    if (before && before !== (await current())) await this.run(`USE SCHEMA ${quoteIdentifier(String(before))}`);
+    if (!before || before === (await current())) return;
+    await this.run(`USE SCHEMA ${quoteIdentifier(String(before))}`).catch((error: Error) => {
+      // A procedure with owner's rights may not USE. Its caller's schema is untouched anyway.
+      if (!error.message.includes('Unsupported statement type')) throw error;
+    });
   }
 
   async readTables(): Promise<StoredTables> {

@@ -122,7 +122,7 @@ export function readRows({
       if (number >= headerRow && row.some(isFilled)) {
         if (row.length < named || (row.length > header.length && extentOf(row) > header.length)) {
           throw new LoadError(
-            `${place()}: it has ${row.length} of the ${header.length} cells that the header in row ${headerRow} has`,
+            `${place()}: it has ${row.length} cells, but the header in row ${headerRow} has ${header.length}`,
           );
         }
         const last = row.at(-1) ?? '';

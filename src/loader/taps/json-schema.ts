@@ -36,9 +36,11 @@ function shapeOf(schema: JsonSchema): Shape {
     case 'integer':
       return { type: 'bigint' };
     case 'number':
-      return multipleOf && multipleOf < 1
-        ? { type: 'decimal', scale: Math.ceil(-Math.log10(multipleOf)) }
-        : { type: 'double' };
+      // A number may be an id or an amount that a double would round.
+      return {
+        type: 'decimal',
+        scale: multipleOf && multipleOf < 1 ? Math.ceil(-Math.log10(multipleOf)) : DECIMAL_SCALE,
+      };
     case 'boolean':
       return { type: 'bool' };
     default:

@@ -21,7 +21,6 @@ KEYS = [
     "naïve",
     "two__parts",
     "order",
-    "L" * 300,
 ]
 SCALARS = [0, 7, -(2**62), 1.5, 10.0, 0.1 + 0.2, True, False, None, "", "text", "12.5", "yes", 'it\'s "é"\n\\ 😀']
 TIMES = [
@@ -48,6 +47,7 @@ def documents(seed, ids, keys):
         {
             "id": i,
             "day": i % 3,
+            "Long" * 80: {"key": i},
             "when": chance.choice(TIMES if n else TIMES[:1]),
             "lines": [{"sku": f"s{k}", "taxes": [0.5] * k} for k in range(chance.randint(0, 3))],
             **{key: value(chance, 2) for key in chance.sample(keys, 3)},
