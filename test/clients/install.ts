@@ -35,7 +35,7 @@ const wheelFolder = () =>
 /** The variables with which a client's commands are found. */
 export async function variablesFor(client: string) {
   if (client === 'jdbc') return { CLASSPATH: join(await jdbcFolder(), '*') };
-  const folders = await Promise.all(requirementsOf(client).map(environment));
+  const folders = await Promise.all(requirementsOf(client).map((file) => environment(file)));
   const PATH = [...folders, process.env.PATH].join(delimiter);
   return client === 'dlt' ? { PATH, WHEELS: await wheelFolder() } : { PATH };
 }

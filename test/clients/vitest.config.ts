@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { OFFLINE } from '../../src/cli/client-environment.js';
 
@@ -8,6 +9,7 @@ export default defineConfig({
     testTimeout: 600_000,
     maxConcurrency: 2,
     reporters: 'verbose',
-    env: OFFLINE,
+    // Only the modules that a client imports are compiled, once, which is far quicker than compiling all at installation.
+    env: { ...OFFLINE, PYTHONDONTWRITEBYTECODE: '', PYTHONPYCACHEPREFIX: resolve('.venv/bytecode') },
   },
 });

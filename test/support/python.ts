@@ -33,18 +33,19 @@ export async function cached(recipe: string, build: (folder: string) => Promise<
 }
 
 /** Returns the `bin` folder of an environment with these requirements. uv installs many times faster than pip. */
-export async function environment(requirements: string) {
+export async function environment(requirements: string, options: string[] = []) {
   const home = await cached(readFileSync(requirements, 'utf8'), async (folder) => {
     const tools = await cached(UV, (target) => run('python3', ['-m', 'pip', 'install', '--target', target, UV]));
     const uv = (...args: string[]) => run(join(tools, 'bin/uv'), ['--quiet', '--system-certs', ...args]);
     await uv('venv', '--relocatable', '--seed', '--no-project', '--python', 'python3', folder);
-    await uv('pip', 'install', '--python', folder, '--requirement', requirements);
+    await uv('pip', 'install', '--python', folder, '--requirement', requirements, ...options);
   });
   return join(home, 'bin');
 }
 
 /** Returns the interpreter. */
-export const python = async () => join(await environment(fromRoot('test/requirements.txt')), 'python');
+export const python = async () =>
+  join(await environment(fromRoot('test/requirements.txt'), ['--compile-bytecode']), 'python');
 
 /** Runs Python to its end and returns what it printed. A failure carries all of its output. */
 export async function runPython(args: string[], env: Record<string, string> = {}, interpreter?: string) {

@@ -5,8 +5,8 @@ import os
 import pytest
 from snowflake.connector import ProgrammingError
 
-DEPENDENCIES = """requests pendulum simplejson PyYAML semver orjson packaging typing-extensions tenacity humanize sqlglot
-    pathvalidate fsspec ply giturlparse pluggy pytz setuptools""".split()  # noqa: SIM905
+DEPENDENCIES = """requests pendulum simplejson PyYAML semver orjson packaging typing-extensions tenacity humanize
+    sqlglot pathvalidate fsspec ply giturlparse pluggy pytz setuptools""".split()  # noqa: SIM905
 
 
 def procedure(name, options, body):
