@@ -38,6 +38,8 @@ export interface HandlerHost {
   readonly route: Route;
   /** A folder that holds the routine's IMPORTS, if it has any. */
   imports(): Promise<string | undefined>;
+  /** Changes when an imported file is overwritten, which is how `snow snowpark deploy` updates a routine. */
+  readonly importsVersion: string;
   /** A returned document as its type stores it. The members of a structured type are converted, or refused. */
   store(document: Variant, type: DataType): string | null;
   log(line: string): void;
@@ -101,7 +103,8 @@ export class Crew {
   /** Sends a request to the nth worker, which is started and given the routine's code if need be. */
   send(index: number, frame: Frame<Request>, done: (outcome: Outcome) => void): void {
     if (this.isReleased) return;
-    const launch = this.host.pool.launches.get(this.routine);
+    const known = this.host.pool.launches.get(this.routine);
+    const launch = known?.version === this.host.importsVersion ? known.launch : undefined;
     if (launch) this.dispatch(this.worker(index, launch), frame, done);
     else
       this.prepare()
@@ -152,7 +155,7 @@ export class Crew {
   private prepare(): Promise<void> {
     const { pool } = this.host;
     this.preparing ??= this.language.prepare(this.routine, this.host).then((launch) => {
-      pool.launches.set(this.routine, launch);
+      pool.launches.set(this.routine, { version: this.host.importsVersion, launch });
     });
     return this.preparing;
   }

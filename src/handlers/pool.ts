@@ -33,8 +33,8 @@ async function writeFolder(files: readonly ImportedFile[]): Promise<string> {
 const MAX_IDLE = 8;
 
 export class WorkerPool {
-  /** How each routine's workers start, once that has been worked out. */
-  readonly launches = new WeakMap<Routine, Launch>();
+  /** How each routine's workers start, once that has been worked out for a version of its imports. */
+  readonly launches = new WeakMap<Routine, { readonly version: string; readonly launch: Launch }>();
   /** Whether a server offers the warehouse beyond this machine. */
   isExposed = false;
   private readonly kinds = new Map<Worker, string>();

@@ -21,7 +21,7 @@ import { encodeVariant, type Variant } from '../../types/variant/index.js';
 import { addToLog } from '../history/query-log.js';
 import type { Evaluator, Nested } from '../run.js';
 import type { Services } from '../services.js';
-import { readImports } from './handler-imports.js';
+import { importsVersion, readImports } from './handler-imports.js';
 import { type Door, doorOpeners, procedureSession } from './procedure-session.js';
 
 /** The hosts by which `python/quinzee_worker/procedures.py` reaches the caller's session, or logs in to another. */
@@ -31,6 +31,7 @@ const WAREHOUSE = 'warehouse.invalid';
 export class StatementHost implements HandlerHost {
   readonly pool: WorkerPool;
   readonly parameters: SessionParameters;
+  readonly importsVersion: string;
   private readonly services: Services;
   private readonly access: ExternalAccess;
   private readonly statements: Statements | undefined;
@@ -44,6 +45,7 @@ export class StatementHost implements HandlerHost {
     private readonly nested?: Nested,
   ) {
     this.services = evaluator.frame.session.services;
+    this.importsVersion = importsVersion(routine, this.services.files);
     this.pool = this.services.workers;
     this.parameters = evaluator.parameters;
     this.access = externalAccessOf(routine, this.services.catalog);

@@ -7,15 +7,21 @@ import type { PropertyValue, Routine, RoutineImport } from '../../catalog/object
 import { remoteFileMissing } from '../../errors/files.js';
 import { duplicateImport, noSandbox } from '../../errors/handlers.js';
 import { fail } from '../../errors/sql-error.js';
+import type { StagedFile } from '../../files/folder.js';
 import { type Finder, locate } from '../../files/locations.js';
 import type { FileStore } from '../../files/store.js';
 import type { ImportedFile } from '../../handlers/pool.js';
 import { hasSandbox } from '../../handlers/sandbox.js';
 
-async function read({ text, stage, path }: Omit<RoutineImport, 'digest'>, files: FileStore): Promise<ImportedFile> {
-  const folder = typeof stage === 'string' ? files.folderAt(stage) : files.folderOf(stage);
-  const bytes = await readFile((folder.find(path) ?? fail(remoteFileMissing(text))).source);
-  return { name: basename(path), bytes, digest: createHash('sha256').update(bytes).digest('hex') };
+const stagedFile = ({ stage, path }: Omit<RoutineImport, 'digest'>, files: FileStore): StagedFile | undefined =>
+  (typeof stage === 'string' ? files.folderAt(stage) : files.folderOf(stage)).find(path);
+
+export const importsVersion = ({ imports = [] }: Routine, files: FileStore): string =>
+  imports.map((entry) => stagedFile(entry, files)?.md5).join();
+
+async function read(entry: Omit<RoutineImport, 'digest'>, files: FileStore): Promise<ImportedFile> {
+  const bytes = await readFile((stagedFile(entry, files) ?? fail(remoteFileMissing(entry.text))).source);
+  return { name: basename(entry.path), bytes, digest: createHash('sha256').update(bytes).digest('hex') };
 }
 
 export async function findImports(written: PropertyValue, finder: Finder): Promise<RoutineImport[]> {
