@@ -10,7 +10,6 @@ import duckdb
 from contenders import QUINZEE
 from measure import Measure, expect
 from snowflake.connector.cursor import SnowflakeCursor
-
 from suites.results import megabytes
 from suites.scripting import ROUNDS, medians
 

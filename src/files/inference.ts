@@ -60,8 +60,8 @@ function guessMember(member: Variant, parameters: SessionParameters): Guess | un
   return Array.isArray(member) ? 'ARRAY' : (guessNumber(exactDigits(member) ?? '') ?? 'REAL');
 }
 
-function guessColumn({ type, json }: ScanField): Guess | undefined {
-  if (type.kind === 'null') return undefined;
+function guessColumn({ type, json, isUntyped }: ScanField): Guess | undefined {
+  if (isUntyped) return undefined;
   if (type.kind === 'number') return [type.precision - type.scale, type.scale];
   return json ? 'VARIANT' : type.kind.replace('float', 'real').toUpperCase();
 }

@@ -11,7 +11,6 @@ import {
   type DataType,
   FLOAT,
   INTEGER,
-  NULL_TYPE,
   numberType,
   TIME,
   timestampType,
@@ -22,6 +21,8 @@ import { type OpenedFile, readerColumn, type ScanField, type Workbench } from '.
 
 type Conversion = Pick<ScanField, 'type' | 'sql' | 'json'>;
 
+const UNTYPED = '"NULL"';
+
 const AS_STORED: Readonly<Record<string, DataType>> = {
   BOOLEAN,
   DATE,
@@ -30,7 +31,7 @@ const AS_STORED: Readonly<Record<string, DataType>> = {
   DOUBLE: FLOAT,
   UUID: VARCHAR,
   BLOB: BINARY,
-  '"NULL"': NULL_TYPE,
+  [UNTYPED]: VARCHAR,
 };
 
 /** An instant has a time zone only if the format heeds logical types. Otherwise it is its time in UTC. */
@@ -80,6 +81,7 @@ export async function openParquet(path: string, format: ParquetFormat, bench: Wo
       fields.push({
         name: String(name),
         isRequired: isRequired === true,
+        isUntyped: given === UNTYPED,
         ...conversion(readerColumn(fields.length), given, format),
       });
     } else descendants--;

@@ -22,6 +22,8 @@ export interface ScanField {
   /** It is JSON text that has yet to be parsed. Ordinary text is known to need no tags, and to repeat no key. */
   readonly json?: 'any' | 'ordinary';
   readonly isRequired?: boolean;
+  /** Its writer saw only NULLs, and so gave it no type. */
+  readonly isUntyped?: boolean;
 }
 
 /** Files whose scans are equal are read together. */

@@ -1,7 +1,7 @@
 /** Snowflake's Node driver against a real server. */
 
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import snowflake from 'snowflake-sdk';
@@ -147,6 +147,7 @@ test('PUT and GET move files through the server', async () => {
   const put = `PUT 'file://${dir}/*.csv' @~/node`;
   expect(await rowsOf(put)).toMatchObject([{ target: '100% b.csv.gz', status: 'UPLOADED' }]);
   expect(await rowsOf(put)).toMatchObject([{ status: 'SKIPPED' }]);
+  mkdirSync(join(dir, 'out'));
   expect(await rowsOf(`GET @~/node file://${dir}/out`)).toMatchObject([{ status: 'DOWNLOADED' }]);
   const [name] = readdirSync(join(dir, 'out'), { recursive: true }).filter((path) => path.endsWith('.gz'));
   expect(gunzipSync(readFileSync(join(dir, 'out', name))).toString()).toBe('1,a\n');

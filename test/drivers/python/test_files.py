@@ -51,7 +51,10 @@ def test_a_stream_goes_to_a_table_stage(cursor):
 
 def test_a_script_cannot_name_a_file_of_the_server(cursor, tmp_path):
     (tmp_path / "secret").write_text("x")
-    for text in (f"begin put file://{tmp_path}/secret @~/leak; end", f"execute immediate 'put file://{tmp_path}/secret @~/leak'"):
+    for text in (
+        f"begin put file://{tmp_path}/secret @~/leak; end",
+        f"execute immediate 'put file://{tmp_path}/secret @~/leak'",
+    ):
         with pytest.raises(Error, match="PUT"):
             cursor.execute(text)
     assert names(cursor, "@~/leak") == []
