@@ -43,23 +43,25 @@ export function publicKey(text: string): { key: KeyObject; fingerprint: string }
   return { key, fingerprint: `SHA256:${createHash('sha256').update(der).digest('base64')}` };
 }
 
+/** Snowflake takes seconds or milliseconds, and its Node driver sends the latter. No time at all fails every comparison. */
+function jwtSeconds(time: unknown): number {
+  if (typeof time !== 'number') return Number.NaN;
+  return time > 1e11 ? time / 1000 : time;
+}
+
 /** The subject is `ACCOUNT.LOGIN`, with any account; the issuer adds the fingerprint of the key that signed it. */
 async function isSignedBy(user: User, { login, secret }: Credentials, now: number): Promise<boolean> {
-  const { decodeJwt, jwtVerify } = await import('jose');
-  const { sub = '', iss } = decodeJwt(secret);
+  const { decodeJwt, compactVerify } = await import('jose');
+  const { sub = '', iss, iat, nbf = iat, exp } = decodeJwt(secret);
   const signer = ['RSA_PUBLIC_KEY', 'RSA_PUBLIC_KEY_2']
     .flatMap((name) => textProperty(user, name) || [])
     .map(publicKey)
     .find(({ fingerprint }) => iss === `${sub}.${fingerprint}`);
   if (!signer || !sub.toUpperCase().endsWith(`.${login.toUpperCase()}`)) return false;
-  await jwtVerify(secret, signer.key, {
-    algorithms: JWT_ALGORITHMS,
-    requiredClaims: ['exp'],
-    maxTokenAge: MAX_JWT_AGE,
-    clockTolerance: JWT_CLOCK_TOLERANCE,
-    currentDate: new Date(now),
-  });
-  return true;
+  await compactVerify(secret, signer.key, { algorithms: JWT_ALGORITHMS });
+  const [issued, starts, expires] = [jwtSeconds(iat), jwtSeconds(nbf), jwtSeconds(exp)];
+  const end = Math.min(expires, issued + MAX_JWT_AGE);
+  return Math.max(issued, starts) - JWT_CLOCK_TOLERANCE <= now / 1000 && now / 1000 < end + JWT_CLOCK_TOLERANCE;
 }
 
 /** Keyed by the user's record, so that ALTER USER, which replaces the record, lifts a lock. */
