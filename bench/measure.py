@@ -4,11 +4,17 @@ import statistics
 import time
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-from contenders import QUINZEE, Contender
+from contenders import QUINZEE
 
-C = TypeVar("C", bound=Contender)
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+C = TypeVar("C", bound=Named)
 
 # Sets a contender up, then yields a figure for each round that is asked of it.
 Trial = Generator[float, None, None]

@@ -13,10 +13,14 @@ export interface Location {
   readonly column: number;
 }
 
+/** A frame has a path if it has a source map, and otherwise a URL, to which a loader may have added a query. */
+const pathOf = (file: string): string =>
+  (file.startsWith('file://') ? decodeURIComponent(file.slice('file://'.length)) : file).replace(/\?[\w-]+=.*/, '');
+
 /** The first frame of the stack is in this folder; the program's is the first outside it. */
 export function locationOf({ stack = '' }: Origin): Location | undefined {
   const frames = [...stack.matchAll(/^\s+at (?:.*?\()?(.+):(\d+):(\d+)\)?$/gm)].map(([, file = '', line, column]) => ({
-    file,
+    file: pathOf(file),
     line: Number(line),
     column: Number(column),
   }));
@@ -31,7 +35,7 @@ export class DataFrameError extends Error {
   at(origin: Origin): this {
     if (this.cause) return this;
     const location = locationOf(origin);
-    if (location) this.message += ` (${location.file.replace(/^file:\/\//, '')}:${location.line})`;
+    if (location) this.message += ` (${location.file}:${location.line})`;
     this.stack = `${this.name}: ${this.message}${origin.stack?.replace(/^.*/, '')}`;
     this.cause = origin;
     return this;

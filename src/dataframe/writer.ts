@@ -73,7 +73,7 @@ export class Writer {
 
   /** Unloads into files on a stage. Options that are not COPY's are the file format's. */
   csv(location: string, options: UnloadOptions = {}): Promise<Row[]> {
-    return this.unload(location, { type: 'CSV', fieldOptionallyEnclosedBy: '"', ...options });
+    return this.unload(location, { type: 'CSV', header: true, fieldOptionallyEnclosedBy: '"', ...options });
   }
 
   /** An object on each line. */

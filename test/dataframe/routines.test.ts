@@ -63,8 +63,6 @@ twice((context) => {
     expect(await created()).toEqual(first);
     await session.register(version(2));
     expect(await valuesOf(session.sql('select kept()'))).toEqual([[2]]);
-      'already exists',
-    );
   });
 
   test('what cannot travel is named', async () => {

@@ -47,7 +47,7 @@ twice((context) => {
   });
 
   test('columns of one name stay apart', async () => {
-    expect(await run('select 1 a, 2 a, 3 "__proto__"')).toEqual([JSON.parse('{"A": 1, "A_2": 2, "__proto__": 3}')]);
+    expect(await run('select 1 a, 2 a, 3 a_2')).toEqual([{ A: 1, A_3: 2, A_2: 3 }]);
   });
 
   test('a failure is a SqlError with its code', async () => {

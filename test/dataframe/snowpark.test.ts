@@ -12,7 +12,7 @@ const file = (name) => join(import.meta.dirname, 'snowpark', name);
 const server = await served(['--init', file('data.sql')]);
 const session = await connect(server.options);
 const ours = programs(session);
-let theirs;
+let theirs = {};
 
 beforeAll(async () => {
   const python = join(await environment(file('requirements.txt')), 'python');

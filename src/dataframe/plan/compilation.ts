@@ -9,6 +9,8 @@ import { columnNode } from '../syntax.js';
 import { isUnchanged, type Layer, layerOver, queryOf, repeat, tableNode, visible } from './layer.js';
 import type { Plan } from './plan.js';
 
+const READABLE_STEPS = 8;
+
 export class Compilation {
   /** Rows that the statement reads from memory. */
   readonly piped: NonNullable<ExecuteOptions['piped']>[number][] = [];
@@ -37,6 +39,11 @@ export class Compilation {
     } catch (error) {
       throw error instanceof DataFrameError ? error.at(plan.origin) : error;
     }
+  }
+
+  /** Whether the statement is past the length at which anyone would read it. */
+  get isDeep(): boolean {
+    return this.steps.length >= READABLE_STEPS;
   }
 
   hiddenName(): string {

@@ -2,6 +2,7 @@
 
 import type { Expr } from '../../sql/ast/expression.js';
 import type { Query } from '../../sql/ast/query.js';
+import { nodesOf } from '../../sql/walk.js';
 import { ambiguousColumn, foreignColumn, unknownColumn } from '../errors.js';
 import type { Compilation } from './compilation.js';
 import { type Field, fieldNamed, isComputed, isUnchanged, type Layer, queryOf, visible } from './layer.js';
@@ -89,7 +90,19 @@ export interface Built<T> {
   readonly usage: Usage;
 }
 
-/** Builds expressions in the layer if they read only columns of its FROM, so that nothing is computed twice. */
+const PURE = ['column', 'name', 'literal', 'unary', 'binary', 'cast'];
+const MAX_REPEATED_NODES = 16;
+
+/** Whether writing the expression twice changes no result, and costs less than another step. */
+function isCheap(expr: Expr): boolean {
+  const nodes = [...nodesOf(expr)];
+  return nodes.length <= MAX_REPEATED_NODES && nodes.every(({ kind }) => PURE.includes(kind));
+}
+
+/**
+ * Builds expressions in the layer if they read only columns of its FROM, so that nothing is computed twice. In a long
+ * chain, a little arithmetic is repeated instead, since the warehouse plans every column anew in every step.
+ */
 export async function buildIn<T>(
   given: Layer,
   compilation: Compilation,
@@ -103,5 +116,8 @@ export async function buildIn<T>(
   const first = await attempt(given);
   const { fields, readsAny } = first.usage;
   const seesFrom = given.columns?.length === given.fields.length && given.fields.every(isUnchanged);
-  return fields.some(isComputed) || (readsAny && !seesFrom) ? attempt(compilation.settle(given)) : first;
+  const mayRepeat = ({ expr }: Field): boolean => compilation.isDeep && isCheap(expr);
+  return fields.some((field) => isComputed(field) && !mayRepeat(field)) || (readsAny && !seesFrom)
+    ? attempt(compilation.settle(given))
+    : first;
 }

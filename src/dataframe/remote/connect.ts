@@ -26,7 +26,10 @@ export async function openConnection(options: ConnectOptions = {}): Promise<Conn
   const settings = await driverOptions(options);
   loading ??= loadDriver();
   const driver = (await loading).createConnection(settings as sdk.ConnectionOptions);
-  await driver.connectAsync().catch((error: sdk.SnowflakeError) => Promise.reject(translated(error)));
+  await new Promise<void>((resolve, reject) => {
+    // A refusal goes to the callback alone, and a fault of the authenticator to the promise alone.
+    driver.connectAsync((error) => (error ? reject(translated(error)) : resolve())).catch(reject);
+  });
   const connection = new DriverConnection(driver);
   await connection.readParameters();
   return connection;

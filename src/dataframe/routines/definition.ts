@@ -111,7 +111,7 @@ export function defineRoutine<R extends Routine>(kind: Definition['kind'], optio
 
 export const udf = <Returns extends ValueType, const Args extends readonly ArgumentType[] = []>(
   options: RoutineOptions<Args> & { readonly returns: Returns },
-  handler: (...args: ArgumentsOf<NoInfer<Args>>) => Given<NoInfer<Returns>>,
+  handler: (...args: ArgumentsOf<Args>) => Given<NoInfer<Returns>>,
 ): ScalarFunction<Args, Values[Returns] | null> => defineRoutine('function', options, handler);
 
 type Yielded<Out extends Columns> = { readonly [K in keyof Out]: Given<Out[K]> };
@@ -120,8 +120,8 @@ type Yielded<Out extends Columns> = { readonly [K in keyof Out]: Given<Out[K]> }
 export const udtf = <const Out extends Columns, const Args extends readonly ArgumentType[] = []>(
   options: RoutineOptions<Args> & { readonly returns: Out },
   handler:
-    | ((...args: ArgumentsOf<NoInfer<Args>>) => Iterable<Yielded<NoInfer<Out>>>)
-    | (new () => PartitionHandler<ArgumentsOf<NoInfer<Args>>, Yielded<NoInfer<Out>>>),
+    | ((...args: ArgumentsOf<Args>) => Iterable<Yielded<NoInfer<Out>>>)
+    | (new () => PartitionHandler<ArgumentsOf<Args>, Yielded<NoInfer<Out>>>),
 ): TableFunction<Args, Flat<{ [K in Key<Out> as Name<K>]: Values[Out[K]] | null }>> =>
   defineRoutine('table', options, handler);
 
@@ -131,6 +131,6 @@ export const sproc = <Returns extends ValueType, const Args extends readonly Arg
   options: RoutineOptions<Args> & ProcedureOptions & { readonly returns: Returns },
   handler: (
     session: Session,
-    ...args: ArgumentsOf<NoInfer<Args>>
+    ...args: ArgumentsOf<Args>
   ) => Outcome<NoInfer<Returns>> | Promise<Outcome<NoInfer<Returns>>>,
 ): Procedure<ArgumentsOf<Args>, Values[Returns] | null> => defineRoutine('procedure', options, handler);

@@ -38,9 +38,9 @@ PROGRAMS = {
     "arithmetic": lambda: staff.select(
         (col("pay") * 3 - col("id")).alias("a"), (col("id") / 7).alias("b"), (-col("id") % 4).alias("c")
     ),
-    "withColumn": lambda: staff.with_column("name", f.upper("name"))
-    .with_column("n", f.length("name") + col("id"))
-    .drop("info", "score"),
+    "withColumn": lambda: (
+        staff.with_column("name", f.upper("name")).with_column("n", f.length("name") + col("id")).drop("info", "score")
+    ),
     "rename": lambda: depts.rename({"city": "town", "floor": "level"}),
     "when": lambda: staff.select(
         "id", f.when(col("pay") > 1300, "high").when(col("pay") > 1100, "mid").otherwise("low").alias("band")
@@ -82,9 +82,11 @@ PROGRAMS = {
     "dropNull": lambda: staff.select("id", "dept", "pay", "score").dropna(),
     "fillNull": lambda: staff.select("dept", "score").fillna({"dept": "none", "score": 0.5}),
     "describe": lambda: staff.select("name", "pay").describe(),
-    "flatten": lambda: staff.select("id", "info")
-    .join_table_function("flatten", input=col("info")["tags"])
-    .select("id", "index", col("value").cast("int").alias("tag")),
+    "flatten": lambda: (
+        staff.select("id", "info")
+        .join_table_function("flatten", input=col("info")["tags"])
+        .select("id", "index", col("value").cast("int").alias("tag"))
+    ),
     "text and dates": lambda: staff.select(
         f.concat("name", lit("-"), "dept").alias("a"),
         f.substring("name", 2, 2).alias("b"),

@@ -84,3 +84,5 @@ await customers.merge(orders, 'id', [
   { when: col('total').gt(0), update: { name: 'x' } },
   { insert: { id: orders.col('id') } },
 ]);
+q.sproc({ returns: 'string' }, (inside) => inside.table('t').toSql());
+q.udf({ returns: 'float' }, () => 1);

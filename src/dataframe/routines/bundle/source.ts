@@ -1,7 +1,7 @@
 /** A source file's syntax tree, and what the names in it refer to. */
 
 import { readFile } from 'node:fs/promises';
-import { fileURLToPath } from 'node:url';
+
 import { parse } from '@babel/parser';
 import * as t from '@babel/types';
 import { transform } from 'esbuild';
@@ -51,8 +51,7 @@ export class Source {
     });
   }
 
-  static async read({ file }: Location): Promise<Source> {
-    const path = file.startsWith('file:') ? fileURLToPath(file) : file;
+  static async read({ file: path }: Location): Promise<Source> {
     const text = await readFile(path, 'utf8').catch(() => {
       throw new DataFrameError(`A routine is bundled from the file that defines it, and ${path} cannot be read.`);
     });

@@ -41,8 +41,7 @@ declare const snowflake: { createStatement(command: { sqlText: string; binds: un
 const BATCH_ROWS = 2048;
 
 function timeOfDay(text: string): bigint {
-  const [, hours, minutes, seconds] = /^(\d\d):(\d\d):([\d.]+)$/.exec(text) ?? [];
-  if (!seconds) throw new DataFrameError(`The time '${text}' cannot be read. Unset TIME_OUTPUT_FORMAT.`);
+  const [hours, minutes, seconds = ''] = text.split(':');
   return BigInt(Number(hours) * 3600 + Number(minutes) * 60) * NANOS_PER_SECOND + scaled(seconds, 9);
 }
 
@@ -96,17 +95,27 @@ function run(sqlText: string, binds: unknown[]): { statement: Statement; cursor:
   }
 }
 
+/** The API gives a TIME only in the session's format, which drops its fraction, so such a result is read again as text. */
+function withExactTimes(cursor: ResultSet, columns: readonly ResultColumn[], queryId: string): ResultSet {
+  if (!columns.some(({ type }) => type.kind === 'time')) return cursor;
+  const items = columns.map(({ type }, i) =>
+    type.kind === 'time' ? `TO_VARCHAR($${i + 1}, 'HH24:MI:SS.FF9')` : `$${i + 1}`,
+  );
+  return run(`SELECT ${items.join(', ')} FROM TABLE(RESULT_SCAN(?))`, [queryId]).cursor;
+}
+
 export class ProcedureConnection implements Connection {
   async execute(text: string, { binds, describeOnly, stream }: ExecuteOptions = {}): Promise<Result> {
     const statementType = statementTypeOf(text);
     if (describeOnly && statementType !== 'select') throw new DataFrameError('A procedure can describe only queries.');
     const sqlText = describeOnly ? `SELECT * FROM (${unterminated(text)}) LIMIT 0` : text;
-    const { statement, cursor } = run(sqlText, plainBinds(binds));
+    const { statement, cursor: given } = run(sqlText, plainBinds(binds));
     const columns = Array.from({ length: statement.getColumnCount() }, (_, i) => ({
       name: statement.getColumnName(i + 1),
       type: wireType(statement.getColumnSqlType(i + 1), statement.getColumnScale(i + 1)),
       nullable: statement.isColumnNullable(i + 1),
     }));
+    const cursor = describeOnly ? given : withExactTimes(given, columns, statement.getQueryId());
     const rows = readRows(cursor, columns, stream ? BATCH_ROWS : Number.POSITIVE_INFINITY);
     const more = stream && rows.count === BATCH_ROWS ? readOn(cursor, columns) : undefined;
     return { queryId: statement.getQueryId(), statementType, columns, rows, more, parameters: DEFAULT_PARAMETERS };
