@@ -30,8 +30,8 @@ export interface Identity {
 
 const MAX_FAILURES = 5;
 const LOCK_MS = 15 * 60_000;
-const MAX_JWT_AGE = '1h';
-const JWT_CLOCK_TOLERANCE = '60s';
+const MAX_JWT_SECONDS = 3600;
+const JWT_LEEWAY_SECONDS = 60;
 const JWT_ALGORITHMS = ['RS256', 'ES256', 'ES384', 'ES512'];
 
 export const isEnabled = (user: User): boolean => user.properties.DISABLED !== true;
@@ -60,8 +60,8 @@ async function isSignedBy(user: User, { login, secret }: Credentials, now: numbe
   if (!signer || !sub.toUpperCase().endsWith(`.${login.toUpperCase()}`)) return false;
   await compactVerify(secret, signer.key, { algorithms: JWT_ALGORITHMS });
   const [issued, starts, expires] = [jwtSeconds(iat), jwtSeconds(nbf), jwtSeconds(exp)];
-  const end = Math.min(expires, issued + MAX_JWT_AGE);
-  return Math.max(issued, starts) - JWT_CLOCK_TOLERANCE <= now / 1000 && now / 1000 < end + JWT_CLOCK_TOLERANCE;
+  const end = Math.min(expires, issued + MAX_JWT_SECONDS);
+  return Math.max(issued, starts) - JWT_LEEWAY_SECONDS <= now / 1000 && now / 1000 < end + JWT_LEEWAY_SECONDS;
 }
 
 /** Keyed by the user's record, so that ALTER USER, which replaces the record, lifts a lock. */
