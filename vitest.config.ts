@@ -3,8 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    // They need large packages or a browser, and have commands of their own.
-    exclude: ['test/clients/**', 'test/console/**'],
+    // They need large packages, a browser or minutes, and have commands of their own.
+    exclude: ['test/clients/**', 'test/console/**', 'test/load/**'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Snowflake's drivers probe cloud metadata addresses unless told not to.

@@ -68,7 +68,7 @@ function profile({ profile: roots, handlerMilliseconds }: StatementDetail): Chil
   ];
 }
 
-function contents(detail: StatementDetail): Child {
+function contents(detail: StatementDetail, transactions: string[]): Child {
   const { text, body, error, log, children } = detail;
   const shown = children.length > MAX_CHILDREN ? children.slice(-MAX_CHILDREN) : children;
   return [
@@ -80,12 +80,19 @@ function contents(detail: StatementDetail): Child {
     profile(detail),
     shown !== children &&
       h('p', { class: 'note' }, `The last ${MAX_CHILDREN} of ${count(children.length, 'statement')}:`),
-    shown.map((child) => callTree(child, child.error !== undefined)),
+    shown.map((child) => callTree(child, child.error !== undefined, transactions)),
   ];
 }
 
-export function callTree(detail: StatementDetail, open = true): HTMLElement {
-  const transaction = detail.transaction && `transaction …${detail.transaction.slice(-6)}`;
+/** Ids are too long to compare by eye, so `transactions` numbers them in their order in the tree. */
+export function callTree(detail: StatementDetail, open = true, transactions: string[] = []): HTMLElement {
+  const id = detail.transaction;
+  const transaction = id && `transaction ${transactions.indexOf(id) + 1 || transactions.push(id)}`;
   const summary = h('summary', { title: detail.transaction }, headline(detail), facts(detail, transaction));
-  return h('details', { class: 'statement', open }, summary, h('div', { class: 'body' }, contents(detail)));
+  return h(
+    'details',
+    { class: 'statement', open },
+    summary,
+    h('div', { class: 'body' }, contents(detail, transactions)),
+  );
 }

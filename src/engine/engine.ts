@@ -33,7 +33,9 @@ const lockDown = (dir: string): Sql => sql`
 
 async function openDatabase(file: string, { path }: Folder): Promise<Database> {
   const config = duckdb.create_config();
-  for (const [name, value] of Object.entries({ ...SETTINGS, temp_directory: join(path, 'spill') })) {
+  const megabytes = Math.trunc(Number(process.env.QUINZEE_MEMORY_MB));
+  const limit = megabytes > 0 ? { memory_limit: `${megabytes}MiB` } : {};
+  for (const [name, value] of Object.entries({ ...SETTINGS, ...limit, temp_directory: join(path, 'spill') })) {
     duckdb.set_config(config, name, value);
   }
   try {

@@ -126,6 +126,7 @@ export function readBindings(bindings: Json = {}): Pick<ExecuteOptions, 'binds' 
   };
   const size = columns.find(({ isArray }) => isArray)?.values.length;
   if (size === undefined) return { binds: row(0) };
+  if (size === 0) throw badRequest('its batch of bindings is empty');
   const uneven = columns.find(({ values }) => values.length !== size);
   if (uneven) throw unevenBatch(uneven.name, size, uneven.values.length);
   return { batch: Array.from({ length: size }, (_, index) => row(index)) };

@@ -1,25 +1,18 @@
 /** What the server does with requests that drivers send rarely or never. */
 
 import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { eachRow } from '../../src/connection/rows.js';
 import { PASSWORD, serve, USER } from '../support/server.js';
+import { QUERY, wireClient } from '../support/wire.js';
 
 let skipped = 0;
 const shared = await serve({ now: () => Date.now() + skipped });
 afterAll(shared.close);
 const admin = shared.instance.connect();
 
-const QUERY = '/queries/v1/query-request';
-
-function client(token = '', port = shared.port) {
-  const call = async (path, init = {}) => {
-    const headers = { Authorization: `Snowflake Token="${token}"`, ...init.headers };
-    return (await fetch(`http://127.0.0.1:${port}${path}`, { ...init, headers })).json();
-  };
-  const post = (path, body = {}) => call(path, { method: 'POST', body: JSON.stringify(body) });
-  return { call, post, query: (sqlText, fields = {}) => post(QUERY, { sqlText, ...fields }) };
-}
+const client = (token = '', port = shared.port) => wireClient(port, token);
 
 const logIn = (LOGIN_NAME, PASSWORD, port) =>
   client('', port).post('/session/v1/login-request', { data: { LOGIN_NAME, PASSWORD } });
@@ -127,4 +120,50 @@ test('closing answers the running statements and rolls back', async () => {
   expect(await running).toMatchObject({ code: '000604' });
   expect((await instance.connect().execute('SELECT * FROM t')).rows.count).toBe(0);
   await close();
+});
+
+test('generated requests get an answer or an error that names their fault', async () => {
+  const { post } = await session();
+  const types =
+    'FIXED REAL TEXT BOOLEAN BINARY DATE TIME TIMESTAMP_NTZ TIMESTAMP_LTZ TIMESTAMP_TZ VARIANT ARRAY OBJECT ANY';
+  const digits = fc.bigInt({ min: -(10n ** 40n), max: 10n ** 40n }).map(String);
+  const scalar = fc.oneof(
+    digits,
+    fc.tuple(digits, fc.integer()).map((parts) => parts.join(' ')),
+    fc.double().map(String),
+    fc.jsonValue(),
+    fc.json(),
+  );
+  const binding = fc.record({
+    type: fc.constantFrom(...types.split(' ')),
+    value: fc.oneof(scalar, fc.array(scalar, { maxLength: 3 })),
+  });
+  const parameters = fc.dictionary(
+    fc.constantFrom('TIMEZONE', 'MULTI_STATEMENT_COUNT', 'JSON_INDENT', 'QUERY_TAG', '__proto__'),
+    scalar,
+  );
+  const sometimes = (usual) => fc.oneof({ arbitrary: usual, weight: 9 }, { arbitrary: fc.jsonValue(), weight: 1 });
+  const body = fc.record(
+    {
+      sqlText: sometimes(
+        fc.constantFrom('SELECT ?', 'INSERT INTO fuzzed SELECT ?', 'SELECT ?::VARCHAR FROM fuzzed LIMIT 1'),
+      ),
+      bindings: sometimes(fc.record({ 1: binding })),
+      parameters: sometimes(parameters),
+      describeOnly: sometimes(fc.boolean()),
+      bindStage: fc.jsonValue(),
+    },
+    { requiredKeys: ['sqlText', 'bindings'] },
+  );
+  await admin.execute('CREATE TABLE fuzzed AS SELECT NULL::VARCHAR AS v');
+  let answered = 0;
+  await fc.assert(
+    fc.asyncProperty(body, async (request) => {
+      const { success, code } = await post(QUERY, request);
+      answered += success;
+      if (!success) expect(code).toMatch(/^(?!000603)\d{6}$/);
+    }),
+    { seed: 5, numRuns: 1500 },
+  );
+  expect(answered).toBeGreaterThan(20);
 });

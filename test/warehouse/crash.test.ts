@@ -1,30 +1,45 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { Instance } from '../../src/warehouse/instance.js';
+import { serveApart } from '../support/wire.js';
 import { lines, runAll, seeded, temporaryDir } from './support.js';
 
 const KILLS = Number(process.env.QUINZEE_KILLS ?? 3);
 
-/** Inside the project, so that the bundle finds its packages. */
-const WRITER = join(import.meta.dirname, '../../node_modules/.cache/quinzee/crash-writer.mjs');
+const STEPS = {
+  transaction: (n) => [
+    'BEGIN',
+    `INSERT INTO debits VALUES (${n})`,
+    `INSERT INTO credits VALUES (${n})`,
+    'UPDATE counter SET n = n + 1',
+    'COMMIT',
+  ],
+  insert: (n) => [`INSERT INTO batches SELECT ${n} FROM TABLE(GENERATOR(ROWCOUNT => 500))`],
+  ddl: (n) => [
+    `CREATE OR REPLACE TABLE latest AS SELECT ${n} AS n FROM TABLE(GENERATOR(ROWCOUNT => 100))`,
+    'ALTER TABLE latest ADD COLUMN extra INT DEFAULT 1',
+  ],
+};
 
-/** Kills a writer some time after its first commit, and returns the steps of each kind that it had reported. */
+/** Kills a server some time after its clients start to write, and returns the steps of each kind that it acknowledged. */
 async function writeUntilKilled(dir: string, first: number, milliseconds: number) {
-  const child = spawn(process.execPath, [WRITER, dir, String(first)], { stdio: ['ignore', 'pipe', 'inherit'] });
-  const closed = once(child, 'close');
-  let output = '';
-  child.stdout.on('data', (chunk) => {
-    output += chunk;
+  const { child, closed, connect } = await serveApart(['--data', dir]);
+  const acknowledged = { transaction: [], insert: [], ddl: [] };
+  const clients = await Promise.all(Object.keys(STEPS).map(connect));
+  const writers = Object.entries(STEPS).map(async ([kind, statements], i) => {
+    for (let n = first; ; n++) {
+      for (const statement of statements(n)) await clients[i].rows(statement);
+      acknowledged[kind].push(String(n));
+    }
   });
-  await Promise.race([once(child.stdout, 'data'), closed]);
+  const ends = Promise.allSettled(writers);
+  await expect.poll(() => acknowledged.insert.length, { interval: 5, timeout: 30_000 }).toBeGreaterThan(0);
   await sleep(milliseconds);
   child.kill('SIGKILL');
   expect(await closed).toEqual([null, 'SIGKILL']);
-  return (kind: string) => [...output.matchAll(new RegExp(`^${kind} (\\d+)\n`, 'gm'))].map(([, n]) => n);
+  // Only the lost connection may have stopped a writer.
+  for (const { reason } of await ends) expect(reason).toBeInstanceOf(TypeError);
+  return (kind: string) => acknowledged[kind];
 }
 
 async function inspect(dir: string, work: (session) => Promise<void>) {
@@ -33,10 +48,8 @@ async function inspect(dir: string, work: (session) => Promise<void>) {
 }
 
 test(
-  `killed ${KILLS} times during commits and DDL, the warehouse keeps every acknowledged commit and no partial one`,
+  `killed ${KILLS} times during commits and DDL, the server keeps every acknowledged commit and no partial one`,
   async () => {
-    const entryPoints = [join(import.meta.dirname, 'crash-writer.ts')];
-    await build({ entryPoints, outfile: WRITER, bundle: true, packages: 'external', platform: 'node', format: 'esm' });
     const dir = temporaryDir();
     await inspect(dir, (session) =>
       runAll(

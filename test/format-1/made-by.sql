@@ -1,0 +1,57 @@
+-- Made warehouse.tar.gz, a data folder in format version 1. Never make it again: it stands for users' folders.
+CREATE DATABASE kept;
+CREATE SCHEMA managed WITH MANAGED ACCESS;
+USE SCHEMA public;
+CREATE WAREHOUSE spare WAREHOUSE_SIZE = LARGE;
+CREATE ROLE reader;
+CREATE DATABASE ROLE local_reader;
+CREATE USER visitor PASSWORD = 'a password of the fixture';
+GRANT ROLE reader TO USER visitor;
+GRANT DATABASE ROLE local_reader TO ROLE reader;
+GRANT USAGE ON SCHEMA public TO DATABASE ROLE local_reader;
+GRANT SELECT ON FUTURE TABLES IN SCHEMA public TO DATABASE ROLE local_reader;
+
+CREATE TABLE every_type AS SELECT
+  99999999999999999999999999999999999999 AS whole, -0.000000001 AS fraction, 1.5e300::FLOAT AS real, TRUE AS truth,
+  'snø 雪' AS text, 'Abc' COLLATE 'en-ci' AS collated, X'00FF' AS bytes, '0001-01-01'::DATE AS day,
+  '23:59:59.999999999'::TIME AS time_of_day, '9999-12-31 23:59:59.999999999'::TIMESTAMP_NTZ AS ntz,
+  '1969-12-31 23:59:59.999'::TIMESTAMP_NTZ(3) AS short_ntz, '2031-07-01 12:00'::TIMESTAMP_LTZ AS ltz,
+  '2031-07-01 12:00 +05:45'::TIMESTAMP_TZ AS tz, 1.00000000000000000001::VARIANT AS variant,
+  [1, NULL, PARSE_JSON('null'), 2.5::FLOAT, '2031-01-02'::DATE, X'AB', '\x7fd1'] AS list, {'k': {'n': 1}} AS object,
+  [1, 2]::ARRAY(INT) AS typed_list, {'a': 1}::OBJECT(a INT) AS typed_object, {'a': 1}::MAP(VARCHAR, INT) AS map,
+  [1.5, 2]::VECTOR(FLOAT, 2) AS vector, ENCRYPT('secret', 'key') AS encrypted, HASH(1, 'a') AS hashed;
+
+CREATE SEQUENCE counter START = 10 ORDER;
+CREATE TABLE notes (id INT AUTOINCREMENT ORDER PRIMARY KEY, body VARCHAR NOT NULL, rank INT DEFAULT counter.NEXTVAL);
+INSERT INTO notes (body) VALUES ('first'), ('hidden');
+CREATE STREAM changes ON TABLE notes;
+UPDATE notes SET body = 'changed' WHERE id = 1;
+CREATE VIEW loud AS SELECT UPPER(body) AS body FROM notes;
+CREATE MATERIALIZED VIEW counted AS SELECT COUNT(*) AS n FROM notes;
+CREATE DYNAMIC TABLE longest TARGET_LAG = DOWNSTREAM WAREHOUSE = spare AS SELECT MAX(LENGTH(body)) AS n FROM notes;
+CREATE TABLE dropped AS SELECT 7 AS n;
+DROP TABLE dropped;
+
+CREATE TABLE guarded AS SELECT id, body FROM notes;
+CREATE MASKING POLICY stars AS (v VARCHAR) RETURNS VARCHAR -> IFF(CURRENT_ROLE() = 'READER', '***', v);
+CREATE ROW ACCESS POLICY first_only AS (id INT) RETURNS BOOLEAN -> id = 1;
+ALTER TABLE guarded MODIFY COLUMN body SET MASKING POLICY stars;
+ALTER TABLE guarded ADD ROW ACCESS POLICY first_only ON (id);
+
+CREATE FUNCTION in_sql(n INT DEFAULT 1) RETURNS INT AS 'n + 1';
+CREATE FUNCTION in_javascript(n FLOAT) RETURNS FLOAT LANGUAGE JAVASCRIPT AS 'return N + 2';
+CREATE FUNCTION in_python(n INT) RETURNS INT LANGUAGE PYTHON RUNTIME_VERSION = '3.11' HANDLER = 'f' AS 'def f(n): return n + 3';
+CREATE PROCEDURE in_scripting() RETURNS INT AS 'BEGIN RETURN 4; END';
+
+CREATE FILE FORMAT plain TYPE = CSV COMPRESSION = NONE;
+CREATE STAGE files FILE_FORMAT = plain;
+COPY INTO @files/one.csv FROM (SELECT 5) SINGLE = TRUE;
+CREATE TABLE loaded (n INT);
+COPY INTO loaded FROM @files;
+CREATE PIPE feed AS COPY INTO loaded FROM @files;
+CREATE TASK nightly WAREHOUSE = spare SCHEDULE = 'USING CRON 0 6 * * * UTC' AS INSERT INTO loaded VALUES (6);
+ALTER TASK nightly RESUME;
+
+CREATE NETWORK RULE outside MODE = EGRESS TYPE = HOST_PORT VALUE_LIST = ('example.com');
+CREATE SECRET token TYPE = GENERIC_STRING SECRET_STRING = 'a secret of the fixture';
+CREATE EXTERNAL ACCESS INTEGRATION door ALLOWED_NETWORK_RULES = (outside) ALLOWED_AUTHENTICATION_SECRETS = (token) ENABLED = TRUE;
