@@ -1,7 +1,7 @@
 /** The lazy, immutable DataFrame. Each method adds to a plan; only an action makes SQL of it and runs that. */
 
 import type { ExecuteOptions, Result } from '../connection/connection.js';
-import { formatName } from '../sql/identifiers.js';
+import { formatName, quoteIdentifier } from '../sql/identifiers.js';
 import { Actions } from './actions.js';
 import { Column, countRows, lit, named } from './column.js';
 import { DataFrameError } from './errors.js';
@@ -10,7 +10,7 @@ import type { Input } from './literals.js';
 import type { Native, Row } from './native.js';
 import { Compilation } from './plan/compilation.js';
 import { combine, join, type SetKind } from './plan/joins.js';
-import type { Layer } from './plan/layer.js';
+import { type Layer, namesOf } from './plan/layer.js';
 import { type Operation, PLAN, type Plan, planOf } from './plan/plan.js';
 import * as operations from './plan/projections.js';
 import { joinTableFunction, type SampleSize, sample, unpivot } from './plan/reshapes.js';
@@ -51,8 +51,16 @@ export class DataFrame<R = Row> extends Actions<R> {
     return this.derive((layer) => ({ ...layer, alias: readName(name) }));
   }
 
-  select<const C extends readonly T.Selectable<R>[]>(...columns: C): DataFrame<T.Selected<R, C[number]>> {
-    return this.derive((layer, compilation) => operations.project(layer, columns.map(named), compilation));
+  /** `'*'` stands for all of the columns. */
+  select<const C extends readonly (T.Selectable<R> | '*')[]>(
+    ...columns: C
+  ): DataFrame<'*' extends C[number] ? T.With<R, T.Selected<R, Exclude<C[number], '*'>>> : T.Selected<R, C[number]>> {
+    return this.derive((layer, compilation) => {
+      const expanded = columns.flatMap<string | T.AnyColumn>((item) =>
+        item === '*' ? namesOf(layer).map(quoteIdentifier) : item,
+      );
+      return operations.project(layer, expanded.map(named), compilation);
+    });
   }
 
   filter(condition: Condition<R>): DataFrame<R> {

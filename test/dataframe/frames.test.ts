@@ -28,7 +28,9 @@ twice((context) => {
   test('any text is safe as a name', async () => {
     const name = 'a" from t; --';
     const frame = orders().limit(1).select(lit(1).as(name), lit(2).as('select'), lit(3).as('"lower"'));
-    expect(await frame.filter(col(name).eq(1)).sort('select').collect()).toEqual([{ [name]: 1, SELECT: 2, lower: 3 }]);
+    expect(await frame.select('*').filter(col(name).eq(1)).sort('select').collect()).toEqual([
+      { [name]: 1, SELECT: 2, lower: 3 },
+    ]);
     await expect(orders().select(col('id').cast('int); --')).collect()).rejects.toThrow('not the name of a SQL type');
   });
 

@@ -1,6 +1,7 @@
 /** Runs a suite twice: embedded, and through snowflake-sdk against `quinzee serve` or the account that is named. */
 
 import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe } from 'vitest';
 import { connect, Warehouse } from '../../src/index.js';
 import { start } from '../support/cli.js';
@@ -9,7 +10,8 @@ const account = process.env.QUINZEE_TEST_CONNECTION;
 
 export async function served(args = []) {
   const server = start(['serve', '--port', '0', '--password', 'secret', ...args]);
-  const [line] = await once(server.stdout, 'data');
+  const failure = text(server.stderr).then((message) => Promise.reject(new Error(`The server ended: ${message}`)));
+  const [line] = await Promise.race([once(server.stdout, 'data'), failure]);
   const port = Number(/:(\d+) /.exec(String(line))[1]);
   const options = { account: 'local', user: 'admin', password: 'secret', host: '127.0.0.1', port, protocol: 'http' };
   return { options, close: () => server.kill() && once(server, 'exit') };
@@ -42,7 +44,7 @@ export function twice(define) {
     const schema = `quinzee_test_${Math.random().toString(36).slice(2)}`;
     beforeAll(async () => {
       Object.assign(context, await KINDS[kind]());
-      for (const text of [`create schema ${schema}`, ...SHOP]) await context.session.sql(text).collect();
+      for (const statement of [`create schema ${schema}`, ...SHOP]) await context.session.sql(statement).collect();
     });
     afterAll(async () => {
       await context.session.sql(`drop schema ${schema}`).collect();

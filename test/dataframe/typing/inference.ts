@@ -86,3 +86,4 @@ await customers.merge(orders, 'id', [
 ]);
 q.sproc({ returns: 'string' }, (inside) => inside.table('t').toSql());
 q.udf({ returns: 'float' }, () => 1);
+expectTypeOf(rowOf(customers.select('*', lit(1).as('n')))).toEqualTypeOf<{ ID: number; NAME: string; N: number }>();
