@@ -139,6 +139,8 @@ export interface Environment {
   callback(call: Callback): Sql;
   /** An expression that calls a function whose body is not plain SQL. Arguments have the declared types. */
   callHandler(routine: Routine, args: readonly Sql[], constants?: readonly boolean[]): Sql;
-  /** The Python packages in this machine's cache. */
-  installedPackages(): readonly { readonly name: string; readonly version: string; readonly minor: number }[];
+  /** The Python packages in this machine's cache, and every version that can be installed of those named. */
+  packages(
+    names: readonly string[],
+  ): readonly { readonly name: string; readonly version: string; readonly minor: number }[];
 }

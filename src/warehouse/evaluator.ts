@@ -22,7 +22,7 @@ import { invalidPipeReference } from '../errors/session.js';
 import { fail, SqlError, unsupported } from '../errors/sql-error.js';
 import { afterEvents } from '../files/loads.js';
 import type { Workbench } from '../files/scan.js';
-import { installedPackages } from '../handlers/python/installed.js';
+import { availablePackages } from '../handlers/python/offers.js';
 import type { Expr } from '../sql/ast/expression.js';
 import type { Query } from '../sql/ast/query.js';
 import { type DataType, NULL_TYPE } from '../types/data-type.js';
@@ -242,7 +242,7 @@ export class FrameEvaluator implements Evaluator {
       prefetch: (query, types) => prepare(async (bench) => [...eachRow(await bench.query(query, types))]),
       callback: (call) => this.attached().callback(call),
       callHandler: (routine, args, constants) => functionCall(routine, args, env, this, constants),
-      installedPackages,
+      packages: (names) => prepare(() => availablePackages(names)),
     };
     return env;
   }

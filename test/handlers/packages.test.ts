@@ -147,3 +147,10 @@ def read(path):
   await run('GRANT OWNERSHIP ON FUNCTION f(VARCHAR) TO ROLE dev', 'GRANT ROLE dev TO ROLE accountadmin');
   await expect(one("SELECT f('@code/words.txt')")).rejects.toThrow('does not exist or not authorized');
 });
+
+test('PACKAGES has the versions in the index of a package that the query names', INSTALLING, async () => {
+  const { rows } = await warehouse();
+  const names = "'iniconfig', '--index-url=x', './iniconfig'";
+  const query = `SELECT package_name FROM information_schema.packages WHERE package_name IN (${names}) AND version = '1.1.1'`;
+  expect(await rows(query)).toEqual(['iniconfig']);
+});

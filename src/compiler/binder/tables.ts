@@ -55,7 +55,7 @@ function bindNamed({ name, at: point, changes, span }: TableReference, scope: Sc
   if (common) return relationOver(common.id, common.columns, parts, compilation);
   if (word === 'DUAL')
     return relationOver(sql`(SELECT NULL)`, [{ name: 'COLUMN1', type: NULL_TYPE }], parts, compilation);
-  const metadata = informationSchemaView(parts, env, span);
+  const metadata = informationSchemaView(parts, env, span, scope.fields.reader?.where);
   if (metadata) return storedRelation(metadata, parts, scope);
   const object = env.resolver.relation(parts, span);
   if (object.kind === 'stream') {

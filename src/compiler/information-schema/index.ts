@@ -11,7 +11,9 @@ import {
 } from '../../catalog/objects.js';
 import { byName } from '../../catalog/resolver.js';
 import { type Span, unsupported } from '../../errors/sql-error.js';
+import type { Expr } from '../../sql/ast/expression.js';
 import { wordSet } from '../../sql/identifiers.js';
+import { nodesOf } from '../../sql/walk.js';
 import type { Environment, StoredResult } from '../environment.js';
 import { ACCESS_VIEWS } from './access-views.js';
 import type { Relation } from './facts.js';
@@ -55,7 +57,20 @@ export function relationsIn(container: CatalogObject, { resolver }: Environment)
   });
 }
 
-function survey(database: Database, env: Environment): Survey {
+function soughtIn(filter: Expr, column: string): string[] {
+  return [...nodesOf(filter)].flatMap((node) => {
+    const sides = node.kind === 'binary' && node.operator === '=' ? [node.left, node.right] : [];
+    const operands = node.kind === 'inList' ? [node.operand, ...node.items] : sides;
+    const isColumn = (expr: Expr) =>
+      expr.kind === 'column' && expr.name.kind === 'name' && expr.name.parts.at(-1) === column;
+    if (!operands.some(isColumn)) return [];
+    return operands.flatMap((expr) =>
+      expr.kind === 'literal' && expr.literal.type === 'string' ? [expr.literal.value] : [],
+    );
+  });
+}
+
+function survey(database: Database, env: Environment, filter?: Expr): Survey {
   const { catalog, rights } = env.resolver;
   const isHeld = (object: CatalogObject): boolean =>
     object.owner === ACCOUNT || catalog.lineage(object).every((level) => level.id === ACCOUNT || rights.holds(level));
@@ -65,6 +80,7 @@ function survey(database: Database, env: Environment): Survey {
     list: <Kind extends ObjectKind>(kind: Kind, within: CatalogObject = database) =>
       env.resolver.list(kind, within).filter(isHeld),
     relations: () => relationsIn(database, env).filter(isHeld),
+    sought: (column) => (filter ? soughtIn(filter, column) : []),
   };
 }
 
@@ -73,11 +89,12 @@ export function informationSchemaView(
   parts: readonly string[],
   env: Environment,
   span: Span,
+  filter?: Expr,
 ): StoredResult | undefined {
   const { resolver } = env;
   if ((parts.length === 1 ? resolver.schema?.name : parts.at(-2)) !== INFORMATION_SCHEMA) return undefined;
   const schema = resolver.container('view', parts, { action: 'SELECT', span });
   const name = parts.at(-1) ?? '';
   if (REFUSED.has(name)) throw unsupported(`${INFORMATION_SCHEMA}.${name}`, span);
-  return VIEWS.get(name)?.read(survey(resolver.catalog.existing(schema.parent) as Database, env));
+  return VIEWS.get(name)?.read(survey(resolver.catalog.existing(schema.parent) as Database, env, filter));
 }

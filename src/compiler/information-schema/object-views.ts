@@ -145,12 +145,16 @@ export const OBJECT_VIEWS: Readonly<Record<string, SystemView>> = {
   INFORMATION_SCHEMA_CATALOG_NAME: systemView('The database that holds this schema', ({ database }) => [database], {
     CATALOG_NAME: nameOf,
   }),
-  PACKAGES: systemView('The Python packages that are installed on this machine', ({ env }) => env.installedPackages(), {
-    PACKAGE_NAME: nameOf,
-    VERSION: (item) => item.version,
-    LANGUAGE: 'python',
-    RUNTIME_VERSION: (item) => `3.${item.minor}`,
-  }),
+  PACKAGES: systemView(
+    'The Python packages that handlers can use',
+    ({ env, sought }) => env.packages(sought('PACKAGE_NAME')),
+    {
+      PACKAGE_NAME: nameOf,
+      VERSION: (item) => item.version,
+      LANGUAGE: 'python',
+      RUNTIME_VERSION: (item) => `3.${item.minor}`,
+    },
+  ),
   PROCEDURES,
   SCHEMATA,
   SEQUENCES,

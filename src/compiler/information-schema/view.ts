@@ -13,6 +13,8 @@ export interface Survey {
   list<Kind extends ObjectKind>(kind: Kind, within?: CatalogObject): ObjectOf<Kind>[];
   /** Tables and views, those of INFORMATION_SCHEMA among them. */
   relations(): Relation[];
+  /** The strings that the reading query's WHERE looks for in a column, with `=` or IN. */
+  sought(column: string): string[];
 }
 
 export interface SystemView {

@@ -5,11 +5,14 @@ import { link, mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { cachePath } from '../package-files.js';
 
-export interface InstalledPackage {
+export interface PackageVersion {
   readonly name: string;
   readonly version: string;
   /** The 11 of Python 3.11. */
   readonly minor: number;
+}
+
+export interface InstalledPackage extends PackageVersion {
   /** Its `.dist-info` folder. */
   readonly metadata: string;
 }
@@ -27,10 +30,13 @@ function packagesIn(folder: string): InstalledPackage[] {
 }
 
 /** Each version once for each Python. */
+export const distinctVersions = <T extends PackageVersion>(all: readonly T[]): T[] => [
+  ...new Map(all.map((item) => [`${item.name} ${item.version} ${item.minor}`, item])).values(),
+];
+
 export function installedPackages(): InstalledPackage[] {
   const folders = existsSync(cachePath('packages')) ? readdirSync(cachePath('packages')) : [];
-  const all = folders.flatMap(packagesIn);
-  return [...new Map(all.map((item) => [`${item.name} ${item.version} ${item.minor}`, item])).values()];
+  return distinctVersions(folders.flatMap(packagesIn));
 }
 
 /** Gives another folder the package's files, as hard links, which take no room. */

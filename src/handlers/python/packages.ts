@@ -21,6 +21,8 @@ const VERSION = String.raw`(?:[<>]=?|[=!~]=|=)[\w.*+!]+`;
 const REQUIREMENT = new RegExp(String.raw`^(${NAME})(\[${NAME}(?:,${NAME})*\])?(${VERSION}(?:,${VERSION})*)?$`);
 const ARCHIVE = /\.(whl|zip|tar|gz|tgz|bz2|tbz|xz|txz|tlz|lz|lzma)$/;
 
+export const isPackageName = (text: string): boolean => REQUIREMENT.exec(text)?.[1] === text;
+
 /** The requirement as pip reads it. Conda's `=1.2` means any 1.2 release. */
 function requirementOf(written: string): string {
   const [text, name = '', extras = '', versions = ''] =
@@ -75,21 +77,25 @@ interface Report {
   readonly install: readonly { readonly metadata: { readonly name: string; readonly version: string } }[];
 }
 
-const PIP_OPTIONS = ['--only-binary=:all:', '--no-input', '--disable-pip-version-check', '--quiet'];
+const PIP_OPTIONS = ['--only-binary=:all:', '--no-input', '--disable-pip-version-check'];
 
-/** Whatever another list has already brought into the cache is linked from there. */
-async function install({ executable, minor }: Interpreter, wanted: readonly string[], folder: string): Promise<void> {
+/** Returns what pip printed. */
+export async function runPip(
+  { executable }: Interpreter,
+  [verb = '', ...args]: readonly string[],
+  cwd?: string,
+): Promise<string> {
   const makeVenv = (path: string) => run(executable, ['-I', '-m', 'venv', '--upgrade-deps', path]);
   const venv = await cached(cachePath('pip', digest(executable)), makeVenv);
-  const pip = (...args: string[]) =>
-    run(join(venv, 'bin', 'python'), ['-I', '-m', 'pip', 'install', ...PIP_OPTIONS, ...args], {
-      cwd: folder,
-      maxBuffer: 2 ** 28,
-    });
-  const report: Report = JSON.parse(
-    (await pip('--dry-run', '--ignore-installed', '--report=-', '--', ...wanted)).stdout,
-  );
-  const known = installedPackages().filter((item) => item.minor === minor);
+  const command = ['-I', '-m', 'pip', verb, ...PIP_OPTIONS, ...args];
+  return (await run(join(venv, 'bin', 'python'), command, { cwd, maxBuffer: 2 ** 28 })).stdout;
+}
+
+/** Whatever another list has already brought into the cache is linked from there. */
+async function install(interpreter: Interpreter, wanted: readonly string[], folder: string): Promise<void> {
+  const pip = (...args: string[]) => runPip(interpreter, ['install', '--quiet', ...args], folder);
+  const report: Report = JSON.parse(await pip('--dry-run', '--ignore-installed', '--report=-', '--', ...wanted));
+  const known = installedPackages().filter((item) => item.minor === interpreter.minor);
   const resolved = report.install.map(({ metadata: { name, version } }) => ({
     pin: `${name}==${version}`,
     copy: known.find((item) => item.name === canonicalName(name) && item.version === version),
