@@ -2,6 +2,7 @@
 
 import { debuglog } from 'node:util';
 import { SqlError } from './sql-error.js';
+import { tooComplex } from './syntax.js';
 
 /** Prints DuckDB's statements, and the causes of internal errors, when NODE_DEBUG names `quinzee`. */
 export const debug = debuglog('quinzee');
@@ -16,7 +17,11 @@ export function internalError(cause: unknown): SqlError {
   return new SqlError({ code: '000603', sqlState: 'XX000', message }, { cause });
 }
 
-export const asSqlError = (error: unknown): SqlError => (error instanceof SqlError ? error : internalError(error));
+export function asSqlError(error: unknown): SqlError {
+  if (error instanceof SqlError) return error;
+  const isOutOfStack = error instanceof RangeError && error.message.includes('call stack');
+  return isOutOfStack ? tooComplex('it is nested too deeply') : internalError(error);
+}
 
 export const resourceExhausted = (resource: string): SqlError =>
   new SqlError({ code: '000708', sqlState: '53000', message: `Statement failed: ${resource}.` });

@@ -9,6 +9,7 @@ import type { AggregateEntry } from '../functions/entry.js';
 import { equalityKey } from '../values/keys.js';
 import { constant, isConstant, type Site, type Typed } from '../values/typed.js';
 import { aggregateSql, applyAggregate } from './aggregate-call.js';
+import { isCollated } from './bound.js';
 import { columnLabel } from './columns.js';
 import type { Compilation } from './compilation.js';
 import { columnFingerprint, describeExpr, fingerprint } from './fingerprint.js';
@@ -62,7 +63,7 @@ export class Aggregation {
     const input = value.simple && !isConstant(value) ? value.sql : this.inputs.define(value.sql);
     const compared = equalityKey({ sql: input, type: value.type, nullable: true, simple: true }, site);
     const key = compared === input ? input : this.inputs.define(compared);
-    let shown = key === input ? input : sql`first(${input})`;
+    let shown = key === input ? input : sql`${raw(isCollated(value.type) ? 'min' : 'first')}(${input})`;
     if (this.hasSets && key !== input) shown = sql`CASE WHEN grouping(${key}) = 0 THEN ${shown} END`;
     const keepsConstant = isConstant(value) && !this.hasSets;
     const output = keepsConstant ? value : columnValue(this.output(shown), value.type, value.nullable || this.hasSets);

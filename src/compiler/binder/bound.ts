@@ -128,7 +128,12 @@ export const equalityKeys = (query: BoundQuery, site: Site): Sql[] =>
 export const comparesAsStored = (query: BoundQuery, site: Site): boolean =>
   equalityKeys(query, site).every((key, i) => key === at(query.columns, i).id);
 
+/** Of texts that a collation makes equal, Snowflake shows the least by its bytes. */
+export const isCollated = (type: DataType): boolean => type.kind === 'text' && !!type.collation;
+
 export function distinctRows(query: BoundQuery, site: Site): BoundQuery {
   const distinct = comparesAsStored(query, site) ? sql`DISTINCT` : sql`DISTINCT ON (${equalityKeys(query, site)})`;
-  return { columns: query.columns, sql: sql`SELECT ${distinct} ${outputIds(query)} FROM (${query})` };
+  const rows = sql`SELECT ${distinct} ${outputIds(query)} FROM (${query})`;
+  const collated = query.columns.filter(({ type }) => isCollated(type)).map(({ id }) => id);
+  return { columns: query.columns, sql: collated.length ? sql`FROM (${rows} ORDER BY ${collated})` : rows };
 }

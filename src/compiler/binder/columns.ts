@@ -87,8 +87,7 @@ export function bindReference(reference: Reference, scope: Scope): Typed {
   if (!found) return bindUnresolved(reference, scope);
   if (found.kind === 'value') return found.value;
   if (found.kind === 'column') return readColumn(found.column, found.scope, reference.span);
-  const bind = (): Typed => bindExpr(found.expr, found.scope);
-  return found.scope.fields.windows?.shared(found.expr, bind) ?? bind();
+  return found.scope.fields.windows?.share(found.expr, found.scope) ?? bindExpr(found.expr, found.scope);
 }
 
 /** A column as Snowflake's messages name it. */

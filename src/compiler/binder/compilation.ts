@@ -7,7 +7,7 @@ import { tooComplex } from '../../errors/syntax.js';
 import type { Environment } from '../environment.js';
 
 /** Aliases that each name the one before them twice double the work at every step. */
-const MAX_ALIAS_USES = 200_000;
+const MAX_ALIAS_USES = 100_000;
 
 export class Compilation {
   private aliasUses = 0;

@@ -2,27 +2,32 @@
 
 import { ConstantNeeded } from '../../errors/binding.js';
 import type { Call, Expr } from '../../sql/ast/expression.js';
+import type { Syntax } from '../../sql/walk.js';
 import { evaluated, isConstant, type Typed } from '../values/typed.js';
 import { type BoundArgument, bindArguments, builtinName, builtinsFor } from './arguments.js';
 import { resolve } from './columns.js';
 import { bindExpr } from './expression.js';
 import { describeExpr } from './fingerprint.js';
-import { nameParts } from './names.js';
 import type { Scope } from './scope.js';
 import { findNode } from './syntax-search.js';
 
 const VOLATILE = /^(RANDOM|UUID_STRING|SEQ\d|SYSTEM\$.*)$/;
 
+/** Whether the node itself gives another value each time that it is evaluated. */
+function draws(node: Syntax, scope: Scope): boolean {
+  if (node.kind === 'call') return VOLATILE.test(builtinName(node, scope));
+  return node.kind === 'column' && node.name.kind === 'name' && node.name.parts.at(-1) === 'NEXTVAL';
+}
+
+export const isVolatile = (expr: Expr, scope: Scope): boolean => findNode(expr, (node) => draws(node, scope));
+
 /** Whether the expression may have another value in another row. */
 const varies = (expr: Expr, scope: Scope): boolean =>
   findNode(expr, (node) => {
-    if (node.kind === 'query' || node.kind === 'star' || node.kind === 'lambda') return true;
-    if (node.kind === 'call') {
-      return VOLATILE.test(builtinName(node, scope)) || !builtinsFor(node, scope).some(({ kind }) => kind === 'scalar');
-    }
-    if (node.kind !== 'column' && node.kind !== 'position') return false;
-    const found = resolve(node, scope);
-    if (!found) return node.kind === 'column' && nameParts(node.name, scope.env).at(-1) === 'NEXTVAL';
+    if (node.kind === 'query' || node.kind === 'star' || node.kind === 'lambda' || draws(node, scope)) return true;
+    if (node.kind === 'call') return !builtinsFor(node, scope).some(({ kind }) => kind === 'scalar');
+    const found = node.kind === 'column' || node.kind === 'position' ? resolve(node, scope) : undefined;
+    if (!found) return false;
     if (found.kind === 'alias') return varies(found.expr, found.scope);
     return found.kind === 'value' ? !isConstant(found.value) : !found.column.known;
   });

@@ -2,7 +2,7 @@
 
 import { invalidArgumentTypes, invalidCondition, invalidPredicate, misplaced } from '../../errors/binding.js';
 import { at, unreachable } from '../../errors/sql-error.js';
-import type { Expr, ExprOf } from '../../sql/ast/expression.js';
+import type { BinaryOperator, ComparisonOperator, Expr, ExprOf } from '../../sql/ast/expression.js';
 import { BOOLEAN, MAX_TEXT_LENGTH, textType, typeName } from '../../types/data-type.js';
 import { boolean } from '../functions/params.js';
 import { cast, tryCast } from '../values/cast.js';
@@ -135,23 +135,32 @@ function bindShift({ operator, left, right, span }: ExprOf<'binary'>, scope: Sco
   throw invalidArgumentTypes(operator, types, span);
 }
 
+const isComparison = (operator: BinaryOperator): operator is ComparisonOperator => /^[=<>]/.test(operator);
+
+const isArithmetic = (expr: Expr): expr is ExprOf<'binary'> =>
+  expr.kind === 'binary' &&
+  ['+', '-', '*', '/', '%', '||'].includes(expr.operator) &&
+  expr.left.kind !== 'interval' &&
+  expr.right.kind !== 'interval';
+
+/** Walks down the left side in a loop, since generated SQL chains thousands of operators. */
+function bindChain(whole: ExprOf<'binary'>, scope: Scope): Typed {
+  const steps = [whole];
+  let first = whole.left;
+  for (; isArithmetic(first) && !scope.fields.aggregation?.match(first, scope); first = first.left) steps.push(first);
+  return steps.reduceRight(
+    (left, { operator, right, span }) => callBuiltin(operator, [left, bindExpr(right, scope)], scope, span),
+    bindExpr(first, scope),
+  );
+}
+
 function bindBinary(expr: ExprOf<'binary'>, scope: Scope): Typed {
   const { operator, left, right, span } = expr;
-  switch (operator) {
-    case 'AND':
-    case 'OR':
-      return connect(operator, bindTruthValues(operator, operandsOf(expr, operator), scope, expr));
-    case '+':
-    case '-':
-    case '*':
-    case '/':
-    case '%':
-    case '||':
-      if (left.kind === 'interval' || right.kind === 'interval') return bindShift(expr, scope);
-      return callBuiltin(operator, [bindExpr(left, scope), bindExpr(right, scope)], scope, span);
-    default:
-      return bindComparison(operator, left, right, scope, span);
+  if (operator === 'AND' || operator === 'OR') {
+    return connect(operator, bindTruthValues(operator, operandsOf(expr, operator), scope, expr));
   }
+  if (isComparison(operator)) return bindComparison(operator, left, right, scope, span);
+  return left.kind === 'interval' || right.kind === 'interval' ? bindShift(expr, scope) : bindChain(expr, scope);
 }
 
 function bindCast({ operand, type: name, lenient, fields, span }: ExprOf<'cast'>, scope: Scope): Typed {

@@ -73,6 +73,8 @@ function rangeDistance(offset: Expr, order: readonly SortItem[], scope: Scope): 
   if (offset.kind === 'interval' && (type.kind === 'date' || isTimestamp(type))) {
     return intervalDistance(offset, item.value, scope);
   }
+  if (type.kind === 'date')
+    return { amount: wholeOffset(offset, scope), key: sql`(${item.value} - DATE '1970-01-01')` };
   if (offset.kind !== 'interval' && isNumeric(type))
     return { amount: wholeOffset(offset, scope), key: sql`(${item.value} + 0)` };
   throw invalidWindowFrame(
@@ -88,20 +90,23 @@ export function bindFrame(
 ): BoundFrame {
   const [first] = order;
   if (!first) throw frameWithoutOrder(span);
+  const backwards = () => invalidWindowFrame('Invalid window frame: it starts after it ends.', span);
   const kinds = Object.keys(BOUNDS);
   const isBackwards = kinds.indexOf(start.kind) > kinds.indexOf(end.kind);
-  if (isBackwards || start.kind === 'unboundedFollowing' || end.kind === 'unboundedPreceding') {
-    throw invalidWindowFrame('Invalid window frame: it starts after it ends.', span);
-  }
+  if (isBackwards || start.kind === 'unboundedFollowing' || end.kind === 'unboundedPreceding') throw backwards();
   const keys = new Set<Sql>();
+  const distances: number[] = [];
   const write = (bound: FrameBound): Sql => {
     if (!('offset' in bound)) return raw(BOUNDS[bound.kind]);
     const { amount, key }: Distance =
       unit === 'rows' ? { amount: wholeOffset(bound.offset, scope) } : rangeDistance(bound.offset, order, scope);
     if (key) keys.add(key);
+    distances.push(Number(amount) * (bound.kind === 'preceding' ? -1 : 1));
     return sql`${amount} ${raw(BOUNDS[bound.kind])}`;
   };
   const frame = sql`${raw(unit)} BETWEEN ${write(start)} AND ${write(end)}`;
+  const [from = Number.NaN, to = Number.NaN] = distances;
+  if (unit === 'range' && from > to) throw backwards();
   const [key, another] = keys;
   if (another) throw invalidWindowFrame('Invalid window frame: its offsets mix months with shorter units.', span);
   return key ? { frame, orderBy: sql` ORDER BY ${sortedBy(key, first)}` } : { frame };

@@ -1,6 +1,6 @@
 /** Binds comparisons and the keyword predicates: IS, BETWEEN, IN and LIKE. */
 
-import { sql } from '../../engine/sql.js';
+import { type Sql, sql } from '../../engine/sql.js';
 import { invalidArgumentTypes } from '../../errors/binding.js';
 import { at, type Span } from '../../errors/sql-error.js';
 import type { ComparisonOperator, Expr, ExprOf } from '../../sql/ast/expression.js';
@@ -12,6 +12,7 @@ import { connect, negatedIf } from '../values/logic.js';
 import { once } from '../values/once.js';
 import { isConstant, type Site, type Typed, typed } from '../values/typed.js';
 import { bindEach } from './arguments.js';
+import { equalityKeys, literalRows } from './bound.js';
 import { callBuiltin } from './calls.js';
 import { bindExpr } from './expression.js';
 import type { Scope } from './scope.js';
@@ -45,6 +46,19 @@ export const bindComparison = (
   span: Span,
 ): Typed => compareRows(operator, bindRow(left, scope), bindRow(right, scope), scope.site(span));
 
+/** Above this many, DuckDB takes longer to plan a list than to join to its values. */
+const MAX_INLINE_CANDIDATES = 1000;
+
+function candidateRows(candidates: readonly Typed[], { compilation }: Scope, site: Site): Sql {
+  const shape = { name: '', type: at(candidates, 0).type };
+  const rows = literalRows(
+    [shape],
+    candidates.map((candidate) => [candidate]),
+    compilation,
+  );
+  return sql`SELECT ${equalityKeys(rows, site)} FROM (${rows})`;
+}
+
 function bindInList({ operand, items, span }: ExprOf<'inList'>, scope: Scope): Typed {
   const site = scope.site(span);
   const row = bindRow(operand, scope);
@@ -58,7 +72,10 @@ function bindInList({ operand, items, span }: ExprOf<'inList'>, scope: Scope): T
     const matches = candidates.map((candidate) => compare('=', subject, candidate, site));
     return connect('OR', matches);
   }
-  const keys = candidates.map((candidate) => equalityKey(candidate, site));
+  const isLong = candidates.length > MAX_INLINE_CANDIDATES && candidates.every(isConstant);
+  const keys = isLong
+    ? candidateRows(candidates, scope, site)
+    : candidates.map((candidate) => equalityKey(candidate, site));
   const nullable = values.some((value) => value.nullable);
   return typed(sql`(${equalityKey(subject, site)} IN (${keys}))`, BOOLEAN, nullable);
 }

@@ -89,6 +89,11 @@ export function bindSelect(select: Select, tail: QueryTail, outer: Scope): Bound
     }
   }
 
+  for (const [i, item] of items.entries()) {
+    const value = item.kind === 'expressionItem' && windows.shared.get(item.expr);
+    if (value) list[i] = { ...at(list, i), value };
+  }
+
   let { source } = rows;
   if (aggregation.isGrouped || having) source = { ...aggregation.over(source), where: having };
   if (select.qualify && windows.isEmpty) throw qualifyWithoutWindow(select.qualify.span);

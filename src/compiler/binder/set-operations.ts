@@ -70,10 +70,20 @@ export function combine(operator: string, branches: readonly BoundQuery[]): Boun
   return { columns, sql: joinSql(queries, ` ${operator} `) };
 }
 
+/** DuckDB's time to plan a union grows with the square of its branches, so a long one is written in groups. */
+const MAX_FLAT_UNION = 32;
+
 function unionAll(branches: readonly BoundQuery[], scope: Scope): BoundQuery {
-  if (!branches.every((branch) => branch.constantRows)) return combine('UNION ALL', branches);
-  const rows = branches.flatMap((branch) => branch.constantRows ?? []);
-  return literalRows(at(branches, 0).columns, rows, scope.compilation);
+  if (branches.every((branch) => branch.constantRows)) {
+    const rows = branches.flatMap((branch) => branch.constantRows ?? []);
+    return literalRows(at(branches, 0).columns, rows, scope.compilation);
+  }
+  if (branches.length <= MAX_FLAT_UNION) return combine('UNION ALL', branches);
+  const groups = Array.from({ length: Math.ceil(branches.length / MAX_FLAT_UNION) }, (_, i) => {
+    const group = combine('UNION ALL', branches.slice(i * MAX_FLAT_UNION, (i + 1) * MAX_FLAT_UNION));
+    return { columns: group.columns, sql: sql`FROM (${group})` };
+  });
+  return unionAll(groups, scope);
 }
 
 /** INTERSECT or EXCEPT on comparison keys. */

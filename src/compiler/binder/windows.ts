@@ -16,6 +16,7 @@ import { isConstant, type Typed } from '../values/typed.js';
 import { aggregateSql, applyAggregate } from './aggregate-call.js';
 import { builtinName } from './arguments.js';
 import type { Compilation } from './compilation.js';
+import { isVolatile } from './constants.js';
 import { bindExpr } from './expression.js';
 import { describeExpr, fingerprint } from './fingerprint.js';
 import { bindFrame } from './frames.js';
@@ -28,7 +29,8 @@ const MAX_REPEATED_SQL = 500;
 export class Windows {
   readonly layers: Layers;
   readonly calls = new Map<string, Typed>();
-  private readonly aliased = new Map<Expr, Typed>();
+  /** The select items that have been read by their aliases. */
+  readonly shared = new Map<Expr, Typed>();
 
   constructor(compilation: Compilation) {
     this.layers = new Layers(compilation);
@@ -38,11 +40,14 @@ export class Windows {
     return this.calls.size === 0;
   }
 
-  /** The value of an aliased item, bound once. A long one is computed in a layer, so that chains of aliases stay small. */
-  shared(expr: Expr, bind: () => Typed): Typed {
-    const value = this.aliased.get(expr) ?? bind();
-    const held = value.simple || value.sql.length <= MAX_REPEATED_SQL ? value : this.layers.hold(value);
-    this.aliased.set(expr, held);
+  /** Binds an aliased item once. A layer computes a volatile one, and a long one so that chains of aliases stay small. */
+  share(expr: Expr, scope: Scope): Typed {
+    const known = this.shared.get(expr);
+    if (known) return known;
+    const value = bindExpr(expr, scope);
+    const mayRepeat = value.simple || (value.sql.length <= MAX_REPEATED_SQL && !isVolatile(expr, scope));
+    const held = mayRepeat ? value : this.layers.hold(value);
+    this.shared.set(expr, held);
     return held;
   }
 }

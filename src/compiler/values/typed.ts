@@ -94,8 +94,7 @@ export function computed<Values extends readonly (Value | undefined)[]>(
   const apply = (values: readonly Value[]): Value =>
     !seesNulls && values.includes(null) ? null : run(...(values as Values));
   if (volatile || !args.every(isConstant)) {
-    const nullable = args.some((arg) => arg.nullable);
-    return typed(site.env.callback({ args, returns, volatile, run: apply }), returns, nullable);
+    return typed(site.env.callback({ args, returns, volatile, run: apply }), returns);
   }
   try {
     return constant(apply(args.map((arg) => arg.constant)), returns);

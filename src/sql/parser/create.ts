@@ -71,6 +71,8 @@ export class Creation {
 function modifiers(p: Parser) {
   const found = { lifetime: 'permanent' as CreateHead['lifetime'], secure: false, recursive: false, aggregate: false };
   for (;;) {
+    // Snowflake takes FORCE for the sake of ported scripts, and gives it no effect.
+    if (p.is('FORCE', 'VIEW')) p.advance();
     const isScoped = p.acceptPhrase(['LOCAL', 'GLOBAL', 'SCOPED', 'PROCEDURE SCOPED']);
     const lifetime = p.choose(LIFETIMES) ?? (isScoped ? p.fail() : undefined);
     const other = p.choose({ SECURE: 'secure', RECURSIVE: 'recursive', AGGREGATE: 'aggregate' });

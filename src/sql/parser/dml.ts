@@ -46,6 +46,7 @@ export function insert(p: Parser): Insert | MultiInsert {
   if (mode) return multiInsert(p, overwrite, mode, start);
   p.expect('INTO');
   const table = tableName(p);
+  if (overwrite && ['DELETING', 'USING', 'AS'].includes(p.token.key)) p.refuse('INSERT OVERWRITE … DELETING WHERE');
   const columns = insertColumns(p);
   const source = p.is('VALUES') ? queryOf(values(p, valueOrDefault)) : query(p);
   return { kind: 'insert', overwrite, table, columns, source, span: p.span(start) };

@@ -46,10 +46,12 @@ export function tableExpr(p: Parser): TableExpr {
     const type = p.choose(JOIN_TYPES);
     if (!natural && !type && !p.is('JOIN')) return left;
     p.checkChain(length);
-    if (type) p.accept('DIRECTED');
+    const isDirected = type !== undefined && p.accept('DIRECTED');
     p.expect('JOIN');
     const right = tableFactor(p);
     const condition = natural || type === 'cross' ? {} : joinCondition(p, type === 'asof');
+    // Which side is scanned first cannot change a result.
+    if (isDirected && p.peek().key === '(' && p.acceptAny('FIRST', 'LAST')) p.parenthesized(identifier);
     left = { kind: 'join', type: type ?? 'inner', natural, left, right, ...condition, span: p.span(start) };
     while (p.is('ON') && left.left.kind === 'join' && lacksCondition(left.left))
       left = nestedJoin(p, left.left, left, start);

@@ -52,7 +52,26 @@ function tokenOf([text, quoted, digits, element]: RegExpExecArray): Token {
   return { kind: 'element', element: SYNONYMS[name] ?? (name as Element) };
 }
 
-export const tokenize = (format: string): Token[] => [...format.matchAll(TOKEN)].map(tokenOf);
+/** Inside a word such as `hours`, these are only letters. */
+const SHORT_ELEMENT = /^([YDHSP]|MO|ME)$/i;
+
+const isLetters = ([text]: RegExpExecArray): boolean => /^[a-z]/i.test(text);
+
+export function tokenize(format: string): Token[] {
+  const words: RegExpExecArray[][] = [];
+  for (const match of format.matchAll(TOKEN)) {
+    const word = words.at(-1);
+    if (word?.every(isLetters) && isLetters(match)) word.push(match);
+    else words.push([match]);
+  }
+  return words.flatMap((word) => {
+    const isProse = word.map(tokenOf).some(({ kind }) => kind === 'literal');
+    return word.map(
+      (match): Token =>
+        isProse && SHORT_ELEMENT.test(match[0]) ? { kind: 'literal', text: match[0] } : tokenOf(match),
+    );
+  });
+}
 
 /** As `tokenize`, for writing. Snowflake merges a run such as DDD, though not on every path, so that is refused. */
 export function outputTokens(format: string): Token[] {

@@ -11,11 +11,11 @@ import type { Scope } from '../scope.js';
 /** The columns that matching adds to a row. No identifier can spell them. */
 export const ADDED = { partition: '\0PARTITION', match: '\0MATCH', step: '\0STEP', symbol: '\0SYMBOL' } as const;
 
-const OWN_FUNCTIONS = new Map([
+const OWN_FUNCTIONS = new Map<string, string>([
   ['MATCH_NUMBER', ADDED.match],
   ['MATCH_SEQUENCE_NUMBER', ADDED.step],
   ['CLASSIFIER', ADDED.symbol],
-] as const as readonly (readonly [string, string])[]);
+]);
 
 const WINDOW_NAMES: Readonly<Record<string, string>> = {
   PREV: 'LAG',
@@ -110,7 +110,7 @@ function overMatch(call: Call, name: string, isFinal: boolean, symbols: readonly
   };
   const [subject, ...rest] = call.args.map(({ value }) => rewrite(value, strip) as Expr);
   const [symbol, another] = named;
-  if (another || call.over || name === 'LEAD' || (name === 'LAG' && symbol)) {
+  if (another || call.over || (symbol && (name === 'LAG' || name === 'LEAD'))) {
     throw unsupported(`this use of ${name} in MEASURES`, span);
   }
   const over = matchWindow(isFinal, span);
@@ -133,6 +133,8 @@ function overMatch(call: Call, name: string, isFinal: boolean, symbols: readonly
 
 export function plainMeasure(expr: Expr, { output }: MatchRecognize, symbols: readonly string[], scope: Scope): Expr {
   const replace = (node: Expr): Expr | undefined => {
+    const isBare = node.kind === 'column' && node.name.kind === 'name' && node.name.parts.join('.') === 'CLASSIFIER';
+    if (isBare) return column(ADDED.symbol, node.span);
     if (node.kind === 'column') {
       return (
         predicated(node, symbols) &&

@@ -16,7 +16,7 @@ import { digitCount, formatDecimal } from '../../../types/decimal.js';
 import { withTwoDigits } from '../../values/arithmetic.js';
 import { unify } from '../../values/common-type.js';
 import { doubleLiteral } from '../../values/folding.js';
-import { computed, constant, type Site, type Typed, typed } from '../../values/typed.js';
+import { computed, constant, evaluated, type Site, type Typed, typed } from '../../values/typed.js';
 import { type Entry, scalar } from '../entry.js';
 import { numberOrFloat } from '../numeric/operands.js';
 import { fixed, float, integer, text } from '../params.js';
@@ -46,7 +46,7 @@ const uniformOffset = (count: bigint, generator: Typed): Sql =>
     : sql`floor(${fraction(generator)} * ${doubleLiteral(Number(count))})`;
 
 function uniform(bounds: readonly Typed[], generator: Typed, site: Site): Typed {
-  const [low, high] = unify(bounds, site).map((bound) => withTwoDigits(bound, site)) as [Typed, Typed];
+  const [low, high] = unify(bounds, site).map((bound) => evaluated(withTwoDigits(bound, site), site)) as [Typed, Typed];
   const [min, max] = [required(low, 'a'), required(high, 'b')];
   const { type } = low;
   if (min > max) {

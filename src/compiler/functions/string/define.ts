@@ -50,7 +50,7 @@ export function bindDefinition<P extends readonly Param[]>(entry: Definition<P>,
   const type = typeof entry.returns === 'function' ? entry.returns(args, site) : entry.returns;
   const exact = (): Typed => computed(site, given, type, entry.compute);
   if (given.every(isConstant)) return exact();
-  const nullable = entry.nullable ?? given.some((arg) => arg.nullable);
+  const nullable = entry.nullable ?? (site.name.startsWith('TRY_') || given.some((arg) => arg.nullable));
   const lowered = entry.lower?.(args, () => exact().sql) ?? exact().sql;
   return typed(type.kind === 'number' ? stored(lowered, type) : sql`(${lowered})`, type, nullable);
 }

@@ -4,7 +4,7 @@ import { quote, raw, type Sql, sql } from '../../../engine/sql.js';
 import type { SessionParameters } from '../../../types/parameters.js';
 import { civilFromDays, daysFromCivil, daysInMonth } from '../../../types/temporal/calendar.js';
 import type { Zone } from '../../../types/temporal/zone.js';
-import { choose, type Int, isKnown, minus, plus, quotient, remainder, shared, times } from './integers.js';
+import { asBigint, choose, type Int, isKnown, minus, plus, quotient, remainder, shared, times } from './integers.js';
 
 export const SECOND = 1_000_000n;
 export const MINUTE = 60n * SECOND;
@@ -21,7 +21,7 @@ const shiftedDate = (date: Sql, days: Int): Sql => sql`(${date} + CAST(${days} A
 export const dateSql = (days: Int): Sql => (!isKnown(days) && days.date) || shiftedDate(EPOCH, days);
 
 export const timestampSql = (micros: Int): Sql =>
-  (!isKnown(micros) && micros.timestamp) || sql`make_timestamp(${micros})`;
+  (!isKnown(micros) && micros.timestamp) || sql`make_timestamp(${asBigint(sql`${micros}`)})`;
 
 export function dayOf(micros: Int): Int {
   if (isKnown(micros)) return quotient(micros, DAY);
