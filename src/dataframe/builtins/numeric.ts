@@ -34,6 +34,7 @@ export const exp = /* @__PURE__ */ scalar('EXP', 'C', 'number');
 export const factorial = /* @__PURE__ */ scalar('FACTORIAL', 'C', 'numeric');
 export const floor = /* @__PURE__ */ scalar('FLOOR', 'Cc', 'numeric');
 export const getbit = /* @__PURE__ */ scalar('GETBIT', 'CC', 'numeric');
+export const haversine = /* @__PURE__ */ scalar('HAVERSINE', 'CCCC', 'number');
 export const ln = /* @__PURE__ */ scalar('LN', 'C', 'number');
 export const log = /* @__PURE__ */ scalar('LOG', 'CC', 'number');
 export const mod = /* @__PURE__ */ scalar('MOD', 'CC', 'numeric');

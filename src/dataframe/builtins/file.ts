@@ -1,0 +1,7 @@
+/** File functions. Generated from the function entries by `npm test -- -u`. */
+
+import { scalar } from '../calls.js';
+
+export const getAbsolutePath = /* @__PURE__ */ scalar('GET_ABSOLUTE_PATH', 'VV', 'any');
+export const getRelativePath = /* @__PURE__ */ scalar('GET_RELATIVE_PATH', 'VV', 'any');
+export const getStageLocation = /* @__PURE__ */ scalar('GET_STAGE_LOCATION', 'V', 'any');
