@@ -91,6 +91,7 @@ export const { expression, query } = fc.letrec<Record<string, string>>((tie) => 
         "PIVOT (SUM(a) AS s FOR b IN ('x' AS x, 2) DEFAULT ON NULL (0)) p",
         'PIVOT (SUM(a) FOR b IN (ANY ORDER BY b))',
         'UNPIVOT INCLUDE NULLS (v FOR n IN (a AS x, b))',
+        'MATCH_RECOGNIZE (ORDER BY a MEASURES LAST(x.a) AS m PATTERN (^ x+? (y | z){1,2}) DEFINE x AS a > 0)',
       )}`,
     ),
     query: fc.oneof(
