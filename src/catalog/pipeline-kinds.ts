@@ -50,6 +50,7 @@ export const pipelineKinds = (logging: Properties, table: Properties) =>
         ...table,
         INITIALIZATION_WAREHOUSE: 'name',
         INITIALIZE: ['ON_CREATE', 'ON_SCHEDULE'],
+        LAG: 'text',
         REFRESH_MODE: ['AUTO', 'FULL', 'INCREMENTAL'],
         SCHEDULER: ['ENABLE', 'DISABLE'],
         TARGET_LAG: 'text',

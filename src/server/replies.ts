@@ -2,6 +2,7 @@
 
 import type { Result, StatementType } from '../connection/connection.js';
 import type { SqlError } from '../errors/sql-error.js';
+import { MAX_TEXT_LENGTH } from '../types/data-type.js';
 import type { ParameterName, SessionParameters } from '../types/parameters.js';
 import { type Json, jsonReply, type Reply, type Request } from './http.js';
 import type { ResultFormat } from './results/chunks.js';
@@ -48,6 +49,9 @@ const CLIENT_PARAMETERS: readonly ParameterName[] = [
   'TIME_OUTPUT_FORMAT',
 ];
 
+/** By this Snowpark knows a VARCHAR that was declared without a length. */
+const LONGEST_TEXT = { name: 'VARCHAR_AND_BINARY_MAX_SIZE_IN_RESULT', value: MAX_TEXT_LENGTH };
+
 /** JDBC alone reads these, and fails on a large result without the first two. */
 const JDBC_PARAMETERS: readonly ParameterName[] = [
   'CLIENT_MEMORY_LIMIT',
@@ -84,7 +88,7 @@ export const inProgress = (queryId: string, isAsync: boolean): Reply =>
 export function clientParameters(request: Request, parameters: SessionParameters): Json[] {
   const isJdbc = request.header('user-agent').includes('JDBC/');
   const names = isJdbc ? [...CLIENT_PARAMETERS, ...JDBC_PARAMETERS] : CLIENT_PARAMETERS;
-  return names.map((name) => ({ name, value: parameters[name] }));
+  return [...names.map((name) => ({ name, value: parameters[name] })), LONGEST_TEXT];
 }
 
 /** Every driver reads JSON, and needs it for the counts of DML. Python needs Arrow for pandas. */

@@ -65,7 +65,7 @@ export const retentionOf = (object: CatalogObject, env: Environment): number =>
 
 export function clusteringKey(object: CatalogObject): string | undefined {
   const key = textProperty(object, 'CLUSTER_BY');
-  return key === null ? undefined : /^linear\s*\(/i.test(key) ? key : `LINEAR(${key})`;
+  return key === null ? undefined : /^\s*linear\s*\(/i.test(key) ? key : `LINEAR(${key})`;
 }
 
 export const isReclustered = ({ properties }: CatalogObject): boolean =>

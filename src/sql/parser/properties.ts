@@ -54,8 +54,8 @@ export function clusterBy(p: Parser): Property | undefined {
   const start = p.token;
   if (!p.accept('CLUSTER', 'BY')) return undefined;
   p.accept('LINEAR');
-  const keys = p.tuple(() => p.sourced(expression).text);
-  return textProperty(p, start, 'CLUSTER_BY', keys.join(', '));
+  const { text } = p.sourced(() => p.tuple(expression));
+  return textProperty(p, start, 'CLUSTER_BY', text.slice(1, -1));
 }
 
 /** The property that comes next, if any. */

@@ -78,7 +78,7 @@ export function checkClusteringKey(table: Table, run: Run): void {
   if (key === null) return;
   const root = Scope.root(new Compilation(run.env));
   const scope = root.over(tableRelation(table, undefined, root));
-  const list = parseExpression(`[${key.replace(/^linear\s*\((.*)\)$/is, '$1')}\n]`);
+  const list = parseExpression(`[${key.trim().replace(/^linear\s*\((.*)\)$/is, '$1')}\n]`);
   if (list.kind === 'array') for (const item of list.items) bindExpr(item, scope);
 }
 

@@ -116,9 +116,11 @@ async function readValue(kind: DescribedKind, property: Property, run: Run): Pro
   return value;
 }
 
-/** A secret keeps its password as it was given. */
-const storedName = (kind: DescribedKind, name: string): string =>
-  kind === 'secret' && name === 'PASSWORD' ? 'SECRET_PASSWORD' : name;
+/** A secret keeps its password as it was given, and LAG is the older name of a dynamic table's TARGET_LAG. */
+function storedName(kind: DescribedKind, name: string): string {
+  if (name === 'LAG') return 'TARGET_LAG';
+  return kind === 'secret' && name === 'PASSWORD' ? 'SECRET_PASSWORD' : name;
+}
 
 /** A user's password comes back as its hash. */
 export async function readSettings(

@@ -16,7 +16,7 @@ import { beginEdit, finishEdit } from './task-edits.js';
 const FIXED = ['APPEND_ONLY', 'AUTO_INGEST', 'INITIALIZE', 'INSERT_ONLY', 'REFRESH_MODE', 'SHOW_INITIAL_ROWS'];
 
 /** The settings for which OPERATE is enough. */
-const OPERATED = ['INITIALIZATION_WAREHOUSE', 'PIPE_EXECUTION_PAUSED', 'TARGET_LAG', 'WAREHOUSE'];
+const OPERATED = ['INITIALIZATION_WAREHOUSE', 'LAG', 'PIPE_EXECUTION_PAUSED', 'TARGET_LAG', 'WAREHOUSE'];
 
 export const isOperation = (object: CatalogObject, names: readonly string[]): boolean =>
   (object.kind === 'pipe' || isDynamic(object)) && names.every((name) => OPERATED.includes(name));
