@@ -78,8 +78,7 @@ export function tryParseTemporal(text: string, type: DataType, parameters: Sessi
 export function parseTemporal(text: string, type: DataType, parameters: SessionParameters, format?: string): Value {
   const value = tryParseTemporal(text, type, parameters, format);
   if (value !== null) return value;
-  const model = inputFormat(type, parameters, format);
-  throw format === undefined && isAuto(model)
+  throw format === undefined
     ? temporalNotRecognized(familyOf(type), text)
-    : formatMismatch(familyOf(type), text, model);
+    : formatMismatch(familyOf(type), text, format);
 }
