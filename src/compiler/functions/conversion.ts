@@ -26,9 +26,10 @@ import {
 } from '../../types/data-type.js';
 import { type Decimal, fitDecimal } from '../../types/decimal.js';
 import { decimalToFloat } from '../../types/float.js';
-import { numberParser, numberPrinter } from '../../types/number-format/index.js';
+import { numberParser } from '../../types/number-format/index.js';
 import type { Value } from '../../types/value.js';
 import { cast, mayBeNull, tryCast } from '../values/cast.js';
+import { numberToText } from '../values/number-text.js';
 import { binaryToText, type CastSite, textToBinary } from '../values/scalar-casts.js';
 import { checkedNumberType } from '../values/type-names.js';
 import { computed, constant, retyped, type Site, type Typed } from '../values/typed.js';
@@ -167,13 +168,7 @@ export const conversionFunctions: readonly Entry[] = [
   scalar({
     names: TO_CHAR,
     params: [{ ...numeric, coerces: [] }, format],
-    bind([value, model], site) {
-      const scale = value.type.kind === 'number' ? value.type.scale : 0;
-      const print = numberPrinter(formatTarget(value.type));
-      return computed(site, [value, model], TEXT, (number: bigint | number, pattern: string) =>
-        print(typeof number === 'bigint' ? { unscaled: number, scale } : number, pattern),
-      );
-    },
+    bind: ([value, model], site) => numberToText(value, model, site),
   }),
   scalar({
     names: TO_CHAR,

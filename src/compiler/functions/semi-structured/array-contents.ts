@@ -13,7 +13,7 @@ import { compareText } from '../../../types/variant/tree.js';
 import { once } from '../../values/once.js';
 import { constant, type Typed } from '../../values/typed.js';
 import { toVariant } from '../../values/variant/index.js';
-import { elementList, listToArray, mayHoldTags, startsWith } from '../../values/variant/stored.js';
+import { asText, elementList, listToArray, mayHoldTags, startsWith } from '../../values/variant/stored.js';
 import { type CallSite, type Entry, scalar } from '../entry.js';
 import { array, boolean, optional, text } from '../params.js';
 import { arrayPair, declaredMember, document, elementType, isStructured, member, overTrees } from './define.js';
@@ -121,14 +121,39 @@ function sorted(items: Variant[], ascends: boolean, nullsFirst = !ascends): Vari
   return nullsFirst ? [...nulls, ...values] : [...values, ...nulls];
 }
 
-const extreme = (name: string, index: number): Entry =>
+const arrayOf = (element: string): Sql => quote(String.raw`\[${element}(,${element})*\]`);
+
+/**
+ * Sorts an array of one usual kind: integers, strings without escapes, or numbers that a double tells apart.
+ * `finish` turns a sorted list of stored elements into the result, and `finishValues` one of DuckDB's values.
+ */
+function whenSortable(
+  list: Typed,
+  ascends: boolean,
+  { finish, finishValues }: Record<'finish' | 'finishValues', (sortedList: Sql) => Sql>,
+  exact: Typed,
+): Sql {
+  const sort = (items: Sql): Sql => sql`list_sort(${items}, ${quote(ascends ? 'ASC' : 'DESC')})`;
+  const sortAs = (type: string): Sql =>
+    asText(sql`to_json(${finishValues(sort(sql`from_json(${list}, ${quote(`["${type}"]`)})`))})`);
+  const keyed = sort(sql`list_transform(${elementList(list)}, lambda e: {size: e::DOUBLE, text: e})`);
+  return sql`CASE WHEN regexp_full_match(${list}, ${arrayOf(String.raw`-?\d{1,18}`)}) THEN ${sortAs('BIGINT')}
+    WHEN regexp_full_match(${list}, ${arrayOf(String.raw`"[^"\\${MARK}]*"`)}) THEN ${sortAs('VARCHAR')}
+    WHEN regexp_full_match(${list}, ${arrayOf(String.raw`-?[\d.]{1,15}`)}) THEN ${finish(sql`list_transform(${keyed}, lambda e: e.text)`)}
+    ELSE ${exact} END`;
+}
+
+const firstOf = (list: Sql): Sql => sql`${list}[1]`;
+
+const extreme = (name: string, least: boolean): Entry =>
   scalar({
     names: [name],
     params: [array],
     bind([list], site) {
       const found = overTrees(site, [list], {
         returns: VARIANT,
-        exact: (items: Variant[]) => ascending(items).at(index),
+        exact: (items: Variant[]) => ascending(items).at(least ? 0 : -1),
+        lower: (exact) => whenSortable(list, least, { finish: firstOf, finishValues: firstOf }, exact()),
       });
       return declaredMember(found, elementType(list.type), site);
     },
@@ -225,9 +250,16 @@ export const arrayContentFunctions: readonly Entry[] = [
     names: ['ARRAY_SORT'],
     params: [array, optional(boolean), optional(boolean)],
     bind: ([list, ascends = constant(true, BOOLEAN), nullsFirst], site) =>
-      overTrees(site, [list, ascends, ...(nullsFirst ? [nullsFirst] : [])], { returns: list.type, exact: sorted }),
+      overTrees(site, [list, ascends, ...(nullsFirst ? [nullsFirst] : [])], {
+        returns: list.type,
+        exact: sorted,
+        lower: (exact) =>
+          typeof ascends.constant === 'boolean' && (!nullsFirst || typeof nullsFirst.constant === 'boolean')
+            ? whenSortable(list, ascends.constant, { finish: listToArray, finishValues: (items) => items }, exact())
+            : exact().sql,
+      }),
   }),
-  extreme('ARRAY_MIN', 0),
-  extreme('ARRAY_MAX', -1),
+  extreme('ARRAY_MIN', true),
+  extreme('ARRAY_MAX', false),
   scalar({ names: ['ARRAY_TO_STRING'], params: [array, text], bind: ([list, by], site) => joined(list, by, site) }),
 ];

@@ -37,7 +37,7 @@ function mayRepeatKeys(sorted: Typed): Sql {
 
 /** DuckDB writes `2.0` for a whole number that had a point. The pattern steps over strings, and is too slow for every row. */
 const withWholeNumbers = (json: Typed): Sql =>
-  sql`CASE WHEN regexp_matches(${json}, '\\.0\\b') THEN regexp_replace(${json}, ${quote(STRING_OR_POINT_ZERO)}, '\\1', 'g') ELSE ${json} END`;
+  sql`CASE WHEN contains(${json}, '.0') AND regexp_matches(${json}, '\\.0\\b') THEN regexp_replace(${json}, ${quote(STRING_OR_POINT_ZERO)}, '\\1', 'g') ELSE ${json} END`;
 
 /** The stored text of an ordinary document, and NULL for any other text. */
 function parsedByEngine(json: Typed): Typed {

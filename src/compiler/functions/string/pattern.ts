@@ -10,7 +10,7 @@ export interface Pattern {
   readonly regex: RE2JS;
   /** The `e` parameter: a search yields the first group in place of the whole match. */
   readonly extracts: boolean;
-  /** Empty matches may follow others. DuckDB does not treat those as Snowflake does. */
+  /** Empty matches may follow others. DuckDB finds those, but does not replace them. */
   readonly hasEmptyMatches: boolean;
 }
 

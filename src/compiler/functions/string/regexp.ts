@@ -59,7 +59,7 @@ const withConstants =
 
 /** The group of every match, as a DuckDB list. */
 function allMatches(text: Sql, pattern: Pattern, group = 0): Sql | undefined {
-  if (pattern.hasEmptyMatches || group > pattern.regex.groupCount()) return undefined;
+  if (group > pattern.regex.groupCount()) return undefined;
   return sql`regexp_extract_all(${text}, ${quote(pattern.source)}, ${group})`;
 }
 

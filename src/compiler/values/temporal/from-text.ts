@@ -1,7 +1,7 @@
 /** Reads a column of text as dates, times or timestamps. Rows in a plain form stay in SQL; the rest call back. */
 
-import { joinSql, quote, type Sql, sql } from '../../../engine/sql.js';
-import type { DataType } from '../../../types/data-type.js';
+import { EMPTY, joinSql, quote, type Sql, sql } from '../../../engine/sql.js';
+import { type DataType, isTimestamp, timestampType } from '../../../types/data-type.js';
 import { inputFormat, parseTemporal, tryParseTemporal } from '../../../types/temporal/input.js';
 import { type Element, isAuto, type Token, tokenize } from '../../../types/temporal/model.js';
 import { escapePattern } from '../../../types/temporal/reader.js';
@@ -24,6 +24,7 @@ const HOURS = String.raw`([01]\d|2[0-3])`;
 const SIXTY = String.raw`[0-5]\d`;
 const ISO_TIME = String.raw`${HOURS}:${SIXTY}:${SIXTY}(\.\d{1,9})?`;
 const ISO_OFFSET = `(Z| ?[+-]${HOURS}(:?${SIXTY})?)`;
+const SECOND_LENGTH = 'YYYY-MM-DD HH:MI:SS'.length;
 const MICROSECOND_LENGTH = 'YYYY-MM-DD HH:MI:SS.123456'.length;
 
 const matches = (text: Typed, pattern: string): Sql => sql`regexp_full_match(${text}, ${quote(pattern)})`;
@@ -103,6 +104,15 @@ function modelForms(text: Typed, type: DataType, format: string, site: Site): Pl
   return [{ guard, result: fromWallClock(text, type, site, { micros: fromTimestamp(wall), spare: 0n }) }];
 }
 
+/** The commonest form needs no pattern, which takes longer than the cast: DuckDB writes it back just as it was. */
+function tryingWholeSeconds(text: Typed, type: DataType, site: Site, choose: (first: Sql) => Typed): Typed {
+  const attempt = sql`CASE WHEN strlen(${text}) = ${SECOND_LENGTH} THEN TRY_CAST(${text} AS TIMESTAMP) END`;
+  return once([typed(attempt, timestampType('timestamp_ntz', 0))], ([wall]) => {
+    const result = fromWallClock(text, type, site, { micros: fromTimestamp(wall.sql), spare: 0n });
+    return choose(sql`WHEN CAST(${wall} AS VARCHAR) = ${text} THEN ${result}`);
+  });
+}
+
 /** Without a format, the session's input format applies. */
 export function textToTemporal(value: Typed, type: DataType, site: Site, lenient: boolean, format?: Typed): Typed {
   const { parameters } = site.env;
@@ -116,7 +126,8 @@ export function textToTemporal(value: Typed, type: DataType, site: Site, lenient
     const forms = isAuto(model) ? detectedForms(text, type, site) : modelForms(text, type, model, site);
     const branches = forms.map(({ guard, result }) => sql`WHEN ${guard} THEN ${result}`);
     const cases = joinSql([...branches, sql`WHEN ${text} IS NOT NULL THEN ${byRow(text)}`], ' ');
-    return typed(sql`(CASE ${cases} END)`, type, lenient || value.nullable);
+    const choose = (first: Sql): Typed => typed(sql`(CASE ${first} ${cases} END)`, type, lenient || value.nullable);
+    return isAuto(model) && isTimestamp(type) ? tryingWholeSeconds(text, type, site, choose) : choose(EMPTY);
   };
   const inSql = !isConstant(value) && (!format || typeof format.constant === 'string');
   return inSql ? once([value], bind) : byRow(value);
