@@ -8,11 +8,14 @@ import sys
 if __name__ == "__main__":
     setup = json.loads(sys.argv.pop())
     sys.path.insert(0, os.path.dirname(__file__))
-    if "imports" in setup:
-        folder = sys._xoptions["snowflake_import_directory"] = setup["imports"] + "/"
-        sys.path += [folder, *(folder + name for name in sorted(os.listdir(folder)) if name.endswith((".zip", ".whl")))]
+    before_packages = len(sys.path)
     if "packages" in setup:
         site.addsitedir(setup["packages"])
+    # A namespace that a package has set up, such as `snowflake`, takes in the imports only if the path changes later.
+    if "imports" in setup:
+        folder = sys._xoptions["snowflake_import_directory"] = setup["imports"] + "/"
+        archives = [folder + name for name in sorted(os.listdir(folder)) if name.endswith((".zip", ".whl"))]
+        sys.path[before_packages:before_packages] = [folder, *archives]
 
     from quinzee_worker.main import serve
 

@@ -33,7 +33,8 @@ def call_vectorized(routine: Routine, columns: list[Column], length: int) -> Col
 
     table = routine.read_table(columns, length)
     results = []
-    for batch in batches(length, routine.handler):
+    # A handler without arguments cannot tell how many rows a batch has, so it is called for each.
+    for batch in batches(length, routine.handler) if columns else [slice(row, row + 1) for row in range(length)]:
         size = batch.stop - batch.start
         result = routine.handler(table if size == length else table.iloc[batch].reset_index(drop=True))
         if getattr(result, "ndim", 1) == 2 and result.shape[1] == 1:

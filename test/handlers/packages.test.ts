@@ -22,7 +22,11 @@ def f(df): return numpy.full(len(df), len(df) + df.index[0])$$`,
     `CREATE FUNCTION short(x FLOAT) RETURNS FLOAT ${PANDAS}
 @vectorized(input=pandas.DataFrame)
 def f(df): return df[0][1:]$$`,
+    `CREATE FUNCTION lone() RETURNS INT ${PANDAS}
+@vectorized(input=pandas.DataFrame)
+def f(df): return pandas.Series([7])$$`,
   );
+  expect(await one('SELECT SUM(lone()) FROM TABLE(GENERATOR(ROWCOUNT => 3))')).toBe('21');
   expect(
     await one('SELECT COUNT(n), MAX(n) FROM (SELECT sized(SEQ4()) n FROM TABLE(GENERATOR(ROWCOUNT => 5000)))'),
   ).toBe('5000|100');

@@ -73,9 +73,18 @@ export function bindTableHandler({ routine, args }: RoutineCall, { over, span }:
   const call = env.callHandler(routine, [sql`list(${numberedRow(number, held)})`], args.map(isConstant));
   const groupBy = keys.length ? sql` GROUP BY ${keys}` : EMPTY;
   const [rows, start, position] = [compilation.column(), compilation.column(), compilation.column()];
-  const partitions = sql`SELECT ${call} AS ${rows}, min(${number}) << 32 AS ${start} FROM ${input}${groupBy} HAVING count(*) > 0`;
+  // A strict function is not shown a row with a NULL argument, which gives one row of NULLs.
+  const isSkipped =
+    routine.strict && held.length > 0 ? sql`list_bool_or([${held.map((arg) => sql`${arg} IS NULL`)}])` : undefined;
+  const shown = isSkipped ? sql`${input} WHERE NOT ${isSkipped}` : input;
+  const nulls = numberedRow(
+    number,
+    resultFields(routine).map(() => sql`NULL`),
+  );
+  const skipped = isSkipped ? sql` UNION ALL SELECT ${nulls}, ${number} << 32 FROM ${input} WHERE ${isSkipped}` : EMPTY;
+  const partitions = sql`SELECT ${call} AS ${rows}, min(${number}) << 32 AS ${start} FROM ${shown}${groupBy} HAVING count(*) > 0`;
   const positions = sql`unnest(range(${start}, ${start} + len(${rows}))) AS ${position}`;
-  const outputs = sql`(SELECT unnest(${rows}) AS ${produced}, ${positions} FROM (${partitions}))`;
+  const outputs = sql`(SELECT unnest(${rows}) AS ${produced}, ${positions} FROM (${partitions})${skipped})`;
   // Rows come in the order in which they were produced, as they do in practice on Snowflake.
   const withInput = (left: Relation, query: Sql): Sql =>
     sql`(WITH ${input} AS MATERIALIZED (SELECT * FROM ${layers.over(left).from}) SELECT * FROM ${query} ORDER BY ${position})`;
