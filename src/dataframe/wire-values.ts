@@ -46,14 +46,18 @@ export function wireType(name: string, scale: number, precision = MAX_PRECISION)
 }
 
 export function scaled(text: string, scale: number): bigint {
+  // Nearly always the text has just that many decimals.
+  const point = text.length - scale - 1;
+  if (text[point] === '.' && !/e/i.test(text)) return BigInt(text.slice(0, point) + text.slice(point + 1));
   const decimal = parseDecimal(text);
   if (!decimal) throw new Error(`Expected a number from Snowflake, but got '${text}'.`);
   return rescale(decimal.unscaled, decimal.scale, scale);
 }
 
 function timestamp(text: string): Value {
-  const [seconds = '', zone = OFFSET_BIAS] = text.split(' ');
-  return { nanos: scaled(seconds, 9), offset: Number(zone) - OFFSET_BIAS };
+  const space = text.indexOf(' ');
+  if (space < 0) return { nanos: scaled(text, 9), offset: 0 };
+  return { nanos: scaled(text.slice(0, space), 9), offset: Number(text.slice(space)) - OFFSET_BIAS };
 }
 
 export function wireValue(text: string, type: DataType): Value {

@@ -38,6 +38,9 @@ export function batchPlanOf({ encoding, storage, batch_size }: BatchSettings = {
   };
 }
 
+/** The text of this many rows is freed young, which costs the garbage collector far less. */
+const PIECE_ROWS = 500;
+
 /** Cuts chunks where a file of `size` rows is full. */
 export async function* cutAt(
   size: number,
@@ -46,7 +49,7 @@ export async function* cutAt(
   let room = size;
   for await (const whole of chunks) {
     for (let start = 0; start < whole.length; ) {
-      const length = Math.min(room, whole.length - start);
+      const length = Math.min(room, whole.length - start, PIECE_ROWS);
       const values = whole.values.map((column) => column.slice(start, start + length));
       start += length;
       room = room - length || size;

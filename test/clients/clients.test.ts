@@ -16,6 +16,7 @@ const PYTEST = 'python -m pytest -q --tb=short -p no:cacheprovider';
 const RECIPES = {
   pytest: 'connector5',
   Vitest: 'connector5',
+  Snowpark: 'snowpark',
   SQLAlchemy: 'sqlalchemy',
   dbt: 'dbt',
   dlt: 'dlt',
@@ -48,9 +49,12 @@ async function shell(client, script, { cwd = newFolder(), env = {} } = {}) {
 }
 
 // The slowest start first, so that both cores stay busy to the end.
-test.concurrent.each(['dlt', 'dbt', 'snow', 'singer', 'sqlalchemy', 'connector5'])('%s', async (client) => {
-  expect(await shell(client, `quinzee exec -- ${PYTEST} "$ROOT/test/clients/${client}"`)).toMatch(/\d+ passed/);
-});
+test.concurrent.each(['dlt', 'dbt', 'snowpark', 'snow', 'singer', 'meltano', 'sqlalchemy', 'connector5'])(
+  '%s',
+  async (client) => {
+    expect(await shell(client, `quinzee exec -- ${PYTEST} "$ROOT/test/clients/${client}"`)).toMatch(/\d+ passed/);
+  },
+);
 
 test.concurrent('jdbc', async () => {
   expect(await shell('jdbc', 'quinzee exec -- java "$ROOT/test/clients/jdbc/JdbcCheck.java"')).toBe('');

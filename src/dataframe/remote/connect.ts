@@ -25,7 +25,11 @@ async function loadDriver(): Promise<Driver> {
 export async function openConnection(options: ConnectOptions = {}): Promise<Connection> {
   const settings = await driverOptions(options);
   loading ??= loadDriver();
-  const driver = (await loading).createConnection(settings as sdk.ConnectionOptions);
+  // By default the driver pauses a result after every ten rows.
+  const driver = (await loading).createConnection({
+    rowStreamHighWaterMark: 1000,
+    ...settings,
+  } as sdk.ConnectionOptions);
   await new Promise<void>((resolve, reject) => {
     // A refusal goes to the callback alone, and a fault of the authenticator to the promise alone.
     driver.connectAsync((error) => (error ? reject(translated(error)) : resolve())).catch(reject);

@@ -42,8 +42,11 @@ function batchOf(rows: readonly TextRow[], columns: readonly ResultColumn[]): Ba
 
 async function* readBatches(statement: sdk.RowStatement, columns: readonly ResultColumn[]): AsyncGenerator<Batch> {
   let rows: TextRow[] = [];
-  for await (const row of statement.streamRows()) {
-    if (rows.push(row) < BATCH_ROWS) continue;
+  const stream = statement.streamRows();
+  for await (const first of stream) {
+    // Rows that are already there are taken without a promise for each.
+    for (let row = first; row; row = rows.length < BATCH_ROWS && stream.read()) rows.push(row);
+    if (rows.length < BATCH_ROWS) continue;
     yield batchOf(rows, columns);
     rows = [];
   }
