@@ -90,7 +90,7 @@ export class Crew {
   constructor(
     readonly routine: Routine,
     private readonly language: Language,
-    private readonly host: HandlerHost,
+    readonly host: HandlerHost,
   ) {
     host.pool.admit(routine);
     this.key = loadRequest(routine).key;

@@ -62,7 +62,7 @@ class Chunk implements Job {
     const rows = batch.columns[0]?.length ?? length;
     const work = (millisecondsPerRow ?? 0) * rows;
     const wanted = millisecondsPerRow === undefined ? rows / ROWS_PER_WORKER : work / MILLISECONDS_PER_WORKER;
-    const parts = Math.max(Math.min(MAX_WORKERS, length, Math.floor(wanted)), 1);
+    const parts = crew.host.pool.isBusy ? 1 : Math.max(Math.min(MAX_WORKERS, length, Math.floor(wanted)), 1);
     const startedAt = performance.now();
     this.expectedMilliseconds = work / parts;
     this.pending = parts;

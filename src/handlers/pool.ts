@@ -30,7 +30,10 @@ async function writeFolder(files: readonly ImportedFile[]): Promise<string> {
   return folder;
 }
 
-const MAX_IDLE = 8;
+/** So many idle workers are kept for good. Others are kept for a while, since a burst of calls may go on. */
+const KEPT_IDLE = 8;
+const MAX_IDLE = 64;
+const SURPLUS_MILLISECONDS = 10_000;
 
 export class WorkerPool {
   /** How each routine's workers start, once that has been worked out for a version of its imports. */
@@ -41,6 +44,7 @@ export class WorkerPool {
   /** The longest unused first. */
   private readonly idle: Worker[] = [];
   private readonly folders = new Map<string, Promise<string>>();
+  private retiring: NodeJS.Timeout | undefined;
   private isClosed = false;
 
   constructor(readonly options: HandlerOptions) {}
@@ -51,6 +55,11 @@ export class WorkerPool {
     if (!trusted) throw noSandbox(name, 'only code that a user with ACCOUNTADMIN has created may run');
     if (this.isExposed && !this.options.allowUnconfined)
       throw noSandbox(name, 'a server that listens beyond loopback runs none, unless given --allow-unconfined');
+  }
+
+  /** With so many workers lent, a second one for the same call would only compete for a core. */
+  get isBusy(): boolean {
+    return this.kinds.size - this.idle.length > KEPT_IDLE;
   }
 
   /** Only those of one `tenant` share a worker. */
@@ -71,6 +80,7 @@ export class WorkerPool {
     }
     worker.setIdle(true);
     if (this.idle.push(worker) > MAX_IDLE) this.idle.shift()?.kill();
+    if (this.idle.length > KEPT_IDLE) this.retiring ??= setTimeout(() => this.retire(), SURPLUS_MILLISECONDS).unref();
   }
 
   /** A folder that holds the files until the warehouse closes. */
@@ -84,10 +94,18 @@ export class WorkerPool {
 
   async close(): Promise<void> {
     this.isClosed = true;
+    clearTimeout(this.retiring);
     const workers = [...this.kinds.keys()];
     for (const worker of workers) worker.kill();
     await Promise.all(workers.map(({ exited }) => exited));
     await Promise.allSettled([...this.folders.values()].map(async (folder) => rm(await folder, { recursive: true })));
+  }
+
+  /** Ends the older half of the surplus, and comes back for the rest. */
+  private retire(): void {
+    for (const worker of this.idle.splice(0, Math.ceil((this.idle.length - KEPT_IDLE) / 2))) worker.kill();
+    if (this.idle.length > KEPT_IDLE) this.retiring?.refresh();
+    else this.retiring = undefined;
   }
 
   private start(launch: Launch, kind: string): Worker {

@@ -2,11 +2,11 @@
 
 import { dirname, join } from 'node:path';
 import { resultFields } from '../../catalog/objects.js';
+import { packagePath } from '../../common/package-files.js';
 import { invalidJavaScriptName, javaScriptFailed, typeNotInLanguage } from '../../errors/handlers.js';
 import { typeName } from '../../types/data-type.js';
 import { decodeVariant } from '../../types/variant/index.js';
 import type { Language } from '../crew.js';
-import { packagePath } from '../package-files.js';
 import { memoryLimit } from '../sandbox.js';
 
 const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;

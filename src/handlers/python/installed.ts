@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { link, mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { cachePath } from '../package-files.js';
+import { cachePath } from '../../common/package-files.js';
 
 export interface PackageVersion {
   readonly name: string;

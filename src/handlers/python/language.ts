@@ -2,13 +2,13 @@
 
 import { join } from 'node:path';
 import { type Routine, textProperty } from '../../catalog/objects.js';
+import { packagePath } from '../../common/package-files.js';
 import { handlerUnavailable, invalidRuntimeVersion, missingProperty, pythonFailed } from '../../errors/handlers.js';
 import { fail } from '../../errors/sql-error.js';
 import { MARK } from '../../types/variant/encoding.js';
 import { decodeVariant, jsonText, parseJson, type Variant } from '../../types/variant/index.js';
 import { mapText } from '../columns.js';
 import type { Language } from '../crew.js';
-import { packagePath } from '../package-files.js';
 import type { HandlerOptions } from '../pool.js';
 import { findInterpreter, type Interpreter, MINOR_VERSIONS, nearestInterpreter } from './interpreters.js';
 import { installPackages, requirementsOf } from './packages.js';

@@ -8,8 +8,8 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { listOf } from '../../catalog/external-access.js';
 import type { Routine } from '../../catalog/objects.js';
+import { cachePath } from '../../common/package-files.js';
 import { handlerUnavailable, invalidPackage } from '../../errors/handlers.js';
-import { cachePath } from '../package-files.js';
 import { canonicalName, installedPackages, linkPackage } from './installed.js';
 import type { Interpreter } from './interpreters.js';
 

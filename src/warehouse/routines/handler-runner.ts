@@ -1,6 +1,7 @@
 /** Checks and runs the routines whose handlers live in worker processes. */
 
 import type { Routine } from '../../catalog/objects.js';
+import { unlessAborted } from '../../common/abort.js';
 import { Crew, type Language } from '../../handlers/crew.js';
 import { handlerCall } from '../../handlers/function-call.js';
 import { callProcedure } from '../../handlers/procedure-call.js';
@@ -15,19 +16,16 @@ function crewFor(routine: Routine, language: Language, evaluator: Evaluator): Cr
   return crew;
 }
 
-function unlessAborted<T>(start: () => Promise<T>, signal: AbortSignal): Promise<T> {
+function startUnlessAborted<T>(start: () => Promise<T>, signal: AbortSignal): Promise<T> {
   signal.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
-    start().then(resolve, reject);
-  });
+  return unlessAborted(start(), signal);
 }
 
 export const handlerRunner = (language: Language): Runner => ({
   async check(routine, run) {
     language.check(routine);
     const crew = crewFor(routine, language, run);
-    if (language.loadsAtCreation) await unlessAborted(() => crew.load(), run.signal);
+    if (language.loadsAtCreation) await startUnlessAborted(() => crew.load(), run.signal);
     // The call of an anonymous procedure follows in the same statement, and can use the same worker.
     crew.release();
   },
@@ -37,7 +35,7 @@ export const handlerRunner = (language: Language): Runner => ({
     const host = new StatementHost(routine, nested, nested);
     const crew = new Crew(routine, language, host);
     try {
-      const value = await unlessAborted(() => callProcedure(crew, args), nested.signal);
+      const value = await startUnlessAborted(() => callProcedure(crew, args), nested.signal);
       return {
         returned: typeof value === 'string' ? { table: storedResult(nested.frame, value) } : value && { value },
       };

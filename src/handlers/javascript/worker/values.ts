@@ -1,6 +1,7 @@
 /** Converts between Snowflake's values and those of a handler's context. */
 
 import { types } from 'node:util';
+import { NANOS_PER_MILLISECOND } from '../../../common/durations.js';
 import { decodeColumn, type RawColumn, view } from '../../../engine/raw-column.js';
 import { type DataType, isSemiStructured, isTimestamp, TIMESTAMP_LTZ } from '../../../types/data-type.js';
 import { formatDecimal } from '../../../types/decimal.js';
@@ -17,7 +18,6 @@ import type { Realm } from '../bridge.js';
 /** A handler returned what its declared type cannot hold. */
 export class ContractError extends Error {}
 
-const NANOS_PER_MILLISECOND = 1_000_000n;
 /** From here on, JavaScript writes whole numbers with an exponent, and Snowflake takes them for DOUBLEs. */
 const LARGEST_INTEGER = 1e21;
 
