@@ -4,7 +4,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Routine } from '../catalog/objects.js';
-import { canceled } from '../errors/engine.js';
+import { canceled, resourceExhausted } from '../errors/engine.js';
 import { noSandbox } from '../errors/handlers.js';
 import { fail } from '../errors/sql-error.js';
 import { hasSandbox, type Launch } from './sandbox.js';
@@ -33,6 +33,7 @@ async function writeFolder(files: readonly ImportedFile[]): Promise<string> {
 /** So many idle workers are kept for good. Others are kept for a while, since a burst of calls may go on. */
 const KEPT_IDLE = 8;
 const MAX_IDLE = 64;
+const MAX_LENT = 256;
 const SURPLUS_MILLISECONDS = 10_000;
 
 export class WorkerPool {
@@ -109,6 +110,8 @@ export class WorkerPool {
   }
 
   private start(launch: Launch, kind: string): Worker {
+    if (this.kinds.size - this.idle.length >= MAX_LENT)
+      throw resourceExhausted(`${MAX_LENT} handler processes are already at work`);
     const worker = new Worker(launch);
     this.kinds.set(worker, kind);
     worker.exited.then(() => this.kinds.delete(worker));
