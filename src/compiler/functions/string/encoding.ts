@@ -80,8 +80,11 @@ const decoder = (format: 'HEX' | 'BASE64', target: 'BINARY' | 'STRING', lenient:
       const site = { ...call, lenient };
       const bytes = alphabet ? decodeAlphabet(input, alphabet, site) : textToBinary(input, format, site);
       const size = Math.max(format === 'HEX' ? lengthOf(input) >> 1 : 3 * (lengthOf(input) >> 2), 1);
-      if (target === 'BINARY') return retyped(bytes, binaryType(size));
-      return retyped(binaryToText(bytes, 'UTF-8', site), textType(size));
+      const decoded =
+        target === 'BINARY'
+          ? retyped(bytes, binaryType(size))
+          : retyped(binaryToText(bytes, 'UTF-8', site), textType(size));
+      return lenient ? { ...decoded, nullable: true } : decoded;
     },
   });
 
