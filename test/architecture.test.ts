@@ -6,7 +6,7 @@ const root = join(import.meta.dirname, '../src');
 
 /** From the ground up. A folder imports only from earlier floors. */
 const FLOORS = [
-  ['errors'],
+  ['common', 'errors'],
   ['sql', 'types'],
   ['connection'],
   ['engine'],

@@ -1,5 +1,6 @@
 /** Every object in the account, indexed in memory. It checks no rights: `Resolver` does. */
 
+import { DAY } from '../common/durations.js';
 import type { Sql } from '../engine/sql.js';
 import { fail } from '../errors/sql-error.js';
 import { createAccount, createAdministrator, FIRST_USER, SYSTEM_ROLES } from './bootstrap.js';
@@ -47,7 +48,6 @@ export interface Activity {
 }
 
 const DEFAULT_USER = 'ADMIN';
-const DAY = 86_400_000;
 const NONE: readonly never[] = [];
 
 const nameKey = (parent: number, kind: ObjectKind, name: string): string => `${parent} ${namespaceOf(kind)} ${name}`;

@@ -1,5 +1,6 @@
 /** What the catalog records about streams, tasks, dynamic tables and pipes, and what follows from those records. */
 
+import { DAY } from '../common/durations.js';
 import type { Catalog } from './catalog.js';
 import type { Change } from './change.js';
 import type { CatalogObject, ObjectBase, Table } from './objects.js';
@@ -75,7 +76,6 @@ export interface Pipe extends ObjectBase {
   readonly definition: string;
 }
 
-const DAY = 86_400_000;
 const DEFAULT_EXTENSION_DAYS = 14;
 
 export const isDynamic = (object: CatalogObject): object is DynamicTable => object.kind === 'table' && !!object.dynamic;

@@ -5,7 +5,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
-import { packagePath } from '../handlers/package-files.js';
+import { packagePath } from '../common/package-files.js';
 
 type Settings = Readonly<Record<string, unknown>>;
 

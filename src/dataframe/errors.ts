@@ -1,5 +1,6 @@
 /** Mistakes in a program's use of DataFrames, reported at the line that made them. */
 
+import { levenshtein } from '../common/edit-distance.js';
 import { quoteIfNeeded } from '../sql/identifiers.js';
 
 /** Where the program called the library. Its stack is formatted only if it is read. */
@@ -42,23 +43,13 @@ export class DataFrameError extends Error {
   }
 }
 
-function editDistance(a: string, b: string): number {
-  let previous = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 0; i < a.length; i++) {
-    const row = [i + 1];
-    for (let j = 0; j < b.length; j++) {
-      const [replace = 0, remove = 0, insert = 0] = [previous[j], previous[j + 1], row[j]];
-      row.push(Math.min(replace + Number(a[i] !== b[j]), remove + 1, insert + 1));
-    }
-    previous = row;
-  }
-  return previous[b.length] ?? 0;
-}
-
 const SUGGESTIONS = 3;
 
 export function unknownColumn(name: string, known: readonly string[]): DataFrameError {
-  const ranked = known.map((other) => ({ other, distance: editDistance(name.toUpperCase(), other.toUpperCase()) }));
+  const ranked = known.map((other) => ({
+    other,
+    distance: levenshtein([...name.toUpperCase()], [...other.toUpperCase()]),
+  }));
   const nearest = ranked.sort((a, b) => a.distance - b.distance).slice(0, SUGGESTIONS);
   const names = nearest.map(({ other }) => quoteIfNeeded(other)).join(', ');
   return new DataFrameError(`There is no column ${quoteIfNeeded(name)}. The nearest: ${names}.`);

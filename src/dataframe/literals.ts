@@ -1,7 +1,8 @@
 /** Writes a program's values as text, as JSON and as SQL literals. No digit is lost. */
 
+import { nanosFromMillis } from '../common/durations.js';
 import type { Expr } from '../sql/ast/expression.js';
-import { fractionText, NANOS_PER_MILLISECOND, type Native, PreciseDate } from './native.js';
+import { fractionText, type Native, PreciseDate } from './native.js';
 import { callNode, castNode, literalNode, span, textNode } from './syntax.js';
 
 /** A value that a program gives. `undefined` is NULL. */
@@ -14,7 +15,7 @@ export const hexText = (bytes: Uint8Array): string =>
 
 export function epochNanoseconds(date: Date): bigint {
   if (Number.isNaN(date.getTime())) throw new RangeError('An invalid Date cannot be sent as a value.');
-  return date instanceof PreciseDate ? date.epochNanoseconds : BigInt(date.getTime()) * NANOS_PER_MILLISECOND;
+  return date instanceof PreciseDate ? date.epochNanoseconds : nanosFromMillis(date.getTime());
 }
 
 export const offsetOf = (date: Date): number => (date instanceof PreciseDate ? date.offsetMinutes : 0);

@@ -1,5 +1,6 @@
 /** Turns Snowflake's values into the JavaScript ones that a program gets. No digit is lost. */
 
+import { DAY, NANOS_PER_MILLISECOND } from '../common/durations.js';
 import type { DataType } from '../types/data-type.js';
 import { formatDecimal } from '../types/decimal.js';
 import { DEFAULT_PARAMETERS, type SessionParameters } from '../types/parameters.js';
@@ -25,9 +26,6 @@ export type Native =
 export type Numeric = number | bigint | string;
 
 export type Row = Record<string, Native>;
-
-export const NANOS_PER_MILLISECOND = 1_000_000n;
-export const MILLISECONDS_PER_DAY = 86_400_000;
 
 /** A Date that keeps what a Date cannot hold. A TIMESTAMP_NTZ's wall clock is read as UTC. */
 export class PreciseDate extends Date {
@@ -90,7 +88,7 @@ export function toNative(value: Value, type: DataType, parameters: SessionParame
     case 'number':
       return nativeNumber(value as bigint, type.scale);
     case 'date':
-      return new Date((value as number) * MILLISECONDS_PER_DAY);
+      return new Date((value as number) * DAY);
     case 'time':
       return timeText(value as bigint);
     case 'timestamp_ntz':

@@ -1,5 +1,6 @@
 /** An incremental cursor: it drops the records that earlier loads took, and works out where the next load starts. */
 
+import { DAY, SECOND } from '../common/durations.js';
 import { dateText } from '../dataframe/literals.js';
 import { parseDecimal, rescale } from '../types/decimal.js';
 import { checkChoice, checkOptions, LoadError } from './errors.js';
@@ -35,8 +36,6 @@ interface Position {
   readonly value: CursorValue;
   readonly instant: string | undefined;
 }
-
-const MILLISECONDS_PER_DAY = 86_400_000;
 
 export function checkIncremental(incremental: Incremental, hints: TableHints): void {
   checkOptions('incremental', incremental, ['cursor', 'initial', 'end', 'lag', 'onMissing']);
@@ -81,7 +80,7 @@ function lagged({ value, instant }: Position, lag: number): CursorValue {
     return BigInt(value) - BigInt(Math.ceil(lag));
   }
   const isDate = !hasTimeOfDay(String(value));
-  const moved = new Date(Date.parse(`${instant}Z`) - lag * (isDate ? MILLISECONDS_PER_DAY : 1000)).toISOString();
+  const moved = new Date(Date.parse(`${instant}Z`) - lag * (isDate ? DAY : SECOND)).toISOString();
   return isDate ? moved.slice(0, 10) : moved.replace('.000', '');
 }
 

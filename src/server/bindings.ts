@@ -1,5 +1,6 @@
 /** Reads a request's bindings, in which every value is text beside the name of its type. */
 
+import { DAY } from '../common/durations.js';
 import { plainValues } from '../compiler/dml/insert.js';
 import { decimalConstant } from '../compiler/values/literals.js';
 import { constant, NULL, type Typed, textConstant } from '../compiler/values/typed.js';
@@ -25,6 +26,7 @@ import {
 } from '../types/data-type.js';
 import { divideRounded, magnitude, parseDecimal } from '../types/decimal.js';
 import { parseFloatText } from '../types/float.js';
+import { NANOS_PER_DAY } from '../types/temporal/calendar.js';
 import type { TypedValue, Value } from '../types/value.js';
 import { encodeVariant, parseJson } from '../types/variant/index.js';
 import { field, isJson, type Json } from './http.js';
@@ -33,8 +35,6 @@ import { rowType } from './results/row-type.js';
 
 type Reader = (text: string) => Typed | undefined;
 
-const DAY_MILLIS = 86_400_000n;
-const DAY_NANOS = DAY_MILLIS * 1_000_000n;
 /** Python sends the far dates of a batch in nanoseconds. As milliseconds they would lie past the year 300,000. */
 const FIRST_NANOSECOND_DATE = 10n ** 16n;
 /** Just past the year 9999, the last that any client's dates reach. */
@@ -52,13 +52,13 @@ const reading =
 function days(text: string): number | undefined {
   const since = integer(text);
   if (since === undefined) return undefined;
-  const day = divideRounded(since, magnitude(since) < FIRST_NANOSECOND_DATE ? DAY_MILLIS : DAY_NANOS, 'floor');
+  const day = divideRounded(since, magnitude(since) < FIRST_NANOSECOND_DATE ? BigInt(DAY) : NANOS_PER_DAY, 'floor');
   return magnitude(day) <= MAX_DAYS ? Number(day) : undefined;
 }
 
 function timeOfDay(text: string): bigint | undefined {
   const nanos = integer(text);
-  return nanos !== undefined && nanos >= 0n && nanos < DAY_NANOS ? nanos : undefined;
+  return nanos !== undefined && nanos >= 0n && nanos < NANOS_PER_DAY ? nanos : undefined;
 }
 
 const timestamp = (type: DataType): Reader =>

@@ -1,12 +1,12 @@
 /** The console's page, and what it reads beyond the drivers' protocol. It logs in and runs statements as they do. */
 
 import { readFile } from 'node:fs/promises';
+import { packagePath } from '../common/package-files.js';
 import type { Result } from '../connection/connection.js';
 import type { ResultPage } from '../connection/inspection.js';
 import { csvLines } from '../dataframe/exact-text.js';
 import { sessionEnded, statementNotFound } from '../errors/session.js';
 import { fail } from '../errors/sql-error.js';
-import { packagePath } from '../handlers/package-files.js';
 import { isNumeric, typeName } from '../types/data-type.js';
 import { formatValue } from '../types/format.js';
 import { storedResult } from '../warehouse/history/activity.js';

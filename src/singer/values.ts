@@ -1,6 +1,7 @@
 /** Turns a column's values into what tap-snowflake's records hold. */
 
-import { MILLISECONDS_PER_DAY } from '../dataframe/native.js';
+import { DAY } from '../common/durations.js';
+import { remembering } from '../common/remembering.js';
 import { asBuffer } from '../types/binary.js';
 import type { DataType } from '../types/data-type.js';
 import { formatValue } from '../types/format.js';
@@ -18,17 +19,8 @@ export type Reader = (value: Value) => Datum;
 
 const TWO_DIGITS = Array.from({ length: 60 }, (_, number) => String(number).padStart(2, '0'));
 const MAX_CACHED_DAYS = 100_000;
-const dayTexts = new Map<number, string>();
 
-function dayText(days: number): string {
-  let text = dayTexts.get(days);
-  if (text === undefined) {
-    if (dayTexts.size === MAX_CACHED_DAYS) dayTexts.clear();
-    text = new Date(days * MILLISECONDS_PER_DAY).toISOString().slice(0, -14);
-    dayTexts.set(days, text);
-  }
-  return text;
-}
+const dayText = remembering(MAX_CACHED_DAYS, (days: number) => new Date(days * DAY).toISOString().slice(0, -14));
 
 const hoursAndMinutes = (seconds: number): string =>
   `${TWO_DIGITS[Math.floor(seconds / 3600)]}:${TWO_DIGITS[Math.floor(seconds / 60) % 60]}`;

@@ -3,6 +3,7 @@
  * comment, and `@` a directive. The other lines under a statement are what it must answer.
  */
 
+import { DAY, HOUR, MINUTE, millisFromNanos, SECOND } from '../common/durations.js';
 import { tryParseObjectName } from '../sql/parse.js';
 import { TIMESTAMP_LTZ } from '../types/data-type.js';
 import { DEFAULT_PARAMETERS } from '../types/parameters.js';
@@ -29,17 +30,17 @@ export class MalformedTest extends Error {
 }
 
 const MILLISECONDS_IN: Readonly<Record<string, number>> = {
-  second: 1000,
-  minute: 60_000,
-  hour: 3_600_000,
-  day: 86_400_000,
+  second: SECOND,
+  minute: MINUTE,
+  hour: HOUR,
+  day: DAY,
 };
 
 function readClock(argument: string, line: number): Action {
   const [, count, unit = ''] = /^\+ ?(\d+) ?(second|minute|hour|day)s?$/i.exec(argument) ?? [];
   if (count) return { kind: 'advanceClock', milliseconds: Number(count) * (MILLISECONDS_IN[unit.toLowerCase()] ?? 0) };
   const time = /^\d{4}-/.test(argument) ? tryParseTemporal(argument, TIMESTAMP_LTZ, DEFAULT_PARAMETERS) : null;
-  if (time) return { kind: 'setClock', milliseconds: Number((time as Timestamp).nanos / 1_000_000n) };
+  if (time) return { kind: 'setClock', milliseconds: millisFromNanos((time as Timestamp).nanos) };
   throw new MalformedTest(line, 'write "@clock 2031-03-01 06:00 -08:00" or "@clock +2 days"');
 }
 

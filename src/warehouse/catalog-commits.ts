@@ -2,9 +2,10 @@
 
 import type { CatalogCommit } from '../catalog/catalog.js';
 import { type Footprint, overlap } from '../catalog/footprint.js';
+import { unlessAborted } from '../common/abort.js';
 import type { Engine } from '../engine/engine.js';
 import type { Sql } from '../engine/sql.js';
-import { Queue, unlessAborted } from './queue.js';
+import { Queue } from './queue.js';
 
 /** Runs a change's statements in one transaction, along with any of its own. */
 export type RunStatements = (statements: readonly Sql[]) => Promise<void>;

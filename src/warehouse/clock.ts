@@ -27,5 +27,3 @@ export class Clock {
     return this.latest;
   }
 }
-
-export const nanosOf = (milliseconds: number): bigint => BigInt(milliseconds) * 1_000_000n;

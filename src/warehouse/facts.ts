@@ -1,10 +1,10 @@
 /** What the compiler is told of the session and the warehouse. */
 
 import type { Resolver } from '../catalog/resolver.js';
+import { nanosFromMillis } from '../common/durations.js';
 import type { SessionFacts } from '../compiler/environment.js';
 import { variableInOwnersRights } from '../errors/session.js';
 import type { TypedValue } from '../types/value.js';
-import { nanosOf } from './clock.js';
 import { contextNames, type Frame } from './frame.js';
 
 /** Most statements ask for none of these, so each is worked out on demand. */
@@ -43,7 +43,7 @@ export class FrameFacts implements SessionFacts {
   }
 
   get now(): bigint {
-    return nanosOf(this.startedAt);
+    return nanosFromMillis(this.startedAt);
   }
 
   get transactionId(): string | null {

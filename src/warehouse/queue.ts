@@ -1,5 +1,7 @@
 /** Runs asynchronous jobs in order of arrival, one at a time among those that share a key. */
 
+import { unlessAborted } from '../common/abort.js';
+
 export class Queue<Key> {
   private readonly last = new Map<Key, Promise<unknown>>();
 
@@ -19,15 +21,4 @@ export class Queue<Key> {
       finish();
     }
   }
-}
-
-/** Waits for the promise, or fails with the signal's reason as soon as it aborts. */
-export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  if (!signal) return promise;
-  signal.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener('abort', abort);
-    promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
 }

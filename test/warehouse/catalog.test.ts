@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
+import { DAY } from '../../src/common/durations.js';
 import { sql } from '../../src/engine/sql.js';
 import { splitScript } from '../../src/sql/split.js';
 import { VARCHAR } from '../../src/types/data-type.js';
 import { lines, open, runAll, temporaryDir } from './support.js';
-
-const DAY = 86_400_000;
 
 const DEFINITIONS = [
   "CREATE SCHEMA s WITH MANAGED ACCESS COMMENT = 'it''s \\\\ mine'",

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { historyName } from '../../src/catalog/physical.js';
 import { FORMAT_VERSION } from '../../src/catalog/store.js';
+import { DAY } from '../../src/common/durations.js';
 import { Engine } from '../../src/engine/engine.js';
 import { sql } from '../../src/engine/sql.js';
 import { INTEGER } from '../../src/types/data-type.js';
 import { Instance } from '../../src/warehouse/instance.js';
 import { lines, open, runAll, temporaryDir } from './support.js';
 
-const DAY = 86_400_000;
 const NINES = '9'.repeat(38);
 
 const parameters = {

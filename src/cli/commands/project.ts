@@ -2,10 +2,10 @@
 
 import { existsSync } from 'node:fs';
 import { cp, readdir, writeFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { packagePath } from '../../common/package-files.js';
 import { CommandError, readScript, runScript } from '../script.js';
 import { connectionOption, dataOption, type TargetOptions, withConnection } from '../warehouse.js';
 
@@ -26,7 +26,7 @@ const PROJECT_MANIFEST = {
 };
 
 async function init(folder: string): Promise<void> {
-  const template = join(dirname(createRequire(import.meta.url).resolve('quinzee/package.json')), 'examples/project');
+  const template = packagePath('examples/project');
   const taken = ['package.json', ...(await readdir(template))].filter((name) => existsSync(join(folder, name)));
   if (taken.length > 0) throw new CommandError(`${folder} already has ${taken.join(', ')}. Name a new folder.`);
   await cp(template, folder, { recursive: true });

@@ -1,6 +1,7 @@
 /** Directory tables. One lists its stage as it was at the last REFRESH, unless it refreshes itself. */
 
 import type { DirectoryEntry, Properties, Stage } from '../../catalog/objects.js';
+import { nanosFromMillis } from '../../common/durations.js';
 import { directoryNotEnabled, invalidLocation } from '../../errors/files.js';
 import type { Span } from '../../errors/sql-error.js';
 import { hasDirectory, type Location } from '../../files/locations.js';
@@ -32,7 +33,7 @@ export function directoryTable({ location: place, span }: DirectoryTable, env: E
     SIZE: whole(({ size }) => size),
     LAST_MODIFIED: {
       type: TIMESTAMP_TZ,
-      read: ({ modifiedAt }) => ({ nanos: BigInt(modifiedAt) * 1_000_000n, offset: 0 }),
+      read: ({ modifiedAt }) => ({ nanos: nanosFromMillis(modifiedAt), offset: 0 }),
     },
     MD5: ({ md5 }) => md5,
     ETAG: ({ md5 }) => md5,

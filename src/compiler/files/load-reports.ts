@@ -1,6 +1,7 @@
 /** How load history, and the rows that loads have rejected, are shown. */
 
 import type { Table } from '../../catalog/objects.js';
+import { DAY } from '../../common/durations.js';
 import type { LoadRecord, RejectedRow } from '../../files/loads.js';
 import type { Environment } from '../environment.js';
 import { databaseOf, schemaOf } from '../information-schema/facts.js';
@@ -41,7 +42,7 @@ export interface TableLoad {
   readonly load: LoadRecord;
 }
 
-const HISTORY_MILLIS = 14 * 86_400_000;
+const HISTORY_MILLIS = 14 * DAY;
 
 export const recentLoads = (table: Table, env: Environment): TableLoad[] =>
   env

@@ -1,6 +1,7 @@
 /** INFER_SCHEMA, VALIDATE and COPY_HISTORY. Their arguments are names and lists, so they are no entries in the registry. */
 
 import type { Table } from '../../catalog/objects.js';
+import { millisFromNanos } from '../../common/durations.js';
 import { sql } from '../../engine/sql.js';
 import { argumentNotConstant } from '../../errors/binding.js';
 import { notATable } from '../../errors/dml.js';
@@ -140,7 +141,7 @@ export function copyHistory(call: Call, scope: Scope): Relation {
     const value = cast(bindExpr(expr, scope), TIMESTAMP_LTZ, scope.site(expr.span));
     const [[time] = []] =
       value.constant === undefined ? env.prefetch(sql`SELECT ${value}`, [value.type]) : [[value.constant]];
-    return Number(((time as Timestamp | null)?.nanos ?? 0n) / 1_000_000n);
+    return millisFromNanos((time as Timestamp | null)?.nanos ?? 0n);
   };
   const table = loadedTable(
     parseObjectName(textArgument(call, requiredArgument(call, 'TABLE_NAME'), env)),

@@ -1,5 +1,6 @@
 /** Functions that read the query history or act on running queries, sessions and transactions. */
 
+import { DAY, HOUR, MINUTE, nanosFromMillis, SECOND } from '../../common/durations.js';
 import { sql } from '../../engine/sql.js';
 import { invalidArgument } from '../../errors/session.js';
 import { at, fail } from '../../errors/sql-error.js';
@@ -14,7 +15,6 @@ import { boolean, fixed, float, integer, named, optional, type Param, param, tex
 
 const DEFAULT_LIMIT = 100n;
 const MAX_LIMIT = 10_000n;
-const NANOS_PER_MILLISECOND = 1_000_000n;
 
 /** PARENT_QUERY_ID is Quinzee's own: Snowflake has it in ACCESS_HISTORY. */
 const COLUMNS: Layout<QuerySummary> = {
@@ -73,7 +73,7 @@ function history(
   const [start, end] = [nanosOf(range[0]), nanosOf(range[1])];
   const isInRange = ({ endedAt }: QuerySummary): boolean => {
     if (endedAt === undefined) return end === undefined;
-    const nanos = BigInt(endedAt) * NANOS_PER_MILLISECOND;
+    const nanos = nanosFromMillis(endedAt);
     return nanos >= (start ?? nanos) && nanos <= (end ?? nanos);
   };
   const queries = site.env.activity.queries().filter((query) => keep(query) && isInRange(query));
@@ -93,10 +93,10 @@ const control = <Id extends Value>(name: string, id: Param, act: (activity: Acti
   });
 
 const MILLISECONDS_IN: Readonly<Record<string, number>> = {
-  DAYS: 86_400_000,
-  HOURS: 3_600_000,
-  MINUTES: 60_000,
-  SECONDS: 1000,
+  DAYS: DAY,
+  HOURS: HOUR,
+  MINUTES: MINUTE,
+  SECONDS: SECOND,
   MILLISECONDS: 1,
   MICROSECONDS: 1e-3,
   NANOSECONDS: 1e-6,

@@ -1,5 +1,6 @@
 /** Describes a metadata result by its columns, each of which reads one cell from an item. */
 
+import { nanosFromMillis } from '../../common/durations.js';
 import type { ResultColumn } from '../../connection/connection.js';
 import { type DataType, INTEGER, timestampType, VARCHAR } from '../../types/data-type.js';
 import type { Value } from '../../types/value.js';
@@ -33,7 +34,7 @@ export const instant = <T>(read: Reader<T, number>): Column<T> => ({
   type: timestampType('timestamp_ltz', 3),
   read(item, env) {
     const time = read(item, env);
-    return typeof time === 'number' ? { nanos: BigInt(Math.floor(time)) * 1_000_000n, offset: 0 } : null;
+    return typeof time === 'number' ? { nanos: nanosFromMillis(Math.floor(time)), offset: 0 } : null;
   },
 });
 

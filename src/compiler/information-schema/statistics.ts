@@ -2,6 +2,7 @@
 
 import type { Sequence, Table } from '../../catalog/objects.js';
 import { counterName, counterPositions, tableName } from '../../catalog/physical.js';
+import { millisFromNanos } from '../../common/durations.js';
 import { joinSql, type Sql, sql } from '../../engine/sql.js';
 import { FLOAT, INTEGER, VARCHAR } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
@@ -37,7 +38,7 @@ export function countRows(env: Environment, tables: readonly Table[]): void {
   const rows = unionTree([extra, ...stale.map((table) => sql`SELECT ${table.id} AS id FROM ${tableName(table)}`)]);
   // Each compilation of a statement must make the same requests, so this one is made even with nothing to count.
   const query = sql`SELECT id::DOUBLE, (count(*) - 1)::DOUBLE FROM (${rows}) GROUP BY id`;
-  const began = Number(env.session.now / 1_000_000n);
+  const began = millisFromNanos(env.session.now);
   for (const [id, count] of env.prefetch(query, [FLOAT, FLOAT])) {
     const activity = catalog.activity(Number(id));
     activity.rowCount = Number(count);

@@ -11,7 +11,8 @@ import {
   type SchemaTree,
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { fractionText, MILLISECONDS_PER_DAY, PreciseDate } from '../../dataframe/native.js';
+import { DAY } from '../../common/durations.js';
+import { fractionText, PreciseDate } from '../../dataframe/native.js';
 import { formatDecimal } from '../../types/decimal.js';
 import { faultIn } from '../errors.js';
 import type { ColumnHint } from '../hints.js';
@@ -30,7 +31,7 @@ const NANOS = { MILLIS: 1_000_000n, MICROS: 1000n, NANOS: 1n };
 const parsers: Partial<ParquetParsers> = {
   timestampFromMicroseconds: (micros) => new PreciseDate(micros * NANOS.MICROS),
   timestampFromNanoseconds: (nanos) => new PreciseDate(nanos),
-  dateFromDays: (days) => new Date(days * MILLISECONDS_PER_DAY).toISOString().slice(0, 10),
+  dateFromDays: (days) => new Date(days * DAY).toISOString().slice(0, 10),
   jsonFromBytes: (bytes) => bytes && parseJson(new TextDecoder().decode(bytes)),
 };
 

@@ -101,16 +101,5 @@ export function readModel(format: string, use: FormatUse): Model {
   return { elements, hex, whole: digits.slice(0, digits.length - fraction.length), fraction };
 }
 
-const MAX_REMEMBERED = 256;
-
-/** Remembers what `build` makes of each format, since a query applies one to every row. */
-export function remembering<T>(build: (format: string) => T): (format: string) => T {
-  const known = new Map<string, T>();
-  return (format) => {
-    if (!known.has(format)) {
-      if (known.size >= MAX_REMEMBERED) known.clear();
-      known.set(format, build(format));
-    }
-    return known.get(format) as T;
-  };
-}
+/** How many compiled formats to keep. A query applies one to every row. */
+export const KEPT_FORMATS = 256;

@@ -1,8 +1,9 @@
 /** Reads a number by a format model, which is first turned into a regular expression. */
 
+import { remembering } from '../../common/remembering.js';
 import { badNumberFormat, type FormatUse } from '../../errors/conversion.js';
 import { type Decimal, parseDecimal } from '../decimal.js';
-import { type Element, find, hasSign, isNumberElement, leading, type Model, readModel, remembering } from './model.js';
+import { type Element, find, hasSign, isNumberElement, KEPT_FORMATS, leading, type Model, readModel } from './model.js';
 import { printByModel } from './print.js';
 
 const literalPattern = (text: string): string => text.replace(/[^\w ]/g, '\\$&').replace(/ +/g, ' +');
@@ -89,7 +90,7 @@ function readerOf(format: string, use: FormatUse): Reader {
 
 /** Gives the number that text spells in a format, or undefined. A bar outside quotes separates alternatives. */
 export function numberParser(target: FormatUse['target']): (text: string, format: string) => Decimal | undefined {
-  const readersOf = remembering((format) =>
+  const readersOf = remembering(KEPT_FORMATS, (format: string) =>
     (format.match(/(?:"[^"]*"|[^|])+/g) ?? ['']).map((choice) => readerOf(choice, { direction: 'input', target })),
   );
   return (text, format) => {

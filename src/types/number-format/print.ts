@@ -1,9 +1,10 @@
 /** Prints a number by a format model. */
 
+import { remembering } from '../../common/remembering.js';
 import type { FormatUse } from '../../errors/conversion.js';
 import { type Decimal, digitCount, formatDecimal, magnitude, rescale, trimDecimal } from '../decimal.js';
 import { decimalExponent, floatToDecimal, formatFloat, MAX_FLOAT_DIGITS, shownDecimal } from '../float.js';
-import { type Element, find, hasSign, isNumberElement, leading, type Model, readModel, remembering } from './model.js';
+import { type Element, find, hasSign, isNumberElement, KEPT_FORMATS, leading, type Model, readModel } from './model.js';
 
 /** What a fixed-position model shows in each digit's place; a space where the digit is left out. */
 interface Digits {
@@ -135,6 +136,6 @@ export function printByModel(value: Decimal | number, model: Model): string {
 
 /** Prints a NUMBER, given as a Decimal, or a FLOAT. */
 export function numberPrinter(target: FormatUse['target']): (value: Decimal | number, format: string) => string {
-  const modelOf = remembering((format) => readModel(format, { direction: 'output', target }));
+  const modelOf = remembering(KEPT_FORMATS, (format: string) => readModel(format, { direction: 'output', target }));
   return (value, format) => printByModel(value, modelOf(format));
 }

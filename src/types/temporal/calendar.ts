@@ -1,5 +1,7 @@
 /** The proleptic Gregorian calendar, over days since 1970-01-01. */
 
+import { DAY } from '../../common/durations.js';
+
 export const NANOS_PER_SECOND = 1_000_000_000n;
 export const NANOS_PER_MINUTE = 60n * NANOS_PER_SECOND;
 export const NANOS_PER_DAY = 86_400n * NANOS_PER_SECOND;
@@ -8,8 +10,6 @@ export const MONTH_NAMES =
   'January February March April May June July August September October November December'.split(' ');
 
 export const DAY_NAMES = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ');
-
-const MILLIS_PER_DAY = 86_400_000;
 
 /** The calendar repeats every 400 years, so any date has a twin inside the range that `Date` handles. */
 const DAYS_PER_CYCLE = 146_097;
@@ -32,7 +32,7 @@ export const floorDiv = (value: bigint, divisor: bigint): bigint => (value - flo
 
 export function civilFromDays(days: number): CivilDate {
   const cycles = Math.floor(days / DAYS_PER_CYCLE);
-  const twin = new Date((days - cycles * DAYS_PER_CYCLE) * MILLIS_PER_DAY);
+  const twin = new Date((days - cycles * DAYS_PER_CYCLE) * DAY);
   return {
     year: twin.getUTCFullYear() + cycles * YEARS_PER_CYCLE,
     month: twin.getUTCMonth() + 1,
@@ -45,7 +45,7 @@ export function daysFromCivil(year: number, month: number, day: number): number 
   const months = (year - 2000) * 12 + month - 1;
   const cycles = Math.floor(months / (YEARS_PER_CYCLE * 12));
   const twin = Date.UTC(2000, months - cycles * YEARS_PER_CYCLE * 12);
-  return twin / MILLIS_PER_DAY + cycles * DAYS_PER_CYCLE + day - 1;
+  return twin / DAY + cycles * DAYS_PER_CYCLE + day - 1;
 }
 
 export const daysInMonth = (year: number, month: number): number =>

@@ -1,5 +1,6 @@
 /** Splits a format model, such as `YYYY-MM-DD"T"HH24`, into elements and literal text. */
 
+import { remembering } from '../../common/remembering.js';
 import { unsupported } from '../../errors/sql-error.js';
 
 /** Each element and the field that it stands for. An element comes before any other that it starts with. */
@@ -84,15 +85,7 @@ export function outputTokens(format: string): Token[] {
 }
 
 /** Remembers what `compile` makes of each format model. */
-export function perModel<T>(compile: (format: string) => T): (format: string) => T {
-  const compiled = new Map<string, T>();
-  return (format) => {
-    if (!compiled.has(format)) {
-      if (compiled.size >= MAX_CACHED_MODELS) compiled.clear();
-      compiled.set(format, compile(format));
-    }
-    return compiled.get(format) as T;
-  };
-}
+export const perModel = <T>(compile: (format: string) => T): ((format: string) => T) =>
+  remembering(MAX_CACHED_MODELS, compile);
 
 export const isAuto = (format: string): boolean => format.toUpperCase() === 'AUTO';

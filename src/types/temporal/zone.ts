@@ -1,5 +1,6 @@
 /** Time zones and daylight saving, from the IANA database that `Intl` carries. */
 
+import { remembering } from '../../common/remembering.js';
 import { fail } from '../../errors/sql-error.js';
 import { unknownTimeZone } from '../../errors/temporal.js';
 import { floorDiv, NANOS_PER_DAY, NANOS_PER_SECOND } from './calendar.js';
@@ -12,7 +13,7 @@ const OFFSET = /GMT([+-])(\d+):(\d+)(?::(\d+))?$/;
 
 export class Zone {
   readonly #format: Intl.DateTimeFormat | undefined;
-  readonly #offsetAtMidnight = new Map<number, number>();
+  readonly #midnightOffset = remembering(MAX_CACHED_DAYS, (day: number) => this.#lookUp(day * SECONDS_PER_DAY));
   /** The IANA name, in its own letter case. */
   readonly name: string;
 
@@ -35,16 +36,6 @@ export class Zone {
     const before = this.offsetAt(wall - NANOS_PER_DAY);
     const after = this.offsetAt(wall - before);
     return wall - (this.offsetAt(wall - after) === after ? after : before);
-  }
-
-  #midnightOffset(day: number): number {
-    let offset = this.#offsetAtMidnight.get(day);
-    if (offset === undefined) {
-      if (this.#offsetAtMidnight.size >= MAX_CACHED_DAYS) this.#offsetAtMidnight.clear();
-      offset = this.#lookUp(day * SECONDS_PER_DAY);
-      this.#offsetAtMidnight.set(day, offset);
-    }
-    return offset;
   }
 
   #lookUp(seconds: number): number {

@@ -2,6 +2,7 @@
 
 import { type AccessToken, hashSecret, newSecret } from '../../catalog/access-tokens.js';
 import { ACCOUNT, textProperty, type User } from '../../catalog/objects.js';
+import { DAY, HOUR } from '../../common/durations.js';
 import { rowsOf } from '../../connection/rows.js';
 import { doesNotExist } from '../../errors/catalog.js';
 import { alreadyExists, invalidOperation, invalidProperty, invalidPropertyValue } from '../../errors/ddl.js';
@@ -15,8 +16,6 @@ import { changeCatalog } from './commit.js';
 
 export type TokenAction = Extract<AlterAction, { readonly kind: 'token' }>;
 
-const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
 const DEFAULT_DAYS = 15;
 const MAX_DAYS = 365;
 const MAX_TOKENS = 15;

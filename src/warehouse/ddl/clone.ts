@@ -12,6 +12,7 @@ import {
 } from '../../catalog/objects.js';
 import { columnName, tableName } from '../../catalog/physical.js';
 import { isPolicy, type Protected } from '../../catalog/policies.js';
+import { nanosFromMillis } from '../../common/durations.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import { bindMoment } from '../../compiler/binder/tables.js';
@@ -26,7 +27,6 @@ import { timeTravelUnavailable } from '../../errors/transactions.js';
 import type { CreateObject } from '../../sql/ast/ddl.js';
 import type { PointInTime } from '../../sql/ast/query.js';
 import { checkFutureOwners, checkMayManage } from '../access/managed.js';
-import { nanosOf } from '../clock.js';
 import { copiedDerivation, copiedStream, copiedTask } from '../pipelines/ddl-rules.js';
 import type { Run } from '../run.js';
 import { pointOf } from '../transactions/time-travel.js';
@@ -47,7 +47,7 @@ const PRIVILEGES: Readonly<Record<string, string>> = {
 const existedAt = ({ createdAt, droppedAt }: CatalogObject, time: bigint | undefined): boolean =>
   time === undefined
     ? droppedAt === undefined
-    : nanosOf(createdAt) <= time && (droppedAt === undefined || nanosOf(droppedAt) > time);
+    : nanosFromMillis(createdAt) <= time && (droppedAt === undefined || nanosFromMillis(droppedAt) > time);
 
 /** Everything that is copied along with an object, each container before its contents. */
 function descendants(run: Run, object: CatalogObject, time: bigint | undefined): CatalogObject[] {

@@ -3,6 +3,7 @@
 import type { Change } from '../../catalog/change.js';
 import type { Table } from '../../catalog/objects.js';
 import type { Pipe, Stream, Task } from '../../catalog/pipelines.js';
+import { HOUR } from '../../common/durations.js';
 import type { Environment, Moment } from '../../compiler/environment.js';
 import type {
   GraphRecord,
@@ -21,7 +22,7 @@ import { commitAt } from '../transactions/time-travel.js';
 import { graphIn, resumeTask } from './task-edits.js';
 
 /** Renewing a stream is a change to the catalog, so a task that polls does not make one each time. */
-const RENEWAL_INTERVAL = 3_600_000;
+const RENEWAL_INTERVAL = HOUR;
 
 export class FramePipelines implements Pipelines {
   constructor(

@@ -1,13 +1,13 @@
 /** The last week's runs of one kind. In a folder, those that have ended are the rows of a table, as JSON. */
 
 import type { CatalogObject } from '../../catalog/objects.js';
+import { DAY } from '../../common/durations.js';
 import type { RunRecord, Subject } from '../../compiler/pipelines.js';
 import { eachRow } from '../../connection/rows.js';
 import { quote, type Sql, sql } from '../../engine/sql.js';
 import { asSqlError, canceled } from '../../errors/engine.js';
 import { VARCHAR } from '../../types/data-type.js';
 import type { Services } from '../services.js';
-import { DAY } from '../transactions/commit-log.js';
 
 const KEPT = 7 * DAY;
 

@@ -1,6 +1,7 @@
 /** CREATE PIPE, and ALTER PIPE … REFRESH, which loads new files in the background with the pipe's COPY. */
 
 import type { Pipe } from '../../catalog/pipelines.js';
+import { DAY } from '../../common/durations.js';
 import { type Layout, tabulate } from '../../compiler/information-schema/layout.js';
 import { invalidProperty, invalidPropertyValue } from '../../errors/ddl.js';
 import { invalidPipe } from '../../errors/pipelines.js';
@@ -18,7 +19,6 @@ import { planLoad } from '../files/load-plan.js';
 import { type Outcome, type Run, status } from '../run.js';
 import type { Services } from '../services.js';
 import type { StatementRun } from '../statement-run.js';
-import { DAY } from '../transactions/commit-log.js';
 import { executeAsOwner } from './owner-session.js';
 
 const STATEMENT_OPTIONS = ['FILES', 'FORCE', 'PURGE', 'RETURN_FAILED_ONLY', 'SIZE_LIMIT', 'VALIDATION_MODE'];

@@ -2,13 +2,11 @@
 
 import { createRequire } from 'node:module';
 import type { Cron } from 'croner';
+import { DAY, HOUR, MINUTE, nanosFromMillis, SECOND } from '../../common/durations.js';
 import { invalidSchedule } from '../../errors/pipelines.js';
 import { findZone, type Zone } from '../../types/temporal/zone.js';
-import { nanosOf } from '../clock.js';
 
-const SECOND = 1000;
-const DAY = 86_400 * SECOND;
-const UNITS: Readonly<Record<string, number>> = { S: SECOND, M: 60 * SECOND, H: 3600 * SECOND, D: DAY };
+const UNITS: Readonly<Record<string, number>> = { S: SECOND, M: MINUTE, H: HOUR, D: DAY };
 const DURATION = /^(\d+)\s*(S|SECONDS?|M|MINUTES?|H|HOURS?|DAYS?)$/;
 const SHORTEST_INTERVAL = 10 * SECOND;
 const LONGEST_INTERVAL = 8 * DAY;
@@ -32,7 +30,8 @@ const every =
     return start + (Math.floor((after - start) / interval) + 1) * interval;
   };
 
-const offsetIn = (zone: Zone, time: number): number => Number(zone.offsetAt(nanosOf(time)) / nanosOf(1));
+const offsetIn = (zone: Zone, time: number): number =>
+  Number(zone.offsetAt(nanosFromMillis(time)) / nanosFromMillis(1));
 
 /** The last moment, from `low` on, at which the zone still has the offset that it no longer has at `high`. */
 function lastWithOffset(zone: Zone, low: number, high: number): number {

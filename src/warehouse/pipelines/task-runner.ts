@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Table, textProperty } from '../../catalog/objects.js';
 import { isStarted, type Task } from '../../catalog/pipelines.js';
+import { DAY, HOUR } from '../../common/durations.js';
 import type { GraphRecord } from '../../compiler/pipelines.js';
 import { sql } from '../../engine/sql.js';
 import { nothingToRetry } from '../../errors/pipelines.js';
@@ -16,10 +17,10 @@ import { suspendTask } from './task-edits.js';
 import { limitOf, overlapPolicy } from './task-rules.js';
 
 /** A triggered task tests its condition this often even when nothing has changed, which keeps its streams fresh. */
-const HEALTH_CHECK = 12 * 3_600_000;
+const HEALTH_CHECK = 12 * HOUR;
 
 /** How far ahead the history shows a scheduled run. */
-const LOOKAHEAD = 8 * 86_400_000;
+const LOOKAHEAD = 8 * DAY;
 
 /** Why a graph runs. */
 type Occasion = Pick<GraphRecord, 'trigger' | 'scheduledAt'> & Partial<Pick<GraphRecord, 'config' | 'user' | 'nextAt'>>;

@@ -3,6 +3,7 @@
 import type { Catalog, CatalogCommit } from '../../catalog/catalog.js';
 import type { Table } from '../../catalog/objects.js';
 import { historyName, tableName } from '../../catalog/physical.js';
+import { DAY, HOUR } from '../../common/durations.js';
 import type { TableChange } from '../../compiler/dml/change.js';
 import { eachRow } from '../../connection/rows.js';
 import type { Engine } from '../../engine/engine.js';
@@ -14,8 +15,7 @@ import { Queue } from '../queue.js';
 import { LoadHistory, type LoadState } from './load-history.js';
 import { applyChange, rewrites } from './row-writes.js';
 
-export const DAY = 86_400_000;
-const PRUNING_INTERVAL = DAY / 24;
+const PRUNING_INTERVAL = HOUR;
 
 /** One statement of one commit. In a folder, these are the rows of the table `commits`. */
 export interface Entry {

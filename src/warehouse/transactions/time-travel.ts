@@ -1,6 +1,7 @@
 /** AT and BEFORE: the time that they stand for, and the last commit that a table had then. */
 
 import type { Table } from '../../catalog/objects.js';
+import { DAY, nanosFromMillis } from '../../common/durations.js';
 import { sourceOf } from '../../compiler/binder/changes.js';
 import type { Moment } from '../../compiler/environment.js';
 import { cast } from '../../compiler/values/cast.js';
@@ -11,9 +12,7 @@ import { futureData, notAnAnchor, timeTravelUnavailable } from '../../errors/tra
 import { parseObjectName } from '../../sql/parse.js';
 import { type DataType, FLOAT, TIMESTAMP_LTZ, VARCHAR } from '../../types/data-type.js';
 import type { Timestamp, Value } from '../../types/value.js';
-import { nanosOf } from '../clock.js';
 import type { Services } from '../services.js';
-import { DAY } from './commit-log.js';
 
 interface Point {
   /** In nanoseconds since 1970. */
@@ -36,11 +35,11 @@ function argumentAs({ value }: Moment, type: DataType, site: Site): Value {
 function statementPoint({ queries, commits }: Services, moment: Moment, site: Site): Point {
   const queryId = String(argumentAs(moment, VARCHAR, site));
   const entry = commits.entryOf(queryId.toLowerCase());
-  if (entry) return { time: nanosOf(entry.time), commit: entry.number - Number(moment.before) };
+  if (entry) return { time: nanosFromMillis(entry.time), commit: entry.number - Number(moment.before) };
   const record = queries.get(queryId.toLowerCase());
   if (record?.endedAt === undefined) throw statementNotFound(queryId, site.span);
   if (!ANCHORS.has(record.type)) throw notAnAnchor(queryId, site.span);
-  return { time: nanosOf(moment.before ? record.startedAt : record.endedAt) };
+  return { time: nanosFromMillis(moment.before ? record.startedAt : record.endedAt) };
 }
 
 /** A stream's tables keep their history back to its offset, however short their retention time. */
@@ -48,7 +47,7 @@ function streamPoint(moment: Moment, site: Site): Point {
   const name = parseObjectName(String(argumentAs(moment, VARCHAR, site)));
   const stream = site.env.resolver.object('stream', name, { action: 'SELECT', span: site.span });
   sourceOf(stream, site, site.span);
-  return { time: nanosOf(stream.offset.time), commit: stream.offset.commit, keptFor: stream.tables };
+  return { time: nanosFromMillis(stream.offset.time), commit: stream.offset.commit, keptFor: stream.tables };
 }
 
 export function pointOf(services: Services, table: Pick<Table, 'name'>, moment: Moment, site: Site): Point {
@@ -58,7 +57,7 @@ export function pointOf(services: Services, table: Pick<Table, 'name'>, moment: 
   const time =
     moment.kind === 'timestamp'
       ? (argumentAs(moment, TIMESTAMP_LTZ, site) as Timestamp).nanos
-      : site.env.session.now + nanosOf(Math.round((argumentAs(moment, FLOAT, site) as number) * 1000));
+      : site.env.session.now + nanosFromMillis(Math.round((argumentAs(moment, FLOAT, site) as number) * 1000));
   return { time: moment.before ? time - 1n : time };
 }
 
@@ -67,9 +66,9 @@ export function commitAt(services: Services, table: Table, moment: Moment, site:
   if (commit !== undefined && keptFor?.includes(table.id)) return commit;
   const now = services.clock.now();
   const earliest = Math.max(table.createdAt, now - services.catalog.retentionDays(table) * DAY);
-  if (time > nanosOf(now)) throw futureData(table.name, site.span);
+  if (time > nanosFromMillis(now)) throw futureData(table.name, site.span);
   // A stream's offset may be far older than its time, which is renewed while the stream is empty.
   const isForgotten = keptFor && (commit ?? 0) < services.commits.numberAt(earliest);
-  if (time < nanosOf(earliest) || isForgotten) throw timeTravelUnavailable(table.name, site.span);
-  return commit ?? services.commits.numberAt(Number(time / nanosOf(1)));
+  if (time < nanosFromMillis(earliest) || isForgotten) throw timeTravelUnavailable(table.name, site.span);
+  return commit ?? services.commits.numberAt(Number(time / nanosFromMillis(1)));
 }

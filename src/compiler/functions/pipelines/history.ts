@@ -1,6 +1,7 @@
 /** The table functions that list tasks, their runs, and the refreshes of dynamic tables. */
 
 import { TaskGraph } from '../../../catalog/pipelines.js';
+import { DAY, millisFromNanos } from '../../../common/durations.js';
 import { formatName } from '../../../sql/identifiers.js';
 import { OBJECT } from '../../../types/data-type.js';
 import type { Timestamp } from '../../../types/value.js';
@@ -15,7 +16,6 @@ import { listed, resultLimit, setting, timestamp } from '../history.js';
 import { boolean, fixed, integer, named, text } from '../params.js';
 import { objectIn, partsIn } from './shared.js';
 
-const DAY = 86_400_000;
 const FAILURES: readonly RunState[] = ['FAILED', 'FAILED_AND_AUTO_SUSPENDED', 'CANCELLED', 'UPSTREAM_FAILED'];
 
 function mayMonitor({ subject }: RunRecord, { resolver: { rights, catalog } }: Environment): boolean {
@@ -32,7 +32,7 @@ interface Filter {
 }
 
 const millisecondsIn = (bound: Typed | undefined): number | undefined =>
-  bound?.constant ? Number((bound.constant as Timestamp).nanos / 1_000_000n) : undefined;
+  bound?.constant ? millisFromNanos((bound.constant as Timestamp).nanos) : undefined;
 
 /** The latest first. */
 function runs<T extends RunRecord>(layout: Layout<T>, all: readonly T[], filter: Filter, site: CallSite): TableResult {

@@ -1,6 +1,7 @@
 /** Functions about streams and the changes to tables. */
 
 import type { Stream } from '../../../catalog/pipelines.js';
+import { nanosFromMillis } from '../../../common/durations.js';
 import { sql } from '../../../engine/sql.js';
 import { invalidStreamName } from '../../../errors/pipelines.js';
 import { fail } from '../../../errors/sql-error.js';
@@ -14,8 +15,6 @@ import { constant, type Typed } from '../../values/typed.js';
 import { type CallSite, type Entry, scalar } from '../entry.js';
 import { fixed, text } from '../params.js';
 import { partsIn } from './shared.js';
-
-const NANOS_PER_MILLISECOND = 1_000_000n;
 
 function streamIn(name: Typed, site: CallSite): Stream {
   const { resolver } = site.env;
@@ -47,7 +46,7 @@ const hasData = scalar({
 const tableTimestamp = scalar({
   names: ['SYSTEM$STREAM_GET_TABLE_TIMESTAMP'],
   params: [fixed(text)],
-  bind: ([name], site) => constant(String(BigInt(streamIn(name, site).offset.time) * NANOS_PER_MILLISECOND), VARCHAR),
+  bind: ([name], site) => constant(String(nanosFromMillis(streamIn(name, site).offset.time)), VARCHAR),
 });
 
 /** Snowflake promises only a number that rises with each change. This one is near the time in nanoseconds, as its is. */
@@ -62,7 +61,7 @@ const lastChange = scalar({
     const reference = { kind: 'table', name: { kind: 'name', parts, span }, span } as const;
     const { tables } = tablesRead(site.env, (env) => bindTable(reference, Scope.root(new Compilation(env))));
     const times = tables.map((table) => pipelines.changedAt(table));
-    return constant(BigInt(Math.max(object.createdAt, ...times)) * NANOS_PER_MILLISECOND, INTEGER);
+    return constant(nanosFromMillis(Math.max(object.createdAt, ...times)), INTEGER);
   },
 });
 

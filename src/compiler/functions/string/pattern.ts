@@ -1,6 +1,7 @@
 /** Snowflake's regular expressions: RE2 with POSIX syntax, plus Perl's classes and word boundaries. */
 
 import type { Matcher, RE2JS } from 're2js';
+import { remembering } from '../../../common/remembering.js';
 import { invalidArgumentValue, invalidRegularExpression } from '../../../errors/string.js';
 import { re2 } from '../../../types/re2.js';
 
@@ -68,19 +69,15 @@ function read(pattern: string, parameters: string): Pattern {
   };
 }
 
-const CACHE_SIZE = 256;
-const cache = new Map<string, Pattern>();
+const KEPT_PARAMETERS = 16;
+const KEPT_PATTERNS = 256;
+
+const readerFor = remembering(KEPT_PARAMETERS, (parameters: string) =>
+  remembering(KEPT_PATTERNS, (pattern: string) => read(pattern, parameters)),
+);
 
 /** Reads a pattern and its parameters, and fails if either is invalid. */
-export function readPattern(pattern: string, parameters = ''): Pattern {
-  const key = `${parameters.length}:${parameters}${pattern}`;
-  const known = cache.get(key);
-  if (known) return known;
-  if (cache.size >= CACHE_SIZE) cache.clear();
-  const compiled = read(pattern, parameters);
-  cache.set(key, compiled);
-  return compiled;
-}
+export const readPattern = (pattern: string, parameters = ''): Pattern => readerFor(parameters)(pattern);
 
 /** The matcher at each match in turn. An empty pattern matches nothing. */
 export function* matchesOf({ regex, source }: Pattern, text: string): Generator<Matcher> {

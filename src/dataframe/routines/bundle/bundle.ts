@@ -1,18 +1,17 @@
 /** Bundles a handler, its imports and the runtime into the body of a plain JavaScript routine. */
 
 import { createHash } from 'node:crypto';
-import { createRequire } from 'node:module';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { eachMapping, TraceMap } from '@jridgewell/trace-mapping';
 import { type BuildFailure, build, type Plugin } from 'esbuild';
+import { packagePath } from '../../../common/package-files.js';
 import { DataFrameError } from '../../errors.js';
 import type { Definition } from '../definition.js';
 import type { Site, Sites } from '../runtime/trace.js';
 import { type HandlerModule, handlerModule, type NameRoutine, ROUTINE_FACTORY } from './closure.js';
 
 /** The package ships its source, so that a bundle takes only the parts that it uses. */
-const PACKAGE = dirname(createRequire(import.meta.url).resolve('quinzee/package.json'));
-const SOURCE = join(PACKAGE, 'src');
+const SOURCE = packagePath('src');
 const own = (path: string): string => join(SOURCE, 'dataframe', path);
 
 const HANDLER = 'quinzee:handler';

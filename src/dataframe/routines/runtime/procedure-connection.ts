@@ -1,5 +1,6 @@
 /** A Connection over the `snowflake` object of a JavaScript procedure. */
 
+import { DAY } from '../../../common/durations.js';
 import type { Connection, ExecuteOptions, Result, ResultColumn } from '../../../connection/connection.js';
 import { type Batch, rowsOf } from '../../../connection/rows.js';
 import { SqlError } from '../../../errors/sql-error.js';
@@ -9,7 +10,6 @@ import { NANOS_PER_SECOND } from '../../../types/temporal/calendar.js';
 import type { Value } from '../../../types/value.js';
 import { unterminated } from '../../binds.js';
 import { DataFrameError } from '../../errors.js';
-import { MILLISECONDS_PER_DAY } from '../../native.js';
 import { statementTypeOf } from '../../statement-kinds.js';
 import { plainBinds, scaled, wireType, wireValue } from '../../wire-values.js';
 import { utcMidnight } from './values.js';
@@ -62,7 +62,7 @@ function cell(rows: ResultSet, position: number, type: DataType): Value {
     case 'boolean':
       return Boolean(value);
     case 'date':
-      return utcMidnight(value as Date).getTime() / MILLISECONDS_PER_DAY;
+      return utcMidnight(value as Date).getTime() / DAY;
     case 'time':
       return timeOfDay(rows.getColumnValueAsString(position));
     default:
