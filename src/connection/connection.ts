@@ -88,6 +88,8 @@ export interface ExecuteOptions {
   readonly describeOnly?: boolean;
   /** Lets a large result arrive in parts, as `more`, so that it need not fit in memory. */
   readonly stream?: boolean;
+  /** Beside `stream`: the most rows that will be read, given the number of columns. A result may end just past them. */
+  readonly wanted?: (width: number) => number;
   /** Rows that the statement reads as `FROM $1`, `FROM $2` and so on. Only for a connection that `takesRows`. */
   readonly piped?: readonly Pick<Result, 'columns' | 'rows'>[] | undefined;
   /** The caller carries out the `transfer` of a PUT or GET itself, as a driver does. */

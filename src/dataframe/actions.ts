@@ -29,8 +29,9 @@ export abstract class Actions<R> implements AsyncIterable<R> {
   protected abstract execute(options: ExecuteOptions, limit?: number): Promise<Result>;
 
   async collect({ maxRows, ...options }: CollectOptions = {}): Promise<R[]> {
-    const result = await this.execute({ ...options, stream: true });
-    const most = maxRows ?? Math.floor(MAX_COLLECTED_VALUES / result.columns.length);
+    const wanted = (width: number): number => maxRows ?? Math.floor(MAX_COLLECTED_VALUES / width);
+    const result = await this.execute({ ...options, stream: true, wanted });
+    const most = wanted(result.columns.length);
     const rows = await readRows(result, most + 1);
     if (rows.count <= most) return allRows({ ...result, rows }) as R[];
     throw new DataFrameError(
@@ -39,7 +40,7 @@ export abstract class Actions<R> implements AsyncIterable<R> {
   }
 
   async first(): Promise<R | undefined> {
-    const result = await this.execute({ stream: true }, 1);
+    const result = await this.execute({ stream: true, wanted: () => 1 }, 1);
     const [batch] = (await readRows(result, 1)).batches;
     return batch && (rowReader(result)({ length: 1, column: (index) => batch.column(index) })[0] as R);
   }
@@ -88,7 +89,7 @@ export abstract class Actions<R> implements AsyncIterable<R> {
 
   /** The first rows, drawn as a table. */
   async toText(limit = 10): Promise<string> {
-    const result = await this.execute({ stream: true }, limit);
+    const result = await this.execute({ stream: true, wanted: () => limit }, limit);
     return textTable({ ...result, rows: await readRows(result, limit) }, limit);
   }
 

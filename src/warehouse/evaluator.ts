@@ -135,6 +135,12 @@ export class FrameEvaluator implements Evaluator {
       ? []
       : compiled.constantRows?.map((row) => row.map((cell) => cell.constant ?? null));
     const types = columns.map(({ type }) => type);
+    const wanted = mayStream && !known ? this.request.wanted?.(columns.length) : undefined;
+    if (wanted !== undefined && Number.isSafeInteger(wanted) && wanted >= 0) {
+      // One bounded query starts sooner than a stream.
+      const rows = await this.query(sql`FROM (${compiled.sql}) LIMIT ${BigInt(wanted + 1)}`, types);
+      return { statementType: 'select', columns, rows, isCut: rows.count > wanted };
+    }
     if (mayStream && !known) {
       const batches = this.frame.session.services.engine.stream(compiled.sql, types, this.signal);
       const head = await readHead(batches, columns.length);

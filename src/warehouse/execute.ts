@@ -113,7 +113,12 @@ export async function execute(frame: Frame, given: Request): Promise<Result> {
       };
       return { ...result, more: untilEnd(result.more, controller.signal, { fail: failed, finish: finishStream }) };
     }
-    Object.assign(record, { status: 'SUCCESS', result, rowsProduced: result.rows.count, changes: result.changes });
+    Object.assign(record, {
+      status: 'SUCCESS',
+      result: outcome.isCut ? undefined : result,
+      rowsProduced: result.rows.count,
+      changes: result.changes,
+    });
     return result;
   } catch (cause) {
     throw failed(cause);

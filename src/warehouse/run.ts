@@ -22,6 +22,8 @@ import { commitBefore } from './transactions/implicit-commit.js';
 import type { Consumption } from './transactions/offsets.js';
 
 export interface Outcome extends StoredResult, Pick<Result, 'more'> {
+  /** Rows were left out, so the result is not kept. */
+  readonly isCut?: boolean;
   readonly transfer?: Result['transfer'];
   readonly statementType: StatementType;
   readonly changes?: RowChanges;

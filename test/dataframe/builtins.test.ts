@@ -130,7 +130,7 @@ test.each(families)('the wrappers of $family functions are current', async ({ fa
   }
   const factories = ['aggregate', 'scalar'].filter((kind) => lines.some((line) => line.includes(`/ ${kind}(`)));
   const text = [
-    header(`${family} functions.`),
+    `${header(`${family} functions.`)}\n// biome-ignore-all format: one line for each function`,
     `import { ${factories.join(', ')} } from '../calls.js';`,
     lines.join('\n'),
   ];

@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { col, lit, PreciseDate, SqlError } from '../../src/index.js';
+import { col, lit, PreciseDate, SqlError, Warehouse } from '../../src/index.js';
 import { scratchFolder } from '../support/cli.js';
 import { twice, valuesOf } from './sessions.js';
 import { VALUES } from './values.js';
@@ -135,4 +135,20 @@ twice((context) => {
     await session.file.get('@files/in', out);
     expect(readdirSync(out)).toEqual(["o'brien.csv.gz"]);
   });
+});
+
+test('a stream fails loudly when its query does, or when the warehouse closes under it', async () => {
+  const warehouse = await Warehouse.open();
+  const session = warehouse.session();
+  const drain = async (batches) => {
+    while (!(await batches.next()).done);
+  };
+  const late = session.sql('select 1 / (seq8() - 3000000) from table(generator(rowcount => 4000000))');
+  await expect(drain(late.pages())).rejects.toThrow('Division by zero');
+  await session.sql('select seq8() from table(generator(rowcount => 5))').first();
+  await expect(session.sql('select * from table(result_scan(last_query_id()))').collect()).rejects.toThrow(SqlError);
+  const open = session.range(1_000_000).pages();
+  await open.next();
+  await warehouse.close();
+  await expect(drain(open)).rejects.toThrow('canceled');
 });

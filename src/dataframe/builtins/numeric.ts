@@ -1,4 +1,5 @@
 /** Numeric functions. Generated from the function entries by `npm test -- -u`. */
+// biome-ignore-all format: one line for each function
 
 import { scalar } from '../calls.js';
 

@@ -1,4 +1,5 @@
 /** Semi-structured functions. Generated from the function entries by `npm test -- -u`. */
+// biome-ignore-all format: one line for each function
 
 import { aggregate, scalar } from '../calls.js';
 
@@ -86,11 +87,7 @@ export const objectagg = /* @__PURE__ */ aggregate('OBJECTAGG', 'CC', 'object');
 export const objectAgg = /* @__PURE__ */ aggregate('OBJECT_AGG', 'CC', 'object');
 export const objectConstruct = /* @__PURE__ */ scalar('OBJECT_CONSTRUCT', 'v*', 'any');
 export const objectConstructKeepNull = /* @__PURE__ */ scalar('OBJECT_CONSTRUCT_KEEP_NULL', 'v*', 'any');
-export const objectConstructKeepNullStructured = /* @__PURE__ */ scalar(
-  'OBJECT_CONSTRUCT_KEEP_NULL_STRUCTURED',
-  'c*',
-  'any',
-);
+export const objectConstructKeepNullStructured = /* @__PURE__ */ scalar('OBJECT_CONSTRUCT_KEEP_NULL_STRUCTURED', 'c*', 'any');
 export const objectDelete = /* @__PURE__ */ scalar('OBJECT_DELETE', 'CVc*', 'object');
 export const objectInsert = /* @__PURE__ */ scalar('OBJECT_INSERT', 'CVCc', 'object');
 export const objectKeys = /* @__PURE__ */ scalar('OBJECT_KEYS', 'C', 'array');

@@ -1,4 +1,5 @@
 /** Window functions. Generated from the function entries by `npm test -- -u`. */
+// biome-ignore-all format: one line for each function
 
 import { aggregate } from '../calls.js';
 
