@@ -99,7 +99,7 @@ class InProcessFakesnow:
 
 QUINZEE = Server(
     "Quinzee",
-    lambda: ["node", str(ROOT / "dist" / "cli.js"), "serve", "--user", USER, "--password", PASSWORD],
+    lambda: ["node", str(ROOT / "bin" / "quinzee.cjs"), "serve", "--user", USER, "--password", PASSWORD],
     database="main",
 )
 FAKESNOW = Server("fakesnow server", lambda: [sys.executable, "-m", "fakesnow", "--server"])

@@ -29,16 +29,21 @@ export async function openInstance(
   { mapStage, data }: TargetOptions,
   options: InstanceOptions = {},
 ): Promise<Instance> {
-  const { Instance } = await import('../warehouse/instance.js');
-  const { servingProcedures } = await import('../server/procedure-protocol.js');
-  return servingProcedures(
-    await Instance.open({
-      dir: data,
-      externalStages: mapStage,
-      onNotice: (message) => console.error(printable(message)),
-      ...options,
-    }),
-  );
+  const settings: InstanceOptions = {
+    dir: data,
+    externalStages: mapStage,
+    onNotice: (message) => console.error(printable(message)),
+    ...options,
+  };
+  // DuckDB opens on another thread while the rest of the code loads.
+  const { Engine } = await import('../engine/engine.js');
+  const opening = Engine.open(settings);
+  const [{ Instance }, { servingProcedures }] = await Promise.all([
+    import('../warehouse/instance.js'),
+    import('../server/procedure-protocol.js'),
+    opening,
+  ]);
+  return servingProcedures(await Instance.open(settings, opening));
 }
 
 export async function withConnection(

@@ -33,25 +33,23 @@ export class Instance {
 
   private constructor(readonly services: Services) {}
 
-  static async open({
-    dir,
-    user,
-    password,
-    onNotice = () => {},
-    clock: source = Date,
-    externalStages,
-    exactPython = process.env.QUINZEE_EXACT_PYTHON === '1',
-    allowUnconfined,
-  }: InstanceOptions = {}): Promise<Instance> {
+  /** A caller may have begun `opening` the engine on the same folder. */
+  static async open(options: InstanceOptions = {}, opening = Engine.open(options)): Promise<Instance> {
+    const { dir, user, password, externalStages, allowUnconfined } = options;
+    const {
+      onNotice = () => {},
+      clock: source = Date,
+      exactPython = process.env.QUINZEE_EXACT_PYTHON === '1',
+    } = options;
     const clock = new Clock(source);
-    const engine = await Engine.open({ dir });
+    const engine = await opening;
     try {
       const storage: Storage = {
         query: (query, types) => engine.query(query, types),
         commit: (statements) => engine.runAtomically(statements),
       };
-      const options = { persistent: dir !== undefined, user, password, now: () => clock.now() };
-      const catalog = await Catalog.open(storage, options);
+      const persistent = dir !== undefined;
+      const catalog = await Catalog.open(storage, { persistent, user, password, now: () => clock.now() });
       const commits = await CommitLog.open(engine, catalog, clock);
       const files = new FileStore(engine.dir, catalog, externalStages);
       const workers = new WorkerPool({ exactPython, allowUnconfined, notice: onNotice });
