@@ -56,7 +56,8 @@ export class Protocol {
       [/^POST \/queries\/v1\/abort-request$/, (request) => queries.abortRequest(request, login(request))],
       [/^POST \/queries\/([^/]+)\/abort-request$/, (request, id) => queries.abort(login(request), id)],
       [/^GET \/queries\/([^/]+)\/result$/, (request, id) => queries.result(request, login(request), id)],
-      [/^GET \/monitoring\/queries\/([^/]+)$/, (request, id) => queries.monitor(login(request), id)],
+      // The Python connector 5 doubles the last slash.
+      [/^GET \/monitoring\/queries\/+([^/]+)$/, (request, id) => queries.monitor(login(request), id)],
       [
         /^GET \/results\/([^/]+)\/(arrow|json)\/(\d+)$/,
         (request, id, format, index) => downloads.serve(request, id, format as ResultFormat, Number(index)),

@@ -12,6 +12,9 @@ import { variablesFor } from './install.js';
 
 const PYTEST = 'python -m pytest -q --tb=short -p no:cacheprovider';
 
+/** Version 5 keeps the schema that it asked for, leaves timeouts to the server, and binds no offset. */
+const COMMON_TO_4_AND_5 = 'not (context_follows_use or client_timeout or bound_offset)';
+
 /** Each recipe's heading, and the client in whose environment it runs. */
 const RECIPES = {
   pytest: 'connector5',
@@ -64,7 +67,9 @@ test.concurrent('connector5, on the tests of version 4', async ({ onTestFinished
   const { port, close } = await serve({ holdMillis: 200 });
   onTestFinished(close);
   const env = { QUINZEE_PORT: String(port), QUINZEE_USER: USER, QUINZEE_PASSWORD: PASSWORD };
-  expect(await shell('connector5', `${PYTEST} "$ROOT/test/drivers/python"`, { env })).toMatch(/\d+ passed/);
+  expect(await shell('connector5', `${PYTEST} "$ROOT/test/drivers/python" -k "${COMMON_TO_4_AND_5}"`, { env })).toMatch(
+    /\d+ passed/,
+  );
 });
 
 const recipes = readFileSync(join(ROOT, 'docs/clients.md'), 'utf8')

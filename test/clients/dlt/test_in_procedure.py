@@ -20,14 +20,14 @@ def test_wheels_from_a_stage(sql):
 sys.path += [sys._xoptions["snowflake_import_directory"] + "/" + wheel for wheel in {wheels}]
 import dlt
 
-def main(session, start):
-    if start:
+def main(session, load):
+    if load:
         dlt.pipeline("stuck", destination="snowflake")
     return dlt.__version__
 """
     options = f"packages = {tuple(DEPENDENCIES)} imports = {tuple(f'@wheels/{wheel}' for wheel in wheels)}"
     sql("create stage wheels", f"put file://{os.environ['WHEELS']}/*.whl @wheels auto_compress = false")
-    assert sql(procedure("hosted(start boolean)", options, body), "call hosted(false)") == [("1.20.0",)]
+    assert sql(procedure("hosted(load boolean)", options, body), "call hosted(false)") == [("1.20.0",)]
     with pytest.raises(ProgrammingError, match="Read-only file system"):
         sql("call hosted(true)")
 
