@@ -2,6 +2,7 @@
 
 import { once } from 'node:events';
 import type { Result } from '../connection/connection.js';
+import { givesStatus } from '../connection/connection.js';
 import { eachRow } from '../connection/rows.js';
 import { csvLines, jsonLines } from '../dataframe/exact-text.js';
 import { printable, textTable } from '../dataframe/text-table.js';
@@ -11,8 +12,7 @@ export const FORMATS = ['table', 'json', 'csv'] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** Statements that answer with a message or a count, and not with data. */
-const isReport = ({ statementType, changes }: Result): boolean =>
-  changes !== undefined || ['ddl', 'use', 'session', 'transaction'].includes(statementType);
+const isReport = ({ statementType, changes }: Result): boolean => changes !== undefined || givesStatus(statementType);
 
 function report({ columns, rows, changes, parameters }: Result): string {
   const [row = []] = eachRow(rows);

@@ -104,3 +104,6 @@ export interface Connection {
   execute(text: string, options?: ExecuteOptions): Promise<Result>;
   close(): Promise<void>;
 }
+
+/** Whether statements of this type answer with a message, and not with data or counts. */
+export const givesStatus = (type: StatementType): boolean => ['ddl', 'use', 'session', 'transaction'].includes(type);

@@ -1,16 +1,11 @@
 /** Gives a statement its values. Only text and numbers travel as binds, since a procedure can bind nothing else. */
 
 import type { Binds } from '../connection/connection.js';
-import { Lexer, type Token } from '../sql/lexer.js';
+import { type Token, tokensOf } from '../sql/lexer.js';
 import { printExpr } from '../sql/print.js';
 import { FLOAT, INTEGER, NULL_TYPE, textType } from '../types/data-type.js';
 import type { TypedValue } from '../types/value.js';
 import { dateText, type Input, operandLiteral } from './literals.js';
-
-export function* tokensOf(text: string): Generator<Token> {
-  const lexer = new Lexer(text);
-  for (let token = lexer.scan(0); token.kind !== 'end'; token = lexer.scan(token.end)) yield token;
-}
 
 /** The text up to its last token that is no semicolon. */
 export const unterminated = (text: string): string =>

@@ -57,7 +57,7 @@ export async function buildOrder(keys: readonly (string | AnyColumn)[], scope: S
 }
 
 /** A column made of others, which `combine` gets as syntax. */
-export const combined = <T, Needs extends string>(
+const combined = <T, Needs extends string>(
   operands: readonly Operand[],
   combine: (...parts: Expr[]) => Expr,
 ): Column<T, Needs> => new Column(async (scope) => combine(...(await buildAll(operands, scope))));

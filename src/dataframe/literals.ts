@@ -10,7 +10,7 @@ export type Input = Native | undefined;
 
 const MILLISECONDS_PER_MINUTE = 60_000;
 
-export const hexText = (bytes: Uint8Array): string =>
+const hexText = (bytes: Uint8Array): string =>
   Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0').toUpperCase()).join('');
 
 export function epochNanoseconds(date: Date): bigint {
@@ -66,7 +66,7 @@ export function numberNode(digits: string): Expr {
 
 const FIRST_INEXACT_INTEGER = 10n ** 38n;
 
-export function integerText(value: bigint): string {
+function integerText(value: bigint): string {
   if (value < FIRST_INEXACT_INTEGER && value > -FIRST_INEXACT_INTEGER) return String(value);
   throw new RangeError(`${value} has more than 38 digits.`);
 }

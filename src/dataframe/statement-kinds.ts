@@ -1,7 +1,7 @@
 /** Tells what a statement is from its first words, where no parser is at hand. */
 
 import type { StatementType } from '../connection/connection.js';
-import { tokensOf } from './binds.js';
+import { tokensOf } from '../sql/lexer.js';
 
 const BY_FIRST_WORD: readonly (readonly [RegExp, StatementType])[] = [
   [/^(SELECT|WITH|VALUES|\() /, 'select'],

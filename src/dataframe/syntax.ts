@@ -26,7 +26,7 @@ export const callNode = (name: string, ...args: Expr[]): Call => ({
 /** Words, and sizes in parentheses, as in `number(10, 2)` or `vector(float, 3)`. */
 const TYPE = /^[a-z][\w ]*(\([\w ,]+\))?$/i;
 
-export function typeNode(written: string): TypeName {
+function typeNode(written: string): TypeName {
   if (!TYPE.test(written)) throw new TypeError(`'${written}' is not the name of a SQL type.`);
   return { name: written.toUpperCase(), sizes: [], span };
 }

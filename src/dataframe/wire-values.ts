@@ -4,11 +4,9 @@ import type { Binds } from '../connection/connection.js';
 import { BINARY, type DataType, FLOAT, MAX_PRECISION, numberType, VARCHAR } from '../types/data-type.js';
 import { parseDecimal, rescale } from '../types/decimal.js';
 import type { Value } from '../types/value.js';
+import { OFFSET_BIAS } from '../types/value.js';
 import { encodeVariant } from '../types/variant/encoding.js';
 import { parseJson } from '../types/variant/parse.js';
-
-/** Offsets travel with a day's minutes added, so that none is negative. */
-const OFFSET_BIAS = 1440;
 
 /** Lengths are not reported, and a VECTOR is read as the ARRAY that it looks like. */
 export function wireType(name: string, scale: number, precision = MAX_PRECISION): DataType {

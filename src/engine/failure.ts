@@ -1,6 +1,6 @@
 /** Turns DuckDB's failures into Snowflake's. No text of DuckDB's, and so no physical name, passes through. */
 
-import { divisionByZero, numberNotRecognized, numberOutOfRange } from '../errors/conversion.js';
+import { divisionByZero, numberNotRecognized, numberOutOfRange, valueError } from '../errors/conversion.js';
 import { internalError, resourceExhausted, subqueryHasManyRows } from '../errors/engine.js';
 import { SqlError } from '../errors/sql-error.js';
 import { invalidRegularExpression } from '../errors/string.js';
@@ -12,14 +12,11 @@ export { debug } from '../errors/engine.js';
 
 type Rule = readonly [pattern: RegExp, translate: (...groups: string[]) => SqlError];
 
-const unmarked = (code: string, sqlState: string, message: string): SqlError =>
-  new SqlError({ code, sqlState, message });
-
 const NUMERIC = String.raw`(?:DECIMAL|U?INT\d*|(?:HUGE|BIG|SMALL|TINY)INT|DOUBLE|FLOAT)`;
 
 /** Each pattern is anchored, since a message may quote users' text further on. */
 const RULES: readonly Rule[] = [
-  [new RegExp(`^Invalid Input Error: ${ERROR_MARK}([-\\d]\\d{5})(\\w{5})(.*)$`, 's'), unmarked],
+  [new RegExp(`^Invalid Input Error: ${ERROR_MARK}([-\\d]\\d{5})(\\w{5})(.*)$`, 's'), valueError],
   [/^[\w ]+ Error: (?:Division|Modulo) by zero/i, divisionByZero],
   [/^Invalid Input Error: More than one row returned by a subquery/, subqueryHasManyRows],
   [

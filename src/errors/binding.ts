@@ -17,9 +17,6 @@ export const duplicateAlias = (name: string, span: Span): SqlError =>
 export const unknownStarColumn = (name: string, span: Span): SqlError =>
   compilationError('002091', '42601', `column '${name}' does not exist`, span);
 
-export const repeatedStarColumn = (name: string, span: Span): SqlError =>
-  compilationError('002025', '42S21', `duplicate column name '${name}'`, span);
-
 export const noColumnsSelected = (span: Span): SqlError =>
   compilationError('001080', '42601', 'SELECT with no columns', span);
 

@@ -1,6 +1,6 @@
 /** Errors about finding objects and the right to use them. */
 
-import { compilationError, type Span, SqlError } from './sql-error.js';
+import { accessControlError, compilationError, type Span, SqlError } from './sql-error.js';
 
 const RELATIONS = ['Object', 'Table', 'View'];
 
@@ -16,9 +16,6 @@ export const doesNotExist = (title: string, name: string, span?: Span): SqlError
 /** What USE and SHOW … IN say of anything that they cannot find. */
 export const cannotBePerformed = (span?: Span): SqlError =>
   compilationError('002043', '02000', 'Object does not exist, or operation cannot be performed.', span);
-
-const accessControlError = (code: string, detail: string, span?: Span): SqlError =>
-  new SqlError({ code, sqlState: '42501', message: `SQL access control error:\n${detail}`, span });
 
 export const insufficientPrivileges = (keyword: string, name: string, span?: Span): SqlError =>
   accessControlError('003001', `Insufficient privileges to operate on ${keyword.toLowerCase()} '${name}'.`, span);

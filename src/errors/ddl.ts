@@ -1,10 +1,6 @@
 /** Errors of CREATE, ALTER and DROP. Names are given as SQL would write them. */
 
-import { compilationError, type Span, SqlError } from './sql-error.js';
-
-/** Some messages continue on the first line. */
-const inline = (code: string, sqlState: string, detail: string, span?: Span): SqlError =>
-  new SqlError({ code, sqlState, message: `SQL compilation error: ${detail}`, span });
+import { compilationError, inlineCompilationError, type Span, SqlError } from './sql-error.js';
 
 export const alreadyExists = (name: string): SqlError =>
   compilationError('002002', '42710', `Object '${name}' already exists.`);
@@ -22,7 +18,7 @@ export const existsUnseen = (title: string, name: string): SqlError =>
   );
 
 export const wrongObjectType = (found: string, specified: string): SqlError =>
-  inline('002203', '02000', `Object found is of type '${found}', not specified type '${specified}'.`);
+  inlineCompilationError('002203', '02000', `Object found is of type '${found}', not specified type '${specified}'.`);
 
 export const ambiguousOverload = (keyword: string, name: string): SqlError =>
   compilationError(
@@ -68,10 +64,14 @@ export const invalidWarehouseState = (name: string, action: 'suspended' | 'resum
   });
 
 export const transientToPermanent = (): SqlError =>
-  inline('002120', '0A000', 'Transient object cannot be cloned to a permanent object.');
+  inlineCompilationError('002120', '0A000', 'Transient object cannot be cloned to a permanent object.');
 
 export const temporaryToPermanent = (): SqlError =>
-  inline('002119', '0A000', 'Temp table cannot be cloned to a permanent table; clone to a transient table instead.');
+  inlineCompilationError(
+    '002119',
+    '0A000',
+    'Temp table cannot be cloned to a permanent table; clone to a transient table instead.',
+  );
 
 export const duplicateColumn = (name: string, span?: Span): SqlError =>
   compilationError('002025', '42S21', `duplicate column name '${name}'`, span);
@@ -97,20 +97,20 @@ export const defaultTypeMismatch = (column: string, span: Span): SqlError =>
   compilationError('002262', '22000', `Default value data type does not match data type for column ${column}`, span);
 
 export const defaultOnBinary = (span: Span): SqlError =>
-  inline('002260', '22000', "Default values are not allowed on 'BINARY' columns.", span);
+  inlineCompilationError('002260', '22000', "Default values are not allowed on 'BINARY' columns.", span);
 
 export const invalidDefault = (text: string, span: Span): SqlError =>
   compilationError('002263', '22000', `Invalid column default expression [${text}]`, span);
 
 export const backfilledDefault = (column: string): SqlError =>
-  inline(
+  inlineCompilationError(
     '002264',
     '22000',
     `Dropping default value is not allowed for column '${column}' because the column was added after the table was created.`,
   );
 
 export const cannotChangeType = (column: string, from: string, to: string, reason?: string): SqlError =>
-  inline(
+  inlineCompilationError(
     '002108',
     '22000',
     `cannot change column ${column} from type ${from} to ${to}${reason ? ` because ${reason}.` : ''}`,
@@ -120,14 +120,18 @@ export const columnHasNulls = (column: string): SqlError =>
   compilationError('001471', '42601', `Column '${column}' contains null values. Not null constraint cannot be added.`);
 
 export const notNullNeedsDefault = (column: string, table: string): SqlError =>
-  inline(
+  inlineCompilationError(
     '002200',
     '22023',
     `Non-nullable column '${column}' cannot be added to non-empty table '${table}' unless it has a non-null default value.`,
   );
 
 export const defaultNotConstant = (column: string, table: string): SqlError =>
-  inline('002266', '22000', `Cannot add column '${column}' with non-constant default to non-empty table '${table}'.`);
+  inlineCompilationError(
+    '002266',
+    '22000',
+    `Cannot add column '${column}' with non-constant default to non-empty table '${table}'.`,
+  );
 
 export const primaryKeyExists = (table: string): SqlError =>
   compilationError('001434', '42601', `primary key already exists for table '${table}'`);
@@ -156,3 +160,6 @@ export function invalidMaterializedView(construct: keyof typeof NOT_MATERIALIZAB
   const [code, sqlState, reason] = NOT_MATERIALIZABLE[construct];
   return compilationError(code, sqlState, `Invalid materialized view definition. ${reason}`, span);
 }
+
+export const missingOptions = (names: readonly string[], span?: Span): SqlError =>
+  compilationError('002029', '42601', `Missing option(s): [${names.join(', ')}]`, span);

@@ -1,9 +1,6 @@
 /** Errors of stages, file formats, file transfer and COPY. */
 
-import { compilationError, type Span, SqlError } from './sql-error.js';
-
-const runtimeError = (code: string, message: string, sqlState = '22000'): SqlError =>
-  new SqlError({ code, sqlState, message });
+import { compilationError, runtimeError, type Span, SqlError } from './sql-error.js';
 
 export const invalidLocation = (text: string, span?: Span): SqlError =>
   compilationError('001011', '42601', `invalid URL prefix found in: '${text}'`, span);
@@ -57,9 +54,6 @@ export const oneColumnOnly = (type: string): SqlError =>
     `${type} file format can produce one and only one column of type variant, object, or array. ` +
       'Load data into separate columns using the MATCH_BY_COLUMN_NAME copy option or copy with transformation.',
   );
-
-export const selectWithNoColumns = (span: Span): SqlError =>
-  compilationError('001080', '42601', 'SELECT with no columns', span);
 
 export const filesAtDestination = (location: string): SqlError =>
   runtimeError(

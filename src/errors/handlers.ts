@@ -15,9 +15,6 @@ export const handlerDied = (name: string, how: string): SqlError =>
 export const handlerUnavailable = (detail: string): SqlError =>
   new SqlError({ code: '391525', sqlState: '42601', message: detail });
 
-export const missingProperty = (name: string): SqlError =>
-  compilationError('002029', '42601', `Missing option(s): [${name}]`);
-
 export const invalidRuntimeVersion = (version: string): SqlError =>
   compilationError('001422', '22023', `invalid value '${version}' for property 'RUNTIME_VERSION'`);
 

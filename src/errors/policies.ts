@@ -1,21 +1,22 @@
 /** Errors of masking and row access policies, and of secure objects. */
 
-import { compilationError, type Span, SqlError } from './sql-error.js';
-
-const inline = (code: string, sqlState: string, detail: string, span?: Span): SqlError =>
-  new SqlError({ code, sqlState, message: `SQL compilation error: ${detail}`, span });
+import { compilationError, inlineCompilationError, type Span, SqlError } from './sql-error.js';
 
 export const policyInUse = (name: string): SqlError =>
-  inline('003531', '23001', `Policy ${name} cannot be dropped/replaced as it is associated with one or more entities.`);
+  inlineCompilationError(
+    '003531',
+    '23001',
+    `Policy ${name} cannot be dropped/replaced as it is associated with one or more entities.`,
+  );
 
 export const maskChangesType = (): SqlError =>
-  inline('003529', '42601', 'Masking policy function argument and return type mismatch.');
+  inlineCompilationError('003529', '42601', 'Masking policy function argument and return type mismatch.');
 
 export const rowAccessNotBoolean = (type: string): SqlError =>
-  inline('003551', '42601', `Row access policy return type '${type}' is not BOOLEAN.`);
+  inlineCompilationError('003551', '42601', `Row access policy return type '${type}' is not BOOLEAN.`);
 
 export const policyTypeMismatch = (masking: boolean, column: string, parameter: string, span: Span): SqlError =>
-  inline(
+  inlineCompilationError(
     masking ? '003530' : '003554',
     '42601',
     `Column data type '${column}' does not match with ${masking ? 'masking' : 'Row access'} policy data type '${parameter}'.`,
@@ -23,7 +24,7 @@ export const policyTypeMismatch = (masking: boolean, column: string, parameter: 
   );
 
 export const policyArgumentCount = (name: string, expected: number, got: number, span: Span): SqlError =>
-  inline(
+  inlineCompilationError(
     '003556',
     '42601',
     `Invalid number of arguments for attaching policy '${name}', expected ${expected}, got ${got} arguments.`,
@@ -31,7 +32,7 @@ export const policyArgumentCount = (name: string, expected: number, got: number,
   );
 
 export const alreadyMasked = (span: Span): SqlError =>
-  inline(
+  inlineCompilationError(
     '003549',
     '23505',
     'Specified column already attached to another masking policy. A column cannot be attached to multiple masking ' +
@@ -40,10 +41,10 @@ export const alreadyMasked = (span: Span): SqlError =>
   );
 
 export const secondRowAccess = (keyword: string, span: Span): SqlError =>
-  inline('391821', '42601', `Cannot attach more than one Row access policy to a ${keyword}.`, span);
+  inlineCompilationError('391821', '42601', `Cannot attach more than one Row access policy to a ${keyword}.`, span);
 
 export const maskedArgument = (column: string, span: Span): SqlError =>
-  inline(
+  inlineCompilationError(
     '003558',
     '42601',
     `Column '${column}' cannot be used as policy argument because it is masked by another policy.`,
@@ -51,7 +52,7 @@ export const maskedArgument = (column: string, span: Span): SqlError =>
   );
 
 export const policyNotAttached = (policy: string, keyword: string, name: string, span: Span): SqlError =>
-  inline('003550', '42601', `Policy ${policy} is not attached to ${keyword} ${name}.`, span);
+  inlineCompilationError('003550', '42601', `Policy ${policy} is not attached to ${keyword} ${name}.`, span);
 
 export const columnReadByPolicy = (column: string): SqlError =>
   compilationError('003555', '42601', `Cannot drop column '${column}' because it is an argument of a policy.`);

@@ -1,6 +1,6 @@
 /** Errors of snapshots, which Snowflake does not have. Their numbers are those of its nearest errors. */
 
-import { compilationError, SqlError } from './sql-error.js';
+import { accessControlError, compilationError, type SqlError } from './sql-error.js';
 
 export const noSnapshot = (name: string): SqlError =>
   compilationError('002003', '02000', `Snapshot '${name}' does not exist. Take it with QUINZEE$SNAPSHOT.`);
@@ -10,11 +10,8 @@ export const snapshotDiscarded = (): Error => new Error('This snapshot has been 
 export const snapshotArguments = (procedure: string): SqlError =>
   compilationError('001044', '42P13', `${procedure} takes the name of a snapshot, or no argument.`);
 
-const refused = (message: string): SqlError =>
-  new SqlError({ code: '003001', sqlState: '42501', message: `SQL access control error:\n${message}` });
-
 export const snapshotRights = (procedure: string): SqlError =>
-  refused(`Only a user who holds ACCOUNTADMIN may call ${procedure}.`);
+  accessControlError('003001', `Only a user who holds ACCOUNTADMIN may call ${procedure}.`);
 
 export const snapshotNested = (procedure: string): SqlError =>
-  refused(`${procedure} cannot be called from a procedure, a block or a task.`);
+  accessControlError('003001', `${procedure} cannot be called from a procedure, a block or a task.`);

@@ -46,6 +46,17 @@ export const compilationErrorAt = (code: string, sqlState: string, detail: strin
     span,
   });
 
+/** A compilation error that Snowflake prints on one line. */
+export const inlineCompilationError = (code: string, sqlState: string, detail: string, span?: Span): SqlError =>
+  new SqlError({ code, sqlState, message: `SQL compilation error: ${detail}`, span });
+
+export const accessControlError = (code: string, detail: string, span?: Span): SqlError =>
+  new SqlError({ code, sqlState: '42501', message: `SQL access control error:\n${detail}`, span });
+
+/** A failure while a statement runs. Its message has no prefix. */
+export const runtimeError = (code: string, message: string, sqlState = '22000'): SqlError =>
+  new SqlError({ code, sqlState, message });
+
 /** Refuses, by name, something that Snowflake has and Quinzee does not. */
 export const unsupported = (feature: string, span?: Span): SqlError =>
   new SqlError({ code: '000002', sqlState: '0A000', message: `Unsupported feature '${feature}'.`, span });

@@ -1,10 +1,7 @@
 /** Errors of semi-structured, structured and vector values. */
 
 import { notEnoughArguments } from './binding.js';
-import { compilationError, compilationErrorAt, type Span, SqlError } from './sql-error.js';
-
-const dataError = (code: string, message: string, sqlState = '22000'): SqlError =>
-  new SqlError({ code, sqlState, message });
+import { compilationError, compilationErrorAt, runtimeError, type Span, SqlError } from './sql-error.js';
 
 /** Text that is no document. CHECK_JSON and CHECK_XML return the `fault` alone. */
 export class DocumentError extends SqlError {
@@ -25,38 +22,39 @@ export function faultAt(fault: string, text: string, index: number, offset = 1):
 }
 
 export const variantCastFailed = (json: string, target: string): SqlError =>
-  dataError('100071', `Failed to cast variant value ${json} to ${target}`);
+  runtimeError('100071', `Failed to cast variant value ${json} to ${target}`);
 
-export const duplicateKey = (key: string): SqlError => dataError('100103', `Duplicate field key '${key}'`);
+export const duplicateKey = (key: string): SqlError => runtimeError('100103', `Duplicate field key '${key}'`);
 
-export const jsonNullInArray = (): SqlError => dataError('100071', 'Failed to cast variant value from array to string');
+export const jsonNullInArray = (): SqlError =>
+  runtimeError('100071', 'Failed to cast variant value from array to string');
 
 export const operandNotAnArray = (side: 'Left' | 'Right'): SqlError =>
-  dataError('100098', `${side} argument of ARRAY_CAT is not an array`);
+  runtimeError('100098', `${side} argument of ARRAY_CAT is not an array`);
 
-export const notAnArray = (detail: string): SqlError => dataError('100107', `Not an array: '${detail}'`);
+export const notAnArray = (detail: string): SqlError => runtimeError('100107', `Not an array: '${detail}'`);
 
 export const invalidIndex = (index: bigint): SqlError =>
-  dataError('100072', `Invalid extraction path '${index}': expecting a non-negative array index`);
+  runtimeError('100072', `Invalid extraction path '${index}': expecting a non-negative array index`);
 
 export const invalidPath = (path: string, name: string): SqlError =>
-  dataError('100073', `Bad compound object's field path name '${path}' in ${name}`);
+  runtimeError('100073', `Bad compound object's field path name '${path}' in ${name}`);
 
 export const arrayTooLarge = (name: string): SqlError =>
-  dataError('100082', `Max LOB size (134217728) exceeded by the result of ${name}`);
+  runtimeError('100082', `Max LOB size (134217728) exceeded by the result of ${name}`);
 
-export const zeroStep = (): SqlError => dataError('100412', 'Step parameter of ARRAY_GENERATE_RANGE cannot be 0');
+export const zeroStep = (): SqlError => runtimeError('100412', 'Step parameter of ARRAY_GENERATE_RANGE cannot be 0');
 
 export const keyNotText = (): SqlError =>
-  dataError('215002', 'Key supplied for ARRAYS_TO_OBJECT does not have string type');
+  runtimeError('215002', 'Key supplied for ARRAYS_TO_OBJECT does not have string type');
 
 export const unequalArrays = (): SqlError =>
-  dataError('215001', 'Key array and value array had unequal lengths in ARRAYS_TO_OBJECT');
+  runtimeError('215001', 'Key array and value array had unequal lengths in ARRAYS_TO_OBJECT');
 
-export const schemaMismatch = (): SqlError => dataError('220000', 'Typed object schema mismatch in conversion');
+export const schemaMismatch = (): SqlError => runtimeError('220000', 'Typed object schema mismatch in conversion');
 
 export const notAVector = (): SqlError =>
-  dataError('100330', 'Array-like value being cast to a vector has incorrect dimension or element type');
+  runtimeError('100330', 'Array-like value being cast to a vector has incorrect dimension or element type');
 
 export const unpairedArguments = (name: string, count: number, span: Span): SqlError =>
   name === 'MAP_CONSTRUCT'

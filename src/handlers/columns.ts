@@ -97,44 +97,6 @@ export function checkLengths(column: RawColumn, type: DataType): void {
   }
 }
 
-function joinedValidity(parts: readonly RawColumn[], length: number): Uint8Array | null {
-  if (parts.every(({ validity }) => validity === null)) return null;
-  const joined = new Uint8Array(validityBytes(length));
-  let row = 0;
-  for (const part of parts) {
-    for (let i = 0; i < part.length; i++, row++) {
-      if (isValid(part.validity, i)) joined[row >> 3] = (joined[row >> 3] as number) | (1 << (row & 7));
-    }
-  }
-  return joined;
-}
-
-function joinedOffsets(parts: readonly RawColumn[], length: number): Int32Array {
-  const joined = new Int32Array(length + 1);
-  let row = 0;
-  for (const { offsets = new Int32Array(1) } of parts) {
-    const base = joined[row] as number;
-    for (let i = 1; i < offsets.length; i++) joined[++row] = base + (offsets[i] as number);
-  }
-  return joined;
-}
-
-/** Columns of one type, end to end. */
-export function concatenated(parts: readonly RawColumn[]): RawColumn {
-  const first = at(parts, 0);
-  if (parts.length === 1) return first;
-  const length = parts.reduce((sum, part) => sum + part.length, 0);
-  const children = first.children?.map((_, i) => concatenated(parts.map((part) => at(part.children ?? [], i))));
-  return {
-    length,
-    width: first.width,
-    validity: joinedValidity(parts, length),
-    data: Buffer.concat(parts.map(({ data }) => data)),
-    ...(first.offsets && { offsets: joinedOffsets(parts, length) }),
-    ...(children && { children }),
-  };
-}
-
 function slicedValidity(validity: Uint8Array, from: number, length: number): Uint8Array {
   const bits = new Uint8Array(validityBytes(length));
   const [first, shift] = [from >> 3, from & 7];

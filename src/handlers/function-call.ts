@@ -3,10 +3,11 @@
 import { availableParallelism } from 'node:os';
 import { resultFields } from '../catalog/objects.js';
 import type { ColumnBatch, DeferredCall, Job } from '../engine/deferred.js';
+import { concatenated } from '../engine/raw-joins.js';
 import type { Sql } from '../engine/sql.js';
 import { at, fail } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
-import { concatenated, sliced } from './columns.js';
+import { sliced } from './columns.js';
 import { type Crew, type Outcome, shapeOf } from './crew.js';
 import { ROW_NUMBER } from './messages.js';
 

@@ -4,9 +4,9 @@ import { checkChoice, checkOptions, LoadError } from './errors.js';
 import { nameOf } from './records/naming.js';
 import { COLUMN_TYPES, type ColumnType, type TypeSpec } from './records/types.js';
 
-export const DISPOSITIONS = ['append', 'replace', 'merge'] as const;
-export const STRATEGIES = ['delete-insert', 'upsert', 'scd2'] as const;
-export const CONTRACT_MODES = ['evolve', 'freeze', 'discardRow', 'discardValue'] as const;
+const DISPOSITIONS = ['append', 'replace', 'merge'] as const;
+const STRATEGIES = ['delete-insert', 'upsert', 'scd2'] as const;
+const CONTRACT_MODES = ['evolve', 'freeze', 'discardRow', 'discardValue'] as const;
 
 export type ContractMode = (typeof CONTRACT_MODES)[number];
 

@@ -7,7 +7,7 @@ import { constant, NULL, type Typed, textConstant } from '../compiler/values/typ
 import type { Binds, ExecuteOptions, Result } from '../connection/connection.js';
 import { badRequest, invalidBindValue, unevenBatch } from '../errors/protocol.js';
 import { fail, unsupported } from '../errors/sql-error.js';
-import { Lexer } from '../sql/lexer.js';
+import { tokensOf } from '../sql/lexer.js';
 import { parseStatement } from '../sql/parse.js';
 import { decodeBinary } from '../types/binary.js';
 import { parseBoolean } from '../types/boolean.js';
@@ -28,9 +28,9 @@ import { divideRounded, magnitude, parseDecimal } from '../types/decimal.js';
 import { parseFloatText } from '../types/float.js';
 import { NANOS_PER_DAY } from '../types/temporal/calendar.js';
 import type { TypedValue, Value } from '../types/value.js';
+import { OFFSET_BIAS } from '../types/value.js';
 import { encodeVariant, parseJson } from '../types/variant/index.js';
 import { field, isJson, type Json } from './http.js';
-import { OFFSET_BIAS } from './results/json.js';
 import { rowType } from './results/row-type.js';
 
 type Reader = (text: string) => Typed | undefined;
@@ -134,9 +134,8 @@ export function readBindings(bindings: Json = {}): Pick<ExecuteOptions, 'binds' 
 
 export function questionMarks(text: string): number {
   if (!text.includes('?')) return 0;
-  const lexer = new Lexer(text);
   let count = 0;
-  for (let token = lexer.scan(0); token.kind !== 'end'; token = lexer.scan(token.end)) if (token.key === '?') count++;
+  for (const token of tokensOf(text)) if (token.key === '?') count++;
   return count;
 }
 

@@ -4,13 +4,12 @@ import { NULL, textConstant } from '../compiler/values/typed.js';
 import type { Binds, Connection } from '../connection/connection.js';
 import { eachRow } from '../connection/rows.js';
 import { remoteFileMissing } from '../errors/files.js';
-import { Lexer } from '../sql/lexer.js';
+import { tokensOf } from '../sql/lexer.js';
 
 /** How many values a statement takes, as `?` or as `:1`. */
 function bindCount(text: string): number {
-  const lexer = new Lexer(text);
   let [marks, highest] = [0, 0];
-  for (let token = lexer.scan(0); token.kind !== 'end'; token = lexer.scan(token.end)) {
+  for (const token of tokensOf(text)) {
     if (token.key === '?') marks++;
     else if (token.key === ':') highest = Math.max(highest, Number(/^\d+/.exec(text.slice(token.end, token.end + 4))));
   }

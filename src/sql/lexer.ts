@@ -130,3 +130,8 @@ export class Lexer {
     return { kind, key, start, end, line: this.lineIndex + 1, column: start - (lineStarts[this.lineIndex] ?? 0) };
   }
 }
+
+export function* tokensOf(text: string): Generator<Token> {
+  const lexer = new Lexer(text);
+  for (let token = lexer.scan(0); token.kind !== 'end'; token = lexer.scan(token.end)) yield token;
+}

@@ -1,6 +1,7 @@
 /** Writes what a statement answered as lines of a test file, and compares them with the lines expected. */
 
 import type { Connection, Result } from '../connection/connection.js';
+import { givesStatus } from '../connection/connection.js';
 import { eachRow } from '../connection/rows.js';
 import { at, SqlError } from '../errors/sql-error.js';
 import { type DataType, DEFAULT_TEXT_LENGTH, MAX_TEXT_LENGTH, typeName } from '../types/data-type.js';
@@ -12,9 +13,6 @@ export interface Answer {
   readonly lines: readonly string[];
   readonly matches: boolean;
 }
-
-/** Statements whose success needs no record. */
-const QUIET = new Set(['ddl', 'use', 'session', 'transaction']);
 
 const EXACT_FORMATS = {
   JSON_INDENT: 0,
@@ -34,7 +32,7 @@ function cell(text: string): string {
 
 /** A header may leave out the types, and a count of changed rows may be left out altogether. */
 function success({ statementType, columns, rows, parameters, changes }: Result, expected: readonly string[]): Answer {
-  if (QUIET.has(statementType)) return { lines: [], matches: expected.length === 0 };
+  if (givesStatus(statementType)) return { lines: [], matches: expected.length === 0 };
   const formats = { ...parameters, ...EXACT_FORMATS };
   const show = (value: Value, index: number): string => {
     if (value === null) return 'NULL';

@@ -132,3 +132,11 @@ const collationOf = (type: DataType): string | undefined => (type.kind === 'text
 
 export const sameType = (a: DataType, b: DataType): boolean =>
   a === b || (a.kind === b.kind && typeName(a) === typeName(b) && collationOf(a) === collationOf(b));
+
+export const isTemporal = (type: DataType): boolean =>
+  type.kind === 'date' || type.kind === 'time' || isTimestamp(type);
+
+export const isContainer = (type: DataType): boolean => isSemiStructured(type) || type.kind === 'vector';
+
+/** The most bytes that text of this many characters can take. */
+export const maxTextBytes = (characters: number): number => Math.min(characters * 4, MAX_TEXT_LENGTH);

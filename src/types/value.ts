@@ -28,3 +28,6 @@ export interface TypedValue {
   readonly type: DataType;
   readonly value: Value;
 }
+
+/** On the wire, a zone is its offset in minutes plus this, which keeps it positive. */
+export const OFFSET_BIAS = 1440;

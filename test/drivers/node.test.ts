@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import snowflake from 'snowflake-sdk';
 import { afterAll, expect, test } from 'vitest';
+import { scratchFolder } from '../support/cli.js';
 import { PASSWORD, serve, USER } from '../support/server.js';
-import { temporaryDir } from '../warehouse/support.js';
 
 snowflake.configure({ logLevel: 'OFF' });
 
@@ -142,7 +142,7 @@ test('an expired token is renewed, until the session has been idle for hours', a
 });
 
 test('PUT and GET move files through the server', async () => {
-  const dir = temporaryDir();
+  const dir = scratchFolder();
   writeFileSync(join(dir, '100% b.csv'), '1,a\n');
   const put = `PUT 'file://${dir}/*.csv' @~/node`;
   expect(await rowsOf(put)).toMatchObject([{ target: '100% b.csv.gz', status: 'UPLOADED' }]);

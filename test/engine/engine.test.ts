@@ -1,15 +1,15 @@
 /** The engine's failures, locks and limits. */
 
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { eachRow, rowsOf } from '../../src/connection/rows.js';
 import { Engine } from '../../src/engine/engine.js';
 import { quote, raise, raw, SLOT, sql } from '../../src/engine/sql.js';
 import { SqlError } from '../../src/errors/sql-error.js';
 import { INTEGER, numberType, VARCHAR } from '../../src/types/data-type.js';
+import { scratchFolder } from '../support/cli.js';
 
 const engine = await Engine.open();
 afterAll(() => engine.close());
@@ -19,12 +19,6 @@ const custom = (message) => new SqlError({ code: '100112', sqlState: '22000', me
 const count = async (executor, table) => [
   ...eachRow(await executor.query(sql`SELECT count(*) FROM ${table}`, [INTEGER])),
 ];
-
-function scratchFolder() {
-  const dir = mkdtempSync(join(tmpdir(), 'quinzee-test-'));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
-  return dir;
-}
 
 test.each([
   ['SELECT 1.5 % 0', '100051', 'Division by zero'],

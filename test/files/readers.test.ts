@@ -3,11 +3,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { lines, open, runAll, seeded, temporaryDir } from '../warehouse/support.js';
+import { scratchFolder } from '../support/cli.js';
+import { lines, open, runAll, seeded } from '../warehouse/support.js';
 
 async function workshop(seed: number) {
   const session = (await open()).connect({ localFiles: true });
-  const [dir, below] = [temporaryDir(), seeded(seed)];
+  const [dir, below] = [scratchFolder(), seeded(seed)];
   const pick = (choices) => choices[below(choices.length)];
   const stage = (content: string) => {
     writeFileSync(join(dir, 'file'), content);

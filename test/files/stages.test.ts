@@ -4,7 +4,8 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { lines, open, runAll, temporaryDir } from '../warehouse/support.js';
+import { scratchFolder } from '../support/cli.js';
+import { lines, open, runAll } from '../warehouse/support.js';
 
 const TEXT = 'id,name\r\n1,café €\r\n2,b\r\n';
 const ZSTD = Buffer.from('28b52ffd2004210000312c610a', 'hex');
@@ -15,7 +16,7 @@ const BZ2 = Buffer.from(
 
 async function load(bytes: Buffer | string, options: string) {
   const session = (await open()).connect({ localFiles: true });
-  const path = join(temporaryDir(), 'file');
+  const path = join(scratchFolder(), 'file');
   writeFileSync(path, bytes);
   await runAll(session, 'CREATE TABLE t (id INT, name VARCHAR)', `PUT file://${path} @%t`);
   const [report] = await lines(session, `COPY INTO t FILE_FORMAT = (${options}) ON_ERROR = CONTINUE`);
@@ -62,11 +63,11 @@ test('records that straddle blocks, or outgrow one, are read whole', async () =>
 
 test('a session that was not given local files cannot reach them', async () => {
   const session = (await open()).connect();
-  await expect(session.execute(`GET @~ file://${temporaryDir()}`)).rejects.toThrow('GET without a client');
+  await expect(session.execute(`GET @~ file://${scratchFolder()}`)).rejects.toThrow('GET without a client');
 });
 
 test('a mapped bucket is read and written, but no link leads out of it', async () => {
-  const [bucket, outside] = [temporaryDir(), temporaryDir()];
+  const [bucket, outside] = [scratchFolder(), scratchFolder()];
   mkdirSync(join(bucket, 'in'));
   writeFileSync(join(bucket, 'in/a.csv'), '1\n');
   writeFileSync(join(outside, 'secret.csv'), '2\n');
@@ -81,7 +82,7 @@ test('a mapped bucket is read and written, but no link leads out of it', async (
 });
 
 test('files and their load history survive a restart, and simultaneous loads take each file once', async () => {
-  const dir = temporaryDir();
+  const dir = scratchFolder();
   const first = await open({ dir });
   const [one, two] = [first.connect(), first.connect()];
   await runAll(one, 'CREATE STAGE s', 'CREATE TEMP STAGE brief', 'CREATE TABLE t (n INT)');

@@ -7,10 +7,11 @@ import { expect, test } from 'vitest';
 import { readTestFile } from '../../src/testing/format.js';
 import { replay } from '../../src/testing/replay.js';
 import { ManualClock } from '../../src/warehouse/pipelines/manual-clock.js';
-import { open, temporaryDir } from '../warehouse/support.js';
+import { scratchFolder } from '../support/cli.js';
+import { open } from '../warehouse/support.js';
 
 test('a version 1 folder opens with every value and object', async () => {
-  const dir = temporaryDir();
+  const dir = scratchFolder();
   execFileSync('tar', ['-xzf', join(import.meta.dirname, 'warehouse.tar.gz'), '-C', dir]);
   // The clock starts at the folder's last commit, so that no history has expired.
   const clock = new ManualClock(0);

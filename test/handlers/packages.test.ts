@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { temporaryDir } from '../warehouse/support.js';
+import { scratchFolder } from '../support/cli.js';
 import { DEVELOPER, eitherWay, INSTALLING, PYTHON, warehouse } from './support.js';
 
 const PANDAS = `${PYTHON} PACKAGES = ('pandas') AS $$
@@ -130,7 +130,7 @@ def f(session):
 test('a handler reads its imports, and staged files with its own rights', INSTALLING, async () => {
   const { connect } = await warehouse();
   const { run, one } = connect({ localFiles: true });
-  const dir = temporaryDir();
+  const dir = scratchFolder();
   writeFileSync(join(dir, 'words.txt'), 'héllo');
   writeFileSync(
     join(dir, 'reader.py'),

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hasSandbox } from '../../src/handlers/sandbox.js';
-import { temporaryDir } from '../warehouse/support.js';
+import { scratchFolder } from '../support/cli.js';
 import { DEVELOPER, PYTHON, warehouse, withSandbox } from './support.js';
 
 const FUNCTION = "FUNCTION f() RETURNS FLOAT LANGUAGE JAVASCRIPT AS 'return 1'";
@@ -29,7 +29,7 @@ def f():
   });
 
   test("a handler does not see the warehouse's folder", async () => {
-    const dir = temporaryDir();
+    const dir = scratchFolder();
     const { run, one } = await warehouse({ dir });
     await run(`CREATE FUNCTION f(path VARCHAR) RETURNS BOOLEAN ${PYTHON} AS 'from os.path import exists as f'`);
     expect(await one(`SELECT f('${dir}'), f('/usr')`)).toBe('false|true');
@@ -74,7 +74,7 @@ describe('without a sandbox', () => {
   test('an import that has changed since creation is refused', async () => {
     const { connect } = await warehouse();
     const { run, one } = connect({ localFiles: true });
-    const file = join(temporaryDir(), 'helper.py');
+    const file = join(scratchFolder(), 'helper.py');
     const put = (value: number) => {
       writeFileSync(file, `def f(): return ${value}`);
       return run(`PUT file://${file} @code AUTO_COMPRESS = FALSE OVERWRITE = TRUE`);

@@ -3,7 +3,8 @@ import { DAY } from '../../src/common/durations.js';
 import { sql } from '../../src/engine/sql.js';
 import { splitScript } from '../../src/sql/split.js';
 import { VARCHAR } from '../../src/types/data-type.js';
-import { lines, open, runAll, temporaryDir } from './support.js';
+import { scratchFolder } from '../support/cli.js';
+import { lines, open, runAll } from './support.js';
 
 const DEFINITIONS = [
   "CREATE SCHEMA s WITH MANAGED ACCESS COMMENT = 'it''s \\\\ mine'",
@@ -27,7 +28,7 @@ test('the text of GET_DDL makes the same objects again', async () => {
 });
 
 test('objects, grants, dropped tables and sequence positions survive a restart', async () => {
-  const dir = temporaryDir();
+  const dir = scratchFolder();
   const first = await open({ dir });
   const before = first.connect();
   await runAll(

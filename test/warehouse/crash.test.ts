@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Instance } from '../../src/warehouse/instance.js';
+import { scratchFolder } from '../support/cli.js';
 import { serveApart } from '../support/wire.js';
-import { lines, runAll, seeded, temporaryDir } from './support.js';
+import { lines, runAll, seeded } from './support.js';
 
 const KILLS = Number(process.env.QUINZEE_KILLS ?? 3);
 
@@ -50,7 +51,7 @@ async function inspect(dir: string, work: (session) => Promise<void>) {
 test(
   `killed ${KILLS} times during commits and DDL, the server keeps every acknowledged commit and no partial one`,
   async () => {
-    const dir = temporaryDir();
+    const dir = scratchFolder();
     await inspect(dir, (session) =>
       runAll(
         session,

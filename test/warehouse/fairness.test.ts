@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { lines, open, runAll, temporaryDir } from './support.js';
+import { scratchFolder } from '../support/cli.js';
+import { lines, open, runAll } from './support.js';
 
 const ENDLESS =
   'SELECT COUNT_IF(HASH(a.n, b.n) = 0) AS n FROM numbers a, numbers b, numbers c WHERE HASH(a.n, b.n, c.n) > 0';
@@ -16,7 +17,7 @@ async function startEndless(session, text: string) {
 }
 
 test.each(['in memory', 'on disk'])('filling a table holds up only the DDL that bears on it, %s', async (where) => {
-  const instance = await open(where === 'on disk' ? { dir: temporaryDir() } : {});
+  const instance = await open(where === 'on disk' ? { dir: scratchFolder() } : {});
   const [filler, other, rival] = [instance.connect(), instance.connect(), instance.connect()];
   await runAll(other, 'CREATE TABLE numbers AS SELECT SEQ4() AS n FROM TABLE(GENERATOR(ROWCOUNT => 100000))');
   const stop = await startEndless(filler, `CREATE TABLE slow AS ${ENDLESS}`);
@@ -35,7 +36,7 @@ test.each(['in memory', 'on disk'])('filling a table holds up only the DDL that 
 });
 
 test('of sessions that race to create one name, one succeeds', async () => {
-  const instance = await open({ dir: temporaryDir() });
+  const instance = await open({ dir: scratchFolder() });
   const race = (text: (i: number) => string) =>
     Promise.allSettled(Array.from({ length: 8 }, (_, i) => instance.connect().execute(text(i))));
   const winners = (outcomes) => outcomes.filter(({ status }) => status === 'fulfilled').length;

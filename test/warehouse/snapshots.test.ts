@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Warehouse } from '../../src/index.js';
-import { lines, open, runAll, seeded, temporaryDir } from './support.js';
+import { scratchFolder } from '../support/cli.js';
+import { lines, open, runAll, seeded } from './support.js';
 
 const SNAPSHOT = 'call quinzee$snapshot()';
 const RESTORE = 'call quinzee$restore()';
@@ -60,7 +61,7 @@ test('only an administrator may, and only from the top of a session', async () =
 
 test.each([1, 2, 3, 4])('any snapshot can be restored after any work (seed %i)', async (seed) => {
   const random = seeded(seed);
-  const options = { dir: seed % 2 ? temporaryDir() : undefined };
+  const options = { dir: seed % 2 ? scratchFolder() : undefined };
   const instance = await open(options);
   const session = instance.connect();
   const dump = async (reader) => {

@@ -8,7 +8,8 @@ import { Engine } from '../../src/engine/engine.js';
 import { sql } from '../../src/engine/sql.js';
 import { INTEGER } from '../../src/types/data-type.js';
 import { Instance } from '../../src/warehouse/instance.js';
-import { lines, open, runAll, temporaryDir } from './support.js';
+import { scratchFolder } from '../support/cli.js';
+import { lines, open, runAll } from './support.js';
 
 const NINES = '9'.repeat(38);
 
@@ -51,7 +52,7 @@ const written = (type: string, text: string) =>
   ['VARIANT', 'ARRAY', 'OBJECT'].includes(type) ? `PARSE_JSON($$${text}$$)::${type}` : `$$${text}$$::${type}`;
 
 test('extreme values survive a transaction, a restart, grouping, sorting and a join', async () => {
-  const dir = temporaryDir();
+  const dir = scratchFolder();
   const before = await open({ dir });
   const writer = before.connect({ parameters });
   for (const [i, [type, values]] of Object.entries(EXTREMES).entries()) {
@@ -76,7 +77,7 @@ test('extreme values survive a transaction, a restart, grouping, sorting and a j
 }, 60_000);
 
 test('a restart keeps history, and loses open transactions and temporary tables', async () => {
-  const dir = temporaryDir();
+  const dir = scratchFolder();
   const before = await open({ dir });
   const writer = before.connect();
   await runAll(writer, 'CREATE TABLE t AS SELECT 1::INT AS n', 'CREATE TEMPORARY TABLE passing (n INT)');
@@ -114,7 +115,7 @@ const contents = (dir: string) =>
   readdirSync(dir).map((name) => [name, readFileSync(join(dir, name)).toString('base64')]);
 
 test('a folder that is held is refused, and its holder carries on', async () => {
-  const dir = temporaryDir();
+  const dir = scratchFolder();
   const holder = (await open({ dir })).connect();
   await holder.execute('CREATE TABLE t AS SELECT 1 AS n');
   await expect(Instance.open({ dir })).rejects.toThrow('already open');
@@ -123,7 +124,7 @@ test('a folder that is held is refused, and its holder carries on', async () => 
 });
 
 test('a folder that a newer version wrote is refused and left untouched', async () => {
-  const dir = temporaryDir();
+  const dir = scratchFolder();
   await (await Instance.open({ dir })).close();
   const engine = await Engine.open({ dir });
   await engine.run(sql`UPDATE catalog_format SET version = ${FORMAT_VERSION + 1}`);

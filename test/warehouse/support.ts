@@ -1,8 +1,5 @@
 /** Opens warehouses that close with the test, and reads results as text. */
 
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { eachRow } from '../../src/connection/rows.js';
 import { formatValue } from '../../src/types/format.js';
@@ -13,12 +10,6 @@ export async function open(options?: InstanceOptions) {
   const instance = await Instance.open(options);
   onTestFinished(() => instance.close());
   return instance;
-}
-
-export function temporaryDir() {
-  const dir = mkdtempSync(join(tmpdir(), 'quinzee-test-'));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
-  return dir;
 }
 
 export async function runAll(session: Session, ...statements: string[]) {

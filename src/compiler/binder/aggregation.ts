@@ -76,10 +76,6 @@ export class Aggregation {
     this.sets = sets;
   }
 
-  hasColumn(column: Column): boolean {
-    return this.keys.has(columnFingerprint(column));
-  }
-
   /** The key that the expression repeats, if any. */
   match(expr: Expr, scope: Scope): Typed | undefined {
     return this.keyKinds.has(expr.kind) ? this.keys.get(fingerprint(expr, scope))?.output : undefined;

@@ -1,6 +1,7 @@
 /** Expands `*` with its ILIKE, EXCLUDE, REPLACE and RENAME. */
 
-import { ambiguousColumn, repeatedStarColumn, unknownQualifier, unknownStarColumn } from '../../errors/binding.js';
+import { ambiguousColumn, unknownQualifier, unknownStarColumn } from '../../errors/binding.js';
+import { duplicateColumn } from '../../errors/ddl.js';
 import type { Span } from '../../errors/sql-error.js';
 import type { Expr, Identifier, Star } from '../../sql/ast/expression.js';
 import { formatName } from '../../sql/identifiers.js';
@@ -24,7 +25,7 @@ function checkNamed(names: readonly Identifier[], columns: readonly Column[]): v
     const matches = columns.filter((column) => column.name === name).length;
     if (matches === 0) throw unknownStarColumn(name, span);
     if (matches > 1) throw ambiguousColumn(name, span);
-    if (names.findIndex((other) => other.name === name) < index) throw repeatedStarColumn(name, span);
+    if (names.findIndex((other) => other.name === name) < index) throw duplicateColumn(name, span);
   });
 }
 

@@ -93,9 +93,6 @@ const SPECIAL_FORMS = new Map([
   ['TO_QUERY', bindToQuery],
 ]);
 
-/** Table functions that are no entry in the registry. */
-export const SPECIAL_TABLE_FUNCTIONS = [...SPECIAL_FORMS.keys()];
-
 /** Counting the rows to the left is costly, so it is done only when `numbersRows` says that the count may be read. */
 export function bindTableFunction(call: Call, scope: Scope, numbersRows: boolean): Relation {
   const name = builtinName(call, scope);

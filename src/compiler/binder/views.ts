@@ -6,15 +6,11 @@ import { staleView, viewExpansionFailed } from '../../errors/binding.js';
 import { at, type Span, SqlError } from '../../errors/sql-error.js';
 import { formatName } from '../../sql/identifiers.js';
 import { parseQuery } from '../../sql/parse.js';
-import type { Environment } from '../environment.js';
-import type { BoundQuery } from './bound.js';
 import { withPolicies } from './policies.js';
-import { bindQuery, compileQuery } from './query.js';
+import { bindQuery } from './query.js';
 import { type Relation, relationOver } from './relation.js';
 import type { Scope } from './scope.js';
 import { barrier, concealing } from './secure.js';
-
-export const compileViewQuery = (text: string, env: Environment): BoundQuery => compileQuery(parseQuery(text), env);
 
 export function viewRelation(view: View, scope: Scope, span: Span): Relation {
   const { compilation, env } = scope;

@@ -17,7 +17,7 @@ import { constant, retyped, type Typed, textConstant, typed } from '../values/ty
 export const ROW_NUMBER = 'METADATA$FILE_ROW_NUMBER';
 
 /** The type of the numbers of files and rows. */
-export const ORDINAL = numberType(18);
+const ORDINAL = numberType(18);
 
 export interface FileField {
   readonly name: string | undefined;

@@ -1,7 +1,8 @@
 /** Binds `FROM @stage`. */
 
 import { joinSql, sql } from '../../engine/sql.js';
-import { located, selectWithNoColumns } from '../../errors/files.js';
+import { noColumnsSelected } from '../../errors/binding.js';
+import { located } from '../../errors/files.js';
 import { at, type SqlError } from '../../errors/sql-error.js';
 import { FILE_FORMAT, type Format } from '../../files/format.js';
 import { formatFor, type Location, listFiles, storedName } from '../../files/locations.js';
@@ -56,7 +57,7 @@ export const rejection = (location: Location, { file }: Opened, reject: Reject, 
 export function refuseStar(format: Format, reader: Syntax | undefined, { span }: StagedFiles): void {
   const takesAll =
     reader?.kind === 'select' && reader.from.length === 1 && reader.items.some(({ kind }) => kind === 'star');
-  if (format.TYPE === 'CSV' && takesAll) throw selectWithNoColumns(span);
+  if (format.TYPE === 'CSV' && takesAll) throw noColumnsSelected(span);
 }
 
 export function bindStagedFiles(source: StagedFiles, scope: Scope): Relation {

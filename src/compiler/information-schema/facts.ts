@@ -131,11 +131,6 @@ export function defaultOf(column: ColumnItem, env: Environment): string | undefi
 export const typeWithCollation = (type: DataType): string =>
   typeName(type) + (type.kind === 'text' && type.collation ? ` COLLATE ${quoteString(type.collation)}` : '');
 
-const MAX_CHARACTER_BYTES = 4;
-const MAX_TEXT_BYTES = 134_217_728;
-
-export const byteLength = (characters: number): number => Math.min(characters * MAX_CHARACTER_BYTES, MAX_TEXT_BYTES);
-
 const fieldList = (fields: readonly Field[]): string =>
   fields.map(({ name, type }) => `${quoteIfNeeded(name)} ${baseTypeName(type)}`).join(', ');
 

@@ -2,11 +2,10 @@
 
 import type { CatalogObject, View } from '../../catalog/objects.js';
 import { isDynamic } from '../../catalog/pipelines.js';
-import { baseTypeName, type DataType } from '../../types/data-type.js';
+import { baseTypeName, type DataType, maxTextBytes } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
 import {
   altered,
-  byteLength,
   bytesOf,
   type ColumnItem,
   clusteringKey,
@@ -38,7 +37,7 @@ const PLACE: Layout<CatalogObject> = { TABLE_CATALOG: databaseOf, TABLE_SCHEMA: 
 /** The columns that measure a type, wherever one is listed. */
 export const TYPE_SIZES: Layout<DataType | undefined> = {
   CHARACTER_MAXIMUM_LENGTH: whole((type) => (type?.kind === 'text' ? type.length : null)),
-  CHARACTER_OCTET_LENGTH: whole((type) => (type?.kind === 'text' ? byteLength(type.length) : null)),
+  CHARACTER_OCTET_LENGTH: whole((type) => (type?.kind === 'text' ? maxTextBytes(type.length) : null)),
   NUMERIC_PRECISION: whole((type) => (type?.kind === 'number' ? type.precision : null)),
   NUMERIC_PRECISION_RADIX: whole((type) => (type?.kind === 'number' ? 10 : null)),
   NUMERIC_SCALE: whole((type) => (type?.kind === 'number' ? type.scale : null)),

@@ -12,7 +12,8 @@ import { fail } from '../../errors/sql-error.js';
 import { type BinaryFormat, binaryFormat } from '../../types/binary.js';
 import {
   type DataType,
-  isSemiStructured,
+  isContainer,
+  isTemporal,
   isTimestamp,
   MAX_PRECISION,
   numberType,
@@ -50,7 +51,7 @@ import { fromVariant, toVariant } from './variant/index.js';
 /** The three kinds of timestamp convert alike. */
 export type Family = Exclude<TypeKind, `timestamp${string}`> | 'timestamp';
 
-export const familyOf = (type: DataType): Family => (isTimestamp(type) ? 'timestamp' : (type.kind as Family));
+const familyOf = (type: DataType): Family => (isTimestamp(type) ? 'timestamp' : (type.kind as Family));
 
 /** For each source, the other families that it converts to by itself, and those that need a cast. */
 const CONVERSIONS: Readonly<Record<Family, { implicit: readonly Family[]; explicit: readonly Family[] }>> = {
@@ -83,10 +84,6 @@ export function canCoerce(from: DataType, to: DataType): boolean {
 
 export const canCast = (from: DataType, to: DataType): boolean =>
   canCoerce(from, to) || CONVERSIONS[familyOf(from)].explicit.includes(familyOf(to));
-
-const isTemporal = (type: DataType): boolean => type.kind === 'date' || type.kind === 'time' || isTimestamp(type);
-
-const isContainer = (type: DataType): boolean => isSemiStructured(type) || type.kind === 'vector';
 
 const sessionFormat = (name: string): BinaryFormat => binaryFormat(name) ?? 'HEX';
 

@@ -3,7 +3,8 @@
 import { join } from 'node:path';
 import { type Routine, textProperty } from '../../catalog/objects.js';
 import { packagePath } from '../../common/package-files.js';
-import { handlerUnavailable, invalidRuntimeVersion, missingProperty, pythonFailed } from '../../errors/handlers.js';
+import { missingOptions } from '../../errors/ddl.js';
+import { handlerUnavailable, invalidRuntimeVersion, pythonFailed } from '../../errors/handlers.js';
 import { fail } from '../../errors/sql-error.js';
 import { MARK } from '../../types/variant/encoding.js';
 import { decodeVariant, jsonText, parseJson, type Variant } from '../../types/variant/index.js';
@@ -17,7 +18,7 @@ import { installPackages, requirementsOf } from './packages.js';
 const isPickled = ({ body }: Routine): boolean => body.includes('pickle.loads(');
 
 async function interpreterFor(routine: Routine, { exactPython, notice }: HandlerOptions): Promise<Interpreter> {
-  const version = textProperty(routine, 'RUNTIME_VERSION') ?? fail(missingProperty('RUNTIME_VERSION'));
+  const version = textProperty(routine, 'RUNTIME_VERSION') ?? fail(missingOptions(['RUNTIME_VERSION']));
   const minor = Number(/^3\.(\d+)$/.exec(version)?.[1]);
   if (!MINOR_VERSIONS.includes(minor)) throw invalidRuntimeVersion(version);
   const exact = await findInterpreter(minor);
@@ -41,7 +42,7 @@ function defined(variant: Variant): Variant {
 export const python: Language = {
   loadsAtCreation: true,
   check(routine) {
-    if (!routine.properties.HANDLER) throw missingProperty('HANDLER');
+    if (!routine.properties.HANDLER) throw missingOptions(['HANDLER']);
   },
   async prepare(routine, host) {
     const { options } = host.pool;

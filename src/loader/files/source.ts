@@ -14,7 +14,7 @@ import { widened } from './csv-column.js';
 import { readJson } from './json.js';
 import { readText } from './text.js';
 
-export const FILE_FORMATS = ['csv', 'json', 'parquet'] as const;
+const FILE_FORMATS = ['csv', 'json', 'parquet'] as const;
 
 type Format = (typeof FILE_FORMATS)[number];
 

@@ -24,7 +24,7 @@ export interface TypeSpec {
   readonly timezone?: boolean | undefined;
 }
 
-export const BIGINT_DIGITS = 19;
+const BIGINT_DIGITS = 19;
 export const DECIMAL_DIGITS = 38;
 export const DECIMAL_SCALE = 9;
 

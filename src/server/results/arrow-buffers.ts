@@ -1,37 +1,7 @@
 /** Reshapes raw columns into the buffers of one Arrow column, working on machine words rather than values. */
 
 import { isValid, NO_BYTES, type RawColumn, view } from '../../engine/raw-column.js';
-
-export const totalLength = (parts: readonly RawColumn[]): number => parts.reduce((sum, part) => sum + part.length, 0);
-
-export const joinData = (parts: readonly RawColumn[]): Uint8Array => Buffer.concat(parts.map((part) => part.data));
-
-/** One bit for each row of the parts, and how many are clear. */
-export function packBits(
-  parts: readonly RawColumn[],
-  isSet: (part: RawColumn, row: number) => boolean,
-): { bits: Uint8Array; clear: number } {
-  const bits = new Uint8Array(Math.ceil(totalLength(parts) / 8));
-  let clear = 0;
-  let at = 0;
-  for (const part of parts) {
-    for (let row = 0; row < part.length; row++, at++) {
-      if (isSet(part, row)) bits[at >> 3] = (bits[at >> 3] as number) | (1 << (at & 7));
-      else clear++;
-    }
-  }
-  return { bits, clear };
-}
-
-export function joinOffsets(parts: readonly RawColumn[]): Int32Array {
-  const joined = new Int32Array(totalLength(parts) + 1);
-  let at = 0;
-  for (const { offsets = joined, length } of parts) {
-    const base = joined[at] as number;
-    for (let row = 1; row <= length; row++) joined[++at] = base + (offsets[row] as number);
-  }
-  return joined;
-}
+import { joinData, totalLength } from '../../engine/raw-joins.js';
 
 /** A column's integers as signed words, the least significant first. */
 function wordsOf({ data, width }: RawColumn): { words: ArrayLike<number>; stride: number } {

@@ -5,6 +5,7 @@ import type { Result } from '../../connection/connection.js';
 import type { Batch } from '../../connection/rows.js';
 import { rawColumn } from '../../engine/raw-batch.js';
 import { encodeColumn, isValid, NO_BYTES, type RawColumn, view } from '../../engine/raw-column.js';
+import { joinData, joinOffsets, packBits, totalLength } from '../../engine/raw-joins.js';
 import {
   type DataType,
   isSemiStructured,
@@ -13,19 +14,9 @@ import {
   type TimestampType,
 } from '../../types/data-type.js';
 import { isStructTimestamp } from '../../types/storage.js';
-import {
-  dropDigits,
-  fieldOf,
-  joinData,
-  joinOffsets,
-  joinVectors,
-  narrow,
-  narrowestWidth,
-  packBits,
-  splitSeconds,
-  totalLength,
-} from './arrow-buffers.js';
-import { OFFSET_BIAS, wireTexts } from './json.js';
+import { OFFSET_BIAS } from '../../types/value.js';
+import { dropDigits, fieldOf, joinVectors, narrow, narrowestWidth, splitSeconds } from './arrow-buffers.js';
+import { wireTexts } from './json.js';
 import { wireType } from './row-type.js';
 
 interface Buffers {

@@ -7,10 +7,8 @@ import type { DataType } from '../../types/data-type.js';
 import { formatDecimal } from '../../types/decimal.js';
 import type { SessionParameters } from '../../types/parameters.js';
 import type { Timestamp, Value } from '../../types/value.js';
+import { OFFSET_BIAS } from '../../types/value.js';
 import { formatVariant } from '../../types/variant/index.js';
-
-/** Offsets travel with a day's minutes added, so that none is negative. */
-export const OFFSET_BIAS = 1440;
 
 type Writer = (value: never) => string;
 

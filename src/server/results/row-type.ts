@@ -1,7 +1,7 @@
 /** Describes a result's columns as Snowflake's protocol does. */
 
 import type { ResultColumn } from '../../connection/connection.js';
-import { type DataType, FLOAT, INTEGER, isTimestamp, MAX_TEXT_LENGTH, type TypeKind } from '../../types/data-type.js';
+import { type DataType, FLOAT, INTEGER, isTimestamp, maxTextBytes, type TypeKind } from '../../types/data-type.js';
 
 export interface WireType {
   readonly type: string;
@@ -17,8 +17,6 @@ export interface WireType {
 /** Structured values travel as the semi-structured ones do, as JSON text. */
 const RENAMED: Partial<Record<TypeKind, string>> = { number: 'fixed', float: 'real', map: 'object', null: 'text' };
 
-const MAX_CHARACTER_BYTES = 4;
-
 function sizesOf(type: DataType): Partial<WireType> {
   if (isTimestamp(type)) return { precision: 0, scale: type.scale };
   switch (type.kind) {
@@ -27,7 +25,7 @@ function sizesOf(type: DataType): Partial<WireType> {
     case 'time':
       return { precision: 0, scale: type.scale };
     case 'text': {
-      const byteLength = Math.min(type.length * MAX_CHARACTER_BYTES, MAX_TEXT_LENGTH);
+      const byteLength = maxTextBytes(type.length);
       return { length: type.length, byteLength, collation: type.collation ?? null };
     }
     case 'binary':

@@ -153,7 +153,7 @@ export function sortDirection(p: Parser): Pick<OrderItem, 'descending' | 'nulls'
   return { descending, nulls: p.choose({ 'NULLS FIRST': 'first', 'NULLS LAST': 'last' }) };
 }
 
-export function orderItem(p: Parser): OrderItem {
+function orderItem(p: Parser): OrderItem {
   const start = p.token;
   return { expr: expression(p), ...sortDirection(p), span: p.span(start) };
 }

@@ -16,7 +16,7 @@ const LOCATION_TEXT = /^(?:'|\$\$)(?:@|\w+:\/\/)/;
 export const atLocation = (p: Parser): boolean =>
   p.token.kind === 'location' || (isString(p.token) && LOCATION_TEXT.test(p.source(p.token)));
 
-export const location = (p: Parser): Expr =>
+const location = (p: Parser): Expr =>
   p.token.kind === 'location' ? stringLiteral(p, p.token, p.source(p.advance())) : stringOrPlaceholder(p);
 
 const localUrl = (p: Parser): string => (p.token.kind === 'location' ? p.source(p.advance()) : p.string());

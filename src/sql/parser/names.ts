@@ -39,7 +39,7 @@ export const stringOrPlaceholder = (p: Parser): Expr =>
   isString(p.token) ? stringLiteral(p, p.token, p.string()) : placeholder(p);
 
 /** What IDENTIFIER takes. A bare name is a Scripting variable. */
-export function nameSource(p: Parser): Expr {
+function nameSource(p: Parser): Expr {
   const start = p.token;
   return isName(start) ? { kind: 'column', name: objectName(p), span: p.span(start) } : stringOrPlaceholder(p);
 }

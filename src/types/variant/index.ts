@@ -27,7 +27,7 @@
  * OBJECT or a MAP is `null`, and a MAP's numeric keys are their digits. An XML element is an OBJECT (see `xml.ts`).
  */
 
-export { decodeVariant, encodeVariant, storeValue } from './encoding.js';
+export { decodeVariant, encodeVariant } from './encoding.js';
 export { formatVariant, jsonText } from './format.js';
 export { parseJson } from './parse.js';
 export { type Variant, type VariantObject, variantOf, variantTypeName } from './tree.js';

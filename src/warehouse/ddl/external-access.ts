@@ -4,7 +4,7 @@ import { PACKAGE_REPOSITORIES } from '../../catalog/bootstrap.js';
 import { listOf } from '../../catalog/external-access.js';
 import type { CatalogObject, ObjectKind, PropertyValue } from '../../catalog/objects.js';
 import { doesNotExist } from '../../errors/catalog.js';
-import { missingProperty } from '../../errors/handlers.js';
+import { missingOptions } from '../../errors/ddl.js';
 import { invalidParameterValue } from '../../errors/session.js';
 import { fail, unsupported } from '../../errors/sql-error.js';
 import { parseDestination } from '../../handlers/network/destinations.js';
@@ -59,9 +59,9 @@ export function checkExternalAccess(object: CatalogObject): void {
   const { TYPE = '', MODE = 'EGRESS' } = properties;
   const required =
     REQUIRED_BY_TYPE[`${kind} ${String(TYPE).toUpperCase()}`] ??
-    fail(TYPE ? unsupported(`TYPE = ${TYPE}`) : missingProperty('TYPE'));
+    fail(TYPE ? unsupported(`TYPE = ${TYPE}`) : missingOptions(['TYPE']));
   const missing = required.find((name) => !(name in properties));
-  if (missing) throw missingProperty(missing.replace('SECRET_PASSWORD', 'PASSWORD'));
+  if (missing) throw missingOptions([missing.replace('SECRET_PASSWORD', 'PASSWORD')]);
   if (String(MODE).toUpperCase() !== 'EGRESS') throw unsupported(`MODE = ${MODE}`);
   const invalid = listOf(object, 'VALUE_LIST').find((text) => !parseDestination(text));
   if (invalid !== undefined) throw invalidParameterValue('VALUE_LIST', invalid);

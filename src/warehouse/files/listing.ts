@@ -17,7 +17,7 @@ export const report = <T>(statementType: StatementType, layout: Layout<T>, items
   ...tabulate(layout, run.describeOnly ? [] : items, run.env),
 });
 
-export const httpDate = (time: number): string => new Date(time).toUTCString().replace(', 0', ', ');
+const httpDate = (time: number): string => new Date(time).toUTCString().replace(', 0', ', ');
 
 function chosenFiles({ location: place, options }: ListFiles, access: 'READ' | 'WRITE', { env }: Run) {
   const location = bindLocation(place, access, env);

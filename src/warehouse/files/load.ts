@@ -181,13 +181,6 @@ async function load(files: readonly StagedFile[], plan: LoadPlan, run: Statement
   return insert(checked ?? opened, plan, run, checked !== undefined);
 }
 
-/** The files that a pipe has yet to load. */
-export const pendingFiles = async (
-  statement: CopyIntoTable,
-  run: StatementRun,
-  pipe: PipeLoad,
-): Promise<StagedFile[]> => filesToLoad(await run.compile((env) => planLoad(statement, env, pipe)), run);
-
 /** Loads the files that are new, and commits their history with their rows. */
 export async function loadFiles(statement: CopyIntoTable, run: StatementRun, pipe?: PipeLoad): Promise<LoadRecord[]> {
   const plan = (): Promise<LoadPlan> => run.compile((env) => planLoad(statement, env, pipe));

@@ -8,7 +8,7 @@ import { at, unsupported } from '../../errors/sql-error.js';
 import type { ParquetFormat } from '../../files/format.js';
 import { readerColumn } from '../../files/scan.js';
 import type { Part } from '../../files/unload-text.js';
-import { BOOLEAN, type DataType, INTEGER, isSemiStructured, VARCHAR } from '../../types/data-type.js';
+import { BOOLEAN, type DataType, INTEGER, isContainer, VARCHAR } from '../../types/data-type.js';
 import { isStructTimestamp } from '../../types/storage.js';
 import type { Run } from '../run.js';
 
@@ -26,19 +26,17 @@ export interface ParquetUnload {
 export const isUncompressed = (format: ParquetFormat): boolean =>
   format.COMPRESSION === 'NONE' || !format.SNAPPY_COMPRESSION;
 
-const isDocument = (type: DataType): boolean => isSemiStructured(type) || type.kind === 'vector';
-
 /**
  * Whether a column takes the richer of its two forms. Nanoseconds reach only from 1677 to 2262, so they are for a column
  * that has some; and a document's text is not always JSON, as with `undefined`.
  */
 function richness(column: Sql, type: DataType): Sql {
-  if (isDocument(type)) return sql`bool_and(json_valid(${column}))`;
+  if (isContainer(type)) return sql`bool_and(json_valid(${column}))`;
   return isStructTimestamp(type) ? sql`bool_or(${column}.ns > 0)` : sql`any_value(false)`;
 }
 
 function parquetValue(column: Sql, type: DataType, isRich: boolean): Sql {
-  if (isDocument(type) && isRich) return sql`CAST(${column} AS JSON)`;
+  if (isContainer(type) && isRich) return sql`CAST(${column} AS JSON)`;
   if (type.kind === 'time') {
     const clock = sql`CAST(make_timestamp_ns(${column}) AS VARCHAR)[12:]`;
     return sql`CAST(${clock} AS TIME_NS)`;

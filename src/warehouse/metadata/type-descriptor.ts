@@ -1,7 +1,6 @@
 /** A type as the JSON in the `data_type` column of SHOW COLUMNS. The order of the members is Snowflake's. */
 
-import { byteLength } from '../../compiler/information-schema/facts.js';
-import { type DataType, FLOAT, INTEGER } from '../../types/data-type.js';
+import { type DataType, FLOAT, INTEGER, maxTextBytes } from '../../types/data-type.js';
 
 export function typeDescriptor(type: DataType, nullable = true): object {
   const name = type.kind.toUpperCase();
@@ -12,7 +11,7 @@ export function typeDescriptor(type: DataType, nullable = true): object {
       return { type: 'REAL', nullable };
     case 'text': {
       const { length, collation } = type;
-      return { type: name, length, byteLength: byteLength(length), nullable, fixed: false, collation };
+      return { type: name, length, byteLength: maxTextBytes(length), nullable, fixed: false, collation };
     }
     case 'binary':
       return { type: name, length: type.length, byteLength: type.length, nullable, fixed: true };

@@ -3,6 +3,7 @@
 import type { Change } from '../../catalog/change.js';
 import type { CatalogObject, Sequence, Table } from '../../catalog/objects.js';
 import { counterName, counterPositions, dropStorage, historyName, tableName } from '../../catalog/physical.js';
+import { isTable } from '../../compiler/information-schema/facts.js';
 import { eachRow } from '../../connection/rows.js';
 import { SCRATCH } from '../../engine/engine.js';
 import { raw, type Sql, sql } from '../../engine/sql.js';
@@ -12,7 +13,6 @@ import type { LogState } from '../transactions/commit-log.js';
 
 type Positions = ReadonlyMap<string, bigint>;
 
-const isTable = (object: CatalogObject): object is Table => object.kind === 'table';
 const isSequence = (object: CatalogObject): object is Sequence => object.kind === 'sequence';
 
 async function positionsOf({ engine, catalog }: Services): Promise<Positions> {

@@ -6,6 +6,7 @@ import { invalidDatePart } from '../../../errors/temporal.js';
 import {
   DATE,
   type DataType,
+  isTemporal,
   isTimestamp,
   type NumberType,
   numberType,
@@ -44,7 +45,6 @@ import {
   atWallClock,
   dateOf,
   hasZone,
-  isTemporal,
   type Moment,
   momentOf,
   nanosSinceEpoch,

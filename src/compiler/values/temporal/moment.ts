@@ -2,7 +2,7 @@
 
 import { joinSql, raise, raw, type Sql, sql, stored } from '../../../engine/sql.js';
 import { temporalOutOfRange } from '../../../errors/temporal.js';
-import { type DataType, isTimestamp, type NumberType, numberType } from '../../../types/data-type.js';
+import { type DataType, type NumberType, numberType } from '../../../types/data-type.js';
 import { formatDecimal } from '../../../types/decimal.js';
 import { isStructTimestamp } from '../../../types/storage.js';
 import { floorDiv, floorMod } from '../../../types/temporal/calendar.js';
@@ -47,9 +47,6 @@ export interface Moment {
   readonly zone?: Zone;
   readonly offset?: Int;
 }
-
-export const isTemporal = (type: DataType): boolean =>
-  type.kind === 'date' || type.kind === 'time' || isTimestamp(type);
 
 export const hasZone = ({ kind }: DataType): boolean => kind === 'timestamp_ltz' || kind === 'timestamp_tz';
 

@@ -1,22 +1,21 @@
 /** Moves a DATE, TIME or TIMESTAMP by a number of units: DATEADD, and INTERVAL constants. */
 
 import { invalidDatePart, invalidInterval } from '../../../errors/temporal.js';
-import { type DataType, isTimestamp, TIME, TIMESTAMP_NTZ, timestampType, typeName } from '../../../types/data-type.js';
+import {
+  type DataType,
+  isTemporal,
+  isTimestamp,
+  TIME,
+  TIMESTAMP_NTZ,
+  timestampType,
+  typeName,
+} from '../../../types/data-type.js';
 import { cast } from '../cast.js';
 import { once } from '../once.js';
 import { integerConstant, type Site, type Typed } from '../typed.js';
 import { addDays, addMonths, MONTHS_IN, offsetIn } from './calendar.js';
 import { type Int, intOf, minus, plus, split, times } from './integers.js';
-import {
-  atWallClock,
-  dateOf,
-  isTemporal,
-  type Moment,
-  momentOf,
-  onDay,
-  temporalResult,
-  wallClockOf,
-} from './moment.js';
+import { atWallClock, dateOf, type Moment, momentOf, onDay, temporalResult, wallClockOf } from './moment.js';
 import { findPart, isClockUnit, isPeriod, MICROS_IN, partAmong, UNITS, type Unit } from './parts.js';
 
 /** Date functions answer with nine digits of a second, whatever their argument has. */

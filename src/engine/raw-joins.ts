@@ -1,0 +1,50 @@
+/** Puts raw columns of one type end to end. */
+
+import { at } from '../errors/sql-error.js';
+import { isValid, type RawColumn, validityBytes } from './raw-column.js';
+
+export const totalLength = (parts: readonly RawColumn[]): number => parts.reduce((sum, part) => sum + part.length, 0);
+
+export const joinData = (parts: readonly RawColumn[]): Uint8Array => Buffer.concat(parts.map((part) => part.data));
+
+/** One bit for each row of the parts, and how many are clear. */
+export function packBits(
+  parts: readonly RawColumn[],
+  isSet: (part: RawColumn, row: number) => boolean,
+): { bits: Uint8Array; clear: number } {
+  const bits = new Uint8Array(validityBytes(totalLength(parts)));
+  let clear = 0;
+  let next = 0;
+  for (const part of parts) {
+    for (let row = 0; row < part.length; row++, next++) {
+      if (isSet(part, row)) bits[next >> 3] = (bits[next >> 3] as number) | (1 << (next & 7));
+      else clear++;
+    }
+  }
+  return { bits, clear };
+}
+
+export function joinOffsets(parts: readonly RawColumn[]): Int32Array {
+  const joined = new Int32Array(totalLength(parts) + 1);
+  let next = 0;
+  for (const { offsets = joined, length } of parts) {
+    const base = joined[next] as number;
+    for (let row = 1; row <= length; row++) joined[++next] = base + (offsets[row] as number);
+  }
+  return joined;
+}
+
+export function concatenated(parts: readonly RawColumn[]): RawColumn {
+  const first = at(parts, 0);
+  if (parts.length === 1) return first;
+  const hasNulls = parts.some(({ validity }) => validity !== null);
+  const children = first.children?.map((_, i) => concatenated(parts.map((part) => at(part.children ?? [], i))));
+  return {
+    length: totalLength(parts),
+    width: first.width,
+    validity: hasNulls ? packBits(parts, ({ validity }, row) => isValid(validity, row)).bits : null,
+    data: joinData(parts),
+    ...(first.offsets && { offsets: joinOffsets(parts) }),
+    ...(children && { children }),
+  };
+}
