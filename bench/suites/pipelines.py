@@ -28,12 +28,14 @@ def pages():
         while lines := file.readlines(1 << 20):
             yield [orjson.loads(line) for line in lines]
 pipeline = dlt.pipeline("bench", destination=dlt.destinations.duckdb(f"{folder}/db.duckdb"), pipelines_dir=folder)
-pipeline.run(pages(), table_name="orders", write_disposition=disposition, primary_key="id", loader_file_format="parquet")
+orders = dlt.resource(pages, name="orders", write_disposition=disposition, primary_key="id")
+pipeline.run(orders, loader_file_format="parquet")
 print(pipeline.last_trace.last_normalize_info.row_counts["orders"])
 """
 
-TABLE = """CREATE OR REPLACE TABLE orders AS SELECT SEQ8() AS id, 'customer ' || id % 977 AS name, RANDSTR(20, id) AS note,
-  (id / 7)::NUMBER(12, 2) AS total, id / 3::FLOAT AS weight, id % 2 = 0 AS paid, DATEADD(day, id % 900, '2024-01-01'::DATE) AS day,
+TABLE = """CREATE OR REPLACE TABLE orders AS SELECT SEQ8() AS id, 'customer ' || id % 977 AS name,
+  RANDSTR(20, id) AS note, (id / 7)::NUMBER(12, 2) AS total, id / 3::FLOAT AS weight, id % 2 = 0 AS paid,
+  DATEADD(day, id % 900, '2024-01-01'::DATE) AS day,
   DATEADD(second, id, '2024-01-01'::TIMESTAMP_NTZ) AS changed FROM TABLE(GENERATOR(ROWCOUNT => {}))"""
 
 
@@ -93,7 +95,9 @@ def loads(folder: Path, output: IO[bytes]) -> Iterator[Measure]:
         costs = {QUINZEE.name: ours(f"ours-{disposition}", disposition, DOCUMENTS), "dlt": theirs(disposition)}
         yield from measures(f"Load {DOCUMENTS:,} nested documents: {title}", costs)
     write_documents(path, 10 * DOCUMENTS)
-    yield from measures("The same append at ten times the size", {QUINZEE.name: ours("large", "append", 10 * DOCUMENTS)})
+    yield from measures(
+        "The same append at ten times the size", {QUINZEE.name: ours("large", "append", 10 * DOCUMENTS)}
+    )
 
 
 def taps(folder: Path, output: IO[bytes]) -> Iterator[Measure]:

@@ -21,6 +21,9 @@ export type PipelineState = Record<string, ResourceState>;
 /** Records are taken this many at a time, so that rows are sent on before many have piled up. */
 const SLICE = 500;
 
+const isData = (value: unknown): value is Data<unknown> =>
+  typeof value === 'object' && value !== null && (Symbol.iterator in value || Symbol.asyncIterator in value);
+
 class Reader {
   private readonly cursor: Cursor | undefined;
   private readonly context: Context;
@@ -46,7 +49,8 @@ class Reader {
 
   async read(parentRecord?: unknown): Promise<void> {
     for await (const yielded of this.pull(parentRecord)) {
-      const { records, options } = yielded instanceof Page ? yielded : new Page([yielded].flat());
+      const { records, options } =
+        yielded instanceof Page ? yielded : new Page(Array.isArray(yielded) ? yielded : [yielded]);
       if (options.clears && this.isSelected) this.familyFor(undefined, options).clears = true;
       for (let start = 0; start < records.length; start += SLICE) {
         const admitted = this.take(records, start, options);
@@ -59,9 +63,9 @@ class Reader {
 
   private async *pull(parentRecord: unknown): AsyncGenerator<unknown> {
     try {
-      const data: Data<unknown> = await this.resource.read(this.context, parentRecord);
-      if (Array.isArray(data) && !data.some((item) => Array.isArray(item) || item instanceof Page))
-        yield new Page(data);
+      const data = await this.resource.read(this.context, parentRecord);
+      const isPage = Array.isArray(data) && !data.some((item) => Array.isArray(item) || item instanceof Page);
+      if (isPage || !isData(data)) yield data;
       else yield* data;
     } catch (error) {
       throw faultIn(this.resource.options.name, error);

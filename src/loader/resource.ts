@@ -39,7 +39,10 @@ type Yielded<T> = T | readonly T[] | Page<T>;
 /** Records, or arrays of records. */
 export type Data<T> = Iterable<Yielded<T>> | AsyncIterable<Yielded<T>>;
 
-type Produced<T> = Data<T> | PromiseLike<Data<T>>;
+/** A function may also return one record, or none. */
+type Returned<T> = Data<T> | T | null | undefined;
+
+type Produced<T> = Returned<T> | PromiseLike<Returned<T>>;
 
 export interface ResourceOptions<T = Fields> extends TableHints {
   readonly name: string;

@@ -20,18 +20,18 @@ async function loaded(name, content, options = {}) {
   return { ...context, notes };
 }
 
-const CLEAN = 'id,Full Name,joined,amount,zip\n1,"Doe, Zoë",2024-01-15,1234.5,01234\n2,Bob,2024-02-03,-7,\n';
+const CLEAN = 'id,Full Name,joined,amount,zip\n1,"Café, Ltd",2024-01-15,1234.5,01234\n2,Box,2024-02-03,-7,\n';
 
 test.each([
   ['clean', CLEAN, {}],
   ['BOM and CRLF', `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`, {}],
   ['CR', CLEAN.replaceAll('\n', '\r'), {}],
   ['a title and empty rows', `Members, 2024\n,,,,\n\n${CLEAN.replace('\n2', '\n,,,,\n2')}\n\n`, {}],
-  ['German', 'sep=;\nID;Full Name;Joined;Amount;Zip;\n1;Doe, Zoë;15.01.2024;1.234,50;01234;\n2;Bob;3.2.2024;-7;;', {}],
-  ['American', 'id\tfullName\tjoined\tamount\tzip\n1\tDoe, Zoë\t1/15/24\t1,234.50\t01234\n2\tBob\t2/3/24\t(7)\t', {}],
+  ['German', 'sep=;\nID;Full Name;Joined;Amount;Zip;\n1;Café, Ltd;15.01.2024;1.234,50;01234;\n2;Box;3.2.2024;-7;;', {}],
+  ['American', 'id\tfullName\tjoined\tamount\tzip\n1\tCafé, Ltd\t1/15/24\t1,234.50\t01234\n2\tBox\t2/3/24\t(7)\t', {}],
   [
     'typed',
-    'id | full name | joined | amount | zip\n1 | Doe, Zoë | 15 Jan 2024 | 1234.5 | 01234\n2 | Bob | February 3, 2024 | -7 | ',
+    'id | full name | joined | amount | zip\n1 | Café, Ltd | 15 Jan 2024 | 1234.5 | 01234\n2 | Box | February 3, 2024 | -7 | ',
     {},
   ],
   ['Windows-1252', Buffer.from(CLEAN, 'latin1'), { encoding: 'windows-1252' }],
@@ -45,8 +45,8 @@ test.each([
     zip: 'VARCHAR',
   });
   expect(await rows('SELECT id, full_name, joined::TEXT, amount, zip FROM t ORDER BY 1')).toEqual([
-    [1, 'Doe, Zoë', '2024-01-15', 1234.5, '01234'],
-    [2, 'Bob', '2024-02-03', -7, null],
+    [1, 'Café, Ltd', '2024-01-15', 1234.5, '01234'],
+    [2, 'Box', '2024-02-03', -7, null],
   ]);
 });
 
@@ -56,7 +56,7 @@ test.each([
   ['t.csv', 'a,b\n1,2\n3,4\n5,6,7\n', 'row 4: it has 3 cells, but the header in row 1 has 2'],
   ['t.csv', 'a,b\n1,2\n3,"4\n', 'row 3: a quoted cell is not closed'],
   ['t.csv', 'Total,total\n1,2\n', "the headers 'Total' and 'total' both become the column total"],
-  ['t.csv', '1,Ann\n2,Bob\n', 'row 1 looks like data, not a header'],
+  ['t.csv', '1,Arc\n2,Box\n', 'row 1 looks like data, not a header'],
   ['t.csv', Buffer.from('a\né', 'latin1'), 'it is not utf-8 text'],
   ['t.csv', '', 't.csv is empty'],
   ['t.jsonl', '{"a":1}\n\n{"a":\n{"a":3}\n', 'line 3: the record that starts here is not valid JSON'],

@@ -131,7 +131,7 @@ test('a parent is read once for its transformers, even if it is not selected', a
   const posts = transformer(users, { name: 'posts', table: ({ kind }) => kind }, async ({ id }) => [
     { kind: 'note', id },
   ]);
-  const likes = transformer(users, { name: 'likes' }, ({ id }) => [{ id }]);
+  const likes = transformer(users, { name: 'likes' }, ({ id }) => (id > 1 ? { id } : undefined));
   const { tables } = await target.run(source('app', [users, posts, likes]).select('posts', 'likes'));
   expect([reads, tables.map(({ name }) => name)]).toEqual([1, ['note', 'likes']]);
   expect(await rows('SELECT id FROM note ORDER BY 1')).toEqual([[1], [3]]);
