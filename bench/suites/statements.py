@@ -18,11 +18,11 @@ def scenario(n: int) -> list[tuple[str, object]]:
     return [
         (f"CREATE TABLE {customers} (id INT, name VARCHAR(40))", None),
         (f"CREATE TABLE {orders} (id INT, customer INT, total NUMBER(12,2), placed DATE)", None),
-        (f"INSERT INTO {customers} VALUES (0, 'Ada'), (1, 'Grace')", None),
+        (f"INSERT INTO {customers} VALUES (0, 'Ace'), (1, 'Globe')", None),
         (f"INSERT INTO {orders} VALUES {values}", None),
         (f"UPDATE {orders} SET total = total * 2 WHERE customer = 1", None),
         (f"DELETE FROM {orders} WHERE placed > '2024-01-10'", None),
-        (f"SELECT UPPER(c.name), COUNT(*) FROM {joined} GROUP BY 1 ORDER BY 1", [("ADA", 5), ("GRACE", 5)]),
+        (f"SELECT UPPER(c.name), COUNT(*) FROM {joined} GROUP BY 1 ORDER BY 1", [("ACE", 5), ("GLOBE", 5)]),
         (f"SELECT id FROM {orders} QUALIFY {rank} = 1 ORDER BY id", [(8,), (9,)]),
         (f"DROP TABLE {orders}", None),
         (f"DROP TABLE {customers}", None),

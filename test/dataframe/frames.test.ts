@@ -127,7 +127,7 @@ twice((context) => {
   test('show draws a table, and toArrow keeps every digit', async () => {
     const log = vi.spyOn(console, 'log').mockImplementation(() => {});
     await customers().sort('id').select('name').show(1);
-    expect(log.mock.calls).toEqual([['┌──────┐\n│ NAME │\n├──────┤\n│ Ada  │\n└──────┘']]);
+    expect(log.mock.calls).toEqual([['┌──────┐\n│ NAME │\n├──────┤\n│ Ace  │\n└──────┘']]);
     log.mockRestore();
     const table = await context.session
       .sql(
@@ -162,7 +162,7 @@ twice((context) => {
     await customers().write.saveAsTable('people');
     const people = context.session.table('people');
     const fresh = context.session.createDataFrame([
-      { id: 1, name: 'Ann' },
+      { id: 1, name: 'Arc' },
       { id: 2, name: null },
       { id: 4, name: 'Di' },
     ]);
@@ -181,8 +181,8 @@ twice((context) => {
       await people.delete(people.col('name').eq(fresh.col('name')).and(fresh.col('id').eq(4)), fresh),
     ).toMatchObject({ deleted: 1 });
     expect(await valuesOf(people.sort('id'))).toEqual([
-      [1, 'Ann', 'north'],
-      [3, 'Cy', 'NO'],
+      [1, 'Arc', 'north'],
+      [3, 'Cog', 'NO'],
     ]);
     await expect(people.update({ nam: 'x' })).rejects.toThrow('The nearest: NAME');
   });

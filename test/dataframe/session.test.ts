@@ -111,9 +111,9 @@ twice((context) => {
   test('files go to a stage, are read as DataFrames, and come back', async () => {
     const { session } = context;
     const folder = scratchFolder();
-    writeFileSync(join(folder, "o'brien.csv"), 'id;Name\n1;"a;b"\n2;\n');
+    writeFileSync(join(folder, "o'clock.csv"), 'id;Name\n1;"a;b"\n2;\n');
     await run('create temporary stage files');
-    await session.file.put(join(folder, "o'brien.csv"), '@files/in');
+    await session.file.put(join(folder, "o'clock.csv"), '@files/in');
     const format = { fieldDelimiter: ';' };
     const people = session.read.csv('@files/in', { format });
     const expected = [
@@ -133,7 +133,7 @@ twice((context) => {
     }
     const out = scratchFolder();
     await session.file.get('@files/in', out);
-    expect(readdirSync(out)).toEqual(["o'brien.csv.gz"]);
+    expect(readdirSync(out)).toEqual(["o'clock.csv.gz"]);
   });
 });
 

@@ -31,7 +31,7 @@ const KINDS = {
 
 const SHOP = [
   'create table customers (id number(9) not null, name varchar, country varchar)',
-  `insert into customers values (1, 'Ada', 'GB'), (2, 'Bo', 'SE'), (3, 'Cy', null)`,
+  `insert into customers values (1, 'Ace', 'GB'), (2, 'Bay', 'SE'), (3, 'Cog', null)`,
   'create table orders (id number(9) not null, customer_id number(9), region varchar, total number(12, 2), placed date)',
   `insert into orders values (10, 1, 'north', 1500, '2024-01-05'), (11, 1, 'south', 20.5, '2024-02-01'),
      (12, 2, 'north', 300, '2024-01-20'), (13, 9, 'south', null, '2024-03-03')`,

@@ -97,11 +97,11 @@ def f(session, depth):
 });
 
 test('connect() inside a procedure logs in to this warehouse, and the log says so', INSTALLING, async () => {
-  const { instance, run, one } = await warehouse({ user: 'ann', password: 'right' });
+  const { instance, run, one } = await warehouse({ user: 'clerk', password: 'right' });
   const body = `
 from snowflake.connector import connect
 def f(password):
-    return connect(account='acme', user='ann', password=password).cursor().execute('SELECT %s', ['back']).fetchone()[0]`;
+    return connect(account='acme', user='clerk', password=password).cursor().execute('SELECT %s', ['back']).fetchone()[0]`;
   await run(procedure('p(password VARCHAR) RETURNS VARCHAR', body));
   expect(await one("CALL p('right')")).toBe('back');
   expect(await one('SELECT message FROM TABLE(QUERY_LOG(LAST_QUERY_ID()))')).toContain(

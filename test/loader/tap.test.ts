@@ -97,7 +97,7 @@ test('a document that the catalog declares is flattened, after the stream map', 
   ]);
 });
 
-const NAMES = datumOf({ name: ' Ann Lee ', n: -7, none: null, config: { salt: 's' } }).set('price', {
+const NAMES = datumOf({ name: ' Tinned Leek ', n: -7, none: null, config: { salt: 's' } }).set('price', {
   unscaled: 1050n,
   scale: 2,
 });

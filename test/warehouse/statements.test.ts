@@ -86,11 +86,11 @@ test.each(['autocommit', 'a transaction'])(
 test("a result is its user's alone", async () => {
   const instance = await open();
   const admin = instance.connect();
-  await admin.execute('CREATE USER ann');
+  await admin.execute('CREATE USER clerk');
   const { queryId } = await admin.execute('SELECT 7');
   const scan = `SELECT * FROM TABLE(RESULT_SCAN('${queryId}'))`;
   expect(await lines(instance.connect(), scan)).toEqual(['7']);
-  await expect(instance.connect({ user: 'ANN' }).execute(scan)).rejects.toMatchObject({ code: '000709' });
+  await expect(instance.connect({ user: 'CLERK' }).execute(scan)).rejects.toMatchObject({ code: '000709' });
 });
 
 test('old results make way for new ones', async () => {
@@ -112,20 +112,20 @@ test("a fault inside a statement becomes Snowflake's internal error, with its ca
 
 test("a session starts from its options and its user's defaults", async () => {
   const instance = await open();
-  await runAll(instance.connect(), 'CREATE DATABASE "my-db"', 'CREATE USER ann DEFAULT_ROLE = sysadmin');
+  await runAll(instance.connect(), 'CREATE DATABASE "my-db"', 'CREATE USER clerk DEFAULT_ROLE = sysadmin');
   expect(instance.connect({ database: 'my-db', schema: 'later', role: 'sysadmin' }).names()).toEqual({
     role: 'SYSADMIN',
     database: 'my-db',
     schema: null,
     warehouse: 'COMPUTE_WH',
   });
-  expect(instance.connect({ user: 'ANN' }).names()).toEqual({
+  expect(instance.connect({ user: 'CLERK' }).names()).toEqual({
     role: 'PUBLIC',
     database: null,
     schema: null,
     warehouse: null,
   });
-  expect(() => instance.connect({ user: 'ANN', role: 'sysadmin' })).toThrow('not granted to this user');
+  expect(() => instance.connect({ user: 'CLERK', role: 'sysadmin' })).toThrow('not granted to this user');
   const session = instance.connect({ parameters: { timezone: 'UTC', DRIVER_SETTING: 1 } });
   const zone = "SELECT TO_CHAR('2024-01-01'::TIMESTAMP_LTZ, 'TZH')";
   expect(await lines(session, zone, { parameters: { TIMEZONE: 'Asia/Tokyo' } })).toEqual(['+09']);

@@ -5,7 +5,7 @@ from decimal import Decimal
 def test_build_and_docs(project, run, sql, monkeypatch):
     monkeypatch.chdir(project)
     assert "PASS=12 WARN=0 ERROR=0" in run("dbt", "build")
-    assert sql("select * from analytics.best_customer") == [("Ada", Decimal("14.75"))]
+    assert sql("select * from analytics.best_customer") == [("Ace", Decimal("14.75"))]
 
     customers, orders = project / "seeds/customers.csv", project / "seeds/orders.csv"
     customers.write_text(customers.read_text().replace("Oslo", "Rome"))
@@ -14,7 +14,7 @@ def test_build_and_docs(project, run, sql, monkeypatch):
     )
     assert "PASS=12 WARN=0 ERROR=0" in run("dbt", "build", "--vars", "with_day: true")
     assert sql("select id, day(day) from analytics.order_log order by id") == [(1, None), (2, None), (3, 4), (4, 5)]
-    assert sql("select * from analytics.best_customer") == [("O'Neil, Bo", 70)]
+    assert sql("select * from analytics.best_customer") == [("Rock'n Roll, Ltd", 70)]
     history = sql("select city, dbt_valid_to is null from analytics.customer_history order by id, dbt_valid_from")
     assert history == [("Oslo", False), ("Rome", True), ("Bern", True)]
     assert ("SELECT", "SYSADMIN") in [(row[1], row[5]) for row in sql("show grants on table analytics.revenue")]

@@ -81,14 +81,14 @@ def test_orm_and_transactions(engine, sql):
     Base.metadata.create_all(engine)
     at = datetime.datetime(2024, 2, 29, 12, 30, 0, 123456)
     with orm.Session(engine) as session:
-        session.add_all([Payment(payer="O'Neil 100%", amount=Decimal("1.25"), at=at), Payment(payer="Bo")])
+        session.add_all([Payment(payer="Rock'n Roll 100%", amount=Decimal("1.25"), at=at), Payment(payer="Bay")])
         session.commit()
         session.get(Payment, 1).amount = 9
         session.flush()
         assert sql("select amount from payments where id = 1") == [(Decimal("1.25"),)]
         session.rollback()
         found = session.scalars(sa.select(Payment).where(Payment.payer.ilike("o'%")).limit(1)).one()
-        assert (found.id, found.payer, found.amount, found.at) == (1, "O'Neil 100%", Decimal("1.25"), at)
+        assert (found.id, found.payer, found.amount, found.at) == (1, "Rock'n Roll 100%", Decimal("1.25"), at)
         session.add(Payment(payer=None))
         with pytest.raises(sa.exc.IntegrityError):
             session.flush()

@@ -19,20 +19,20 @@ def test_wrong_credentials(connect, options):
 
 
 def test_password(connect, cursor):
-    cursor.execute("CREATE USER ann PASSWORD = 'pässword 1' LOGIN_NAME = 'ann@example.com'")
-    assert who(connect(user="Ann@Example.com", password="pässword 1")) == ("ANN", "PUBLIC")
+    cursor.execute("CREATE USER clerk PASSWORD = 'pässword 1' LOGIN_NAME = 'clerk@example.com'")
+    assert who(connect(user="Clerk@Example.com", password="pässword 1")) == ("CLERK", "PUBLIC")
     with pytest.raises(DatabaseError, match="not granted to this user"):
-        connect(user="ann@example.com", password="pässword 1", role="accountadmin")
+        connect(user="clerk@example.com", password="pässword 1", role="accountadmin")
 
 
 def test_disabling_a_user_ends_their_sessions(connect, cursor):
-    cursor.execute("CREATE USER bob PASSWORD = 'password 2'")
-    bob = connect(user="bob", password="password 2")
-    cursor.execute("ALTER USER bob SET DISABLED = TRUE")
+    cursor.execute("CREATE USER guest PASSWORD = 'password 2'")
+    guest = connect(user="guest", password="password 2")
+    cursor.execute("ALTER USER guest SET DISABLED = TRUE")
     with pytest.raises(DatabaseError, match="Session no longer exists"):
-        who(bob)
+        who(guest)
     with pytest.raises(DatabaseError, match="User access disabled"):
-        connect(user="bob", password="password 2")
+        connect(user="guest", password="password 2")
 
 
 def test_key_pair(connect, cursor):
@@ -46,17 +46,17 @@ def test_key_pair(connect, cursor):
 
 
 def test_access_token(connect, cursor):
-    for statement in ("CREATE USER cy", "GRANT ROLE sysadmin TO USER cy", "GRANT ROLE useradmin TO USER cy"):
+    for statement in ("CREATE USER robot", "GRANT ROLE sysadmin TO USER robot", "GRANT ROLE useradmin TO USER robot"):
         cursor.execute(statement)
-    [(name, secret)] = cursor.execute("ALTER USER cy ADD PAT ci ROLE_RESTRICTION = 'sysadmin'")
+    [(name, secret)] = cursor.execute("ALTER USER robot ADD PAT ci ROLE_RESTRICTION = 'sysadmin'")
     assert name == "CI"
-    by_token = {"user": "cy", "password": None, "authenticator": "PROGRAMMATIC_ACCESS_TOKEN", "token": secret}
-    assert who(connect(**by_token)) == who(connect(user="cy", password=secret)) == ("CY", "SYSADMIN")
+    by_token = {"user": "robot", "password": None, "authenticator": "PROGRAMMATIC_ACCESS_TOKEN", "token": secret}
+    assert who(connect(**by_token)) == who(connect(user="robot", password=secret)) == ("ROBOT", "SYSADMIN")
     for escape in ("USE ROLE useradmin", "USE SECONDARY ROLES ALL", "CREATE ROLE r", "ALTER USER ADD PAT wider"):
         with pytest.raises(DatabaseError):
             connect(**by_token).cursor().execute(escape)
     with pytest.raises(DatabaseError, match="token is invalid"):
         connect(**{**by_token, "user": "tester"})
-    cursor.execute("ALTER USER cy REMOVE PAT ci")
+    cursor.execute("ALTER USER robot REMOVE PAT ci")
     with pytest.raises(DatabaseError, match="token is invalid"):
         connect(**by_token)
