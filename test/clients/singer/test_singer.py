@@ -80,8 +80,12 @@ def test_discovery_and_incremental_sync(catalog, sync, sql):
     sql("insert into orders values (3, 'jam', 1, '2024-01-03')")
     output = sync(of_type(output, "STATE")[-1]["value"])
     assert [message["record"]["id"] for message in of_type(output, "RECORD")] == [2, 3]
-    history = "select distinct user_name from table(information_schema.query_history_by_user(user_name => 'SINGER'))"
-    assert sql("use role accountadmin", history) == [("SINGER",)]
+
+
+def test_the_key_is_checked(run, config, sql):
+    run("tap-snowflake", "--config", config(), "--discover")
+    sql("use role accountadmin", "alter user singer unset rsa_public_key")
+    run("tap-snowflake", "--config", config(), "--discover", status=1)
 
 
 def batches(output):
