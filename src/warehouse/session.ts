@@ -61,9 +61,12 @@ function startingRole(catalog: Catalog, user: User, { role: requested, token }: 
   return requested || only !== undefined ? fail(loginRoleNotGranted(name)) : SYSTEM_ROLES.PUBLIC;
 }
 
-/** A database, schema or warehouse that does not exist is no error: the session starts without one. */
+/**
+ * A database, schema or warehouse that does not exist is no error: the session starts without one. Unlike USE DATABASE,
+ * a login that names a database does not choose its PUBLIC schema.
+ */
 function startingContext(catalog: Catalog, user: User, options: SessionOptions): Context {
-  const [databaseName = '', defaultSchema = 'PUBLIC'] = readName(
+  const [databaseName = '', defaultSchema = options.database ? '' : 'PUBLIC'] = readName(
     options.database || textProperty(user, 'DEFAULT_NAMESPACE'),
   );
   const database = catalog.find(ACCOUNT, 'database', databaseName);

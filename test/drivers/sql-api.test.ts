@@ -52,7 +52,7 @@ test('several statements share a session, which a lone one cannot change', async
   const script = 'create database "lower"; create table t (n int); begin; insert into t values (1), (2); commit';
   const { statementHandles } = await run(script, { parameters: { MULTI_STATEMENT_COUNT: '5' } });
   expect((await call(`/${statementHandles[3]}`)).stats.numRowsInserted).toBe(2);
-  expect((await run('select sum(n) from t', { database: 'lower' })).data).toEqual([['3']]);
+  expect((await run('select sum(n) from public.t', { database: 'lower' })).data).toEqual([['3']]);
   expect(await run('use database main')).toMatchObject({
     status: 422,
     message: 'Command not supported by SQL API: USE',

@@ -16,7 +16,8 @@ test('a version 1 folder opens with every value and object', async () => {
   // The clock starts at the folder's last commit, so that no history has expired.
   const clock = new ManualClock(0);
   const instance = await open({ dir, clock });
-  const connect = async (role) => instance.connect({ database: 'kept', ...(role && { user: 'VISITOR', role }) });
+  const connect = async (role) =>
+    instance.connect({ database: 'kept', schema: 'public', ...(role && { user: 'VISITOR', role }) });
   const path = join(import.meta.dirname, 'contents.golden');
   const { updated } = await replay(readTestFile(readFileSync(path, 'utf8')), { connect, clock });
   await expect(updated).toMatchFileSnapshot(path);

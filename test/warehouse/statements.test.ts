@@ -119,6 +119,7 @@ test("a session starts from its options and its user's defaults", async () => {
     schema: null,
     warehouse: 'COMPUTE_WH',
   });
+  expect(instance.connect({ database: 'main' }).names()).toMatchObject({ database: 'MAIN', schema: null });
   expect(instance.connect({ user: 'CLERK' }).names()).toEqual({
     role: 'PUBLIC',
     database: null,
