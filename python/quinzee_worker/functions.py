@@ -33,7 +33,7 @@ def call_vectorized(routine: Routine, columns: list[Column], length: int) -> Col
 
     table = routine.read_table(columns, length)
     results = []
-    # A handler without arguments cannot tell how many rows a batch has, so it is called for each.
+    # Snowpark shows a handler without arguments no batch, so it is called for each row.
     for batch in batches(length, routine.handler) if columns else [slice(row, row + 1) for row in range(length)]:
         size = batch.stop - batch.start
         result = routine.handler(table if size == length else table.iloc[batch].reset_index(drop=True))

@@ -77,7 +77,9 @@ export function checkClusteringKey(table: Table, run: Run): void {
   const key = textProperty(table, 'CLUSTER_BY');
   if (key === null) return;
   const root = Scope.root(new Compilation(run.env));
-  const scope = root.over(tableRelation(table, undefined, root));
+  // A dynamic table need not have been filled, since no row is read.
+  const { dynamic: _, ...plain } = table;
+  const scope = root.over(tableRelation(plain, undefined, root));
   const list = parseExpression(`[${key.trim().replace(/^linear\s*\((.*)\)$/is, '$1')}\n]`);
   if (list.kind === 'array') for (const item of list.items) bindExpr(item, scope);
 }

@@ -7,7 +7,7 @@ import { invalidSchedule } from '../../errors/pipelines.js';
 import { findZone, type Zone } from '../../types/temporal/zone.js';
 
 const UNITS: Readonly<Record<string, number>> = { S: SECOND, M: MINUTE, H: HOUR, D: DAY };
-const DURATION = /^(\d+)\s*(S|SECONDS?|M|MINUTES?|H|HOURS?|DAYS?)$/;
+const DURATION = /^(\d+)\s*(S|SECONDS?|M|MINS?|MINUTES?|H|HOURS?|DAYS?)$/;
 const SHORTEST_INTERVAL = 10 * SECOND;
 const LONGEST_INTERVAL = 8 * DAY;
 
