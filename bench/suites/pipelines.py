@@ -60,11 +60,13 @@ def cost(command: Sequence[object], output: IO[bytes], env: dict[str, str] | Non
     output.seek(0)
     output.truncate()
     start = time.perf_counter()
-    process = subprocess.Popen([str(part) for part in command], stdout=output, stderr=subprocess.DEVNULL, env=env)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    process.returncode = status
-    expect(status, 0)
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen([str(part) for part in command], stdout=output, stderr=log, env=env)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if process.returncode:
+            log.seek(0)
+            raise RuntimeError(log.read()[-2000:])
     output.seek(0)
     return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
@@ -112,7 +114,9 @@ def taps(folder: Path, output: IO[bytes]) -> Iterator[Measure]:
         for rows in TAP_ROWS:
             cursor.execute(TABLE.format(rows))
             cost([*COMMAND, "tap", "--config", config, "--discover"], output)
-            catalog.write_text(json.dumps({"streams": [{**json.load(output)["streams"][0], "metadata": []}]}))
+            discovered = json.load(output)
+            discovered["streams"][0]["metadata"][-1]["metadata"]["selected"] = True
+            catalog.write_text(json.dumps(discovered))
             costs = {}
             for name, command in {QUINZEE.name: [*COMMAND, "tap"], "tap-snowflake": [peer]}.items():
                 costs[name] = cost([*command, "--config", config, "--catalog", catalog], output, routed)

@@ -118,7 +118,7 @@ test('of two runs at once, only one moves the cursor', async () => {
 
 test.each([
   ['append', []],
-  ['cursor', ['--cursor', 'id']],
+  ['cursor', ['--cursor', 'id', '--primary-key', 'id']],
   ['merge', ['--disposition', 'merge', '--primary-key', 'id']],
 ])('loads killed at random points and rerun end with the right rows: %s', { timeout: 300_000 }, async (way, flags) => {
   const cwd = scratchFolder();
@@ -138,7 +138,7 @@ test.each([
   const duration = Date.now() - began;
   const moments = fc.sample(fc.integer({ min: 30, max: 110 }), {
     seed: flags.length,
-    numRuns: Number(process.env.KILLS ?? 3),
+    numRuns: 4,
     unbiased: true,
   });
   for (const [i, percent] of moments.entries()) {

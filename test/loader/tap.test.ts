@@ -52,6 +52,22 @@ test('records and bookmarks keep every digit', async () => {
   expect(ofType(second, 'RECORD').map(({ record }) => record.id)).toEqual([1]);
 });
 
+test.each([
+  [undefined, '2024-02-01', [2, 3]],
+  ['2024-01-01', '2024-03-01', [3]],
+  ['2024-03-01', '2024-01-01', [3]],
+])('a stream starts at the later of its bookmark, %s, and the start date, %s', async (bookmark, start_date, ids) => {
+  const { session, rows } = await loading();
+  await rows(
+    "CREATE TABLE t (id INT, at TIMESTAMP_NTZ) AS SELECT * FROM VALUES (1, '2024-01-01'), (2, '2024-02-01'), (3, '2024-03-01')",
+  );
+  const state = JSON.stringify({
+    bookmarks: { 'public-t': { replication_key: 'at', replication_key_value: bookmark } },
+  });
+  const text = await tap(session, { settings: { start_date }, change: { replication_key: 'at' }, state });
+  expect(ofType(text, 'RECORD').map(({ record }) => record.id)).toEqual(ids);
+});
+
 test.each(['records', 'jsonl', 'arrow'])('no bookmark runs ahead of its rows: %s', async (format) => {
   const { session, rows } = await loading();
   await rows(
