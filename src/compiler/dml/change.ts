@@ -21,6 +21,8 @@ export interface Rowwise {
   readonly matches: Sql;
   /** The new values, from a FROM item over those rows. Without it, they are deleted. */
   readonly update?: (rows: Sql) => Updates;
+  /** For an UPDATE, a SELECT of the affected rows as it leaves them: the row id, then every column. */
+  readonly updated?: Sql;
 }
 
 export interface TableChange {

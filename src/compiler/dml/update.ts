@@ -73,6 +73,8 @@ export function compileUpdate({ table, assignments, from, where }: Update, root:
   const matches = sql`${select} ${clauses}`;
   const names = sql`${root.compilation.alias()}(${target.rowId}, ${target.columns.map(({ value }) => value)})`;
   const update = (rows: Sql): Updates => ({ columns, rows: sql`(${select} FROM ${rows} ${names})` });
+  const row = target.table.columns.map((column, i) => values.get(column) ?? at(target.stored, i).value);
+  const updated = sql`SELECT ${target.rowId}, ${row} ${clauses}`;
   const isJoined = from.length > 0;
   // A row that matches more than once takes all of its values from one of the matches.
   const chosen = columns.map(columnName).map((name) => sql`first(${name}) AS ${name}`);
@@ -84,7 +86,7 @@ export function compileUpdate({ table, assignments, from, where }: Update, root:
       {
         table: target.table,
         updates: { columns, rows: STAGED },
-        rowwise: isJoined || target.table.policies?.length ? undefined : { matches: clauses, update },
+        rowwise: isJoined || target.table.policies?.length ? undefined : { matches: clauses, update, updated },
       },
     ],
     counts: [

@@ -5,7 +5,7 @@
 
 import type { Table, TableColumn } from '../../catalog/objects.js';
 import { columnDefinition, columnName, ROW_ID, tableName } from '../../catalog/physical.js';
-import type { TableChange } from '../../compiler/dml/change.js';
+import type { Rowwise, TableChange } from '../../compiler/dml/change.js';
 import { SCRATCH } from '../../engine/engine.js';
 import { EMPTY, type Sql, sql } from '../../engine/sql.js';
 import type { LoadEvent } from '../../files/loads.js';
@@ -47,7 +47,27 @@ export class ChangeSet {
   }
 
   /** The statements that add a change. If they fail, the commit only does some needless work. */
-  add({ inserts, updates, deletes }: TableChange): Sql[] {
+  add(change: TableChange): Sql[] {
+    const { inserts, updates, deletes, rowwise } = change;
+    const steps = rowwise && this.isEmpty ? [this.firstStep(rowwise)] : this.stepsFor(change);
+    for (const column of updates?.columns ?? []) this.updated.set(column.id, column);
+    this.hasInserts ||= inserts !== undefined;
+    this.hasDeletes ||= deletes !== undefined;
+    return steps;
+  }
+
+  get isEmpty(): boolean {
+    return !this.hasInserts && !this.hasDeletes && this.updated.size === 0;
+  }
+
+  /** With nothing here yet, the statement reads committed rows alone, and so needs no staging. */
+  private firstStep({ matches, updated }: Rowwise): Sql {
+    return updated
+      ? sql`INSERT INTO ${this.name} SELECT false, * FROM (${updated})`
+      : sql`INSERT INTO ${this.name} (gone, ${ROW_ID}) SELECT true, #1 FROM (SELECT * ${matches})`;
+  }
+
+  private stepsFor({ inserts, updates, deletes }: TableChange): Sql[] {
     const { name } = this;
     const committed = tableName(this.table);
     const steps: Sql[] = [];
@@ -63,9 +83,6 @@ export class ChangeSet {
       const first = LOWEST_ROW_ID + firstRowId(this.statements++);
       steps.push(sql`INSERT INTO ${this.name} SELECT false, ${first} + row_number() OVER (), * FROM (${inserts})`);
     }
-    for (const column of updates?.columns ?? []) this.updated.set(column.id, column);
-    this.hasInserts ||= inserts !== undefined;
-    this.hasDeletes ||= deletes !== undefined;
     return steps;
   }
 

@@ -107,7 +107,9 @@ export async function write(run: StatementRun, build: (scope: Scope) => Dml): Pr
   };
   const addToTransaction = async (): Promise<bigint[]> => {
     if (seen.transaction !== owner.version) ({ dml } = await compile());
-    const totals = await perform(run, dml, await owner.add(dml.changes, run.queryId));
+    const { table: first, rowwise } = at(dml.changes, 0);
+    const runner = rowwise && (owner.changesTo(first)?.isEmpty ?? true) ? performDirectly : perform;
+    const totals = await runner(run, dml, await owner.add(dml.changes, run.queryId));
     for (const { table, loads } of dml.changes) {
       const changeSet = owner.changesTo(table);
       if (changeSet && loads) changeSet.loads = [...changeSet.loads, ...loads];
