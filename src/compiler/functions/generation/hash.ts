@@ -39,7 +39,7 @@ export const hashFunctions: readonly Entry[] = [
     lower(args, site) {
       const parts = args.map((arg) => sql`coalesce(${canonicalText(arg, site)}, chr(1))`);
       const digest = sql`md5_number(concat_ws(chr(0), ${parts}))`;
-      return sql`CAST(CAST(${digest} >> 64 AS HUGEINT) - ${1n << 63n} AS BIGINT)`;
+      return sql`CAST(${digest} >> 64 AS HUGEINT) - ${1n << 63n}`;
     },
   }),
 ];

@@ -4,12 +4,11 @@ import { invalidTemporalArgument } from '../../../errors/temporal.js';
 import { numberType, TIMESTAMP_KINDS, type TypeKind, textType } from '../../../types/data-type.js';
 import type { SessionParameters } from '../../../types/parameters.js';
 import {
-  DAY,
+  type ClockField,
+  clockField,
   dateField,
   dayOfWeek,
   dayOfYear,
-  HOUR,
-  MINUTE,
   MONDAY,
   middleOfWeek,
   SECOND,
@@ -18,15 +17,7 @@ import {
   weekOf,
   weekStartOf,
 } from '../../values/temporal/calendar.js';
-import {
-  type Int,
-  minus,
-  plus,
-  quotient,
-  remainder,
-  truncated,
-  truncatedRest,
-} from '../../values/temporal/integers.js';
+import { type Int, minus, plus, quotient, truncated, truncatedRest } from '../../values/temporal/integers.js';
 import {
   dateOf,
   type Moment,
@@ -67,10 +58,10 @@ const ofDate = (digits: number, of: (days: Int, parameters: SessionParameters) =
 
 const CLOCK_KINDS: readonly TypeKind[] = ['time', ...TIMESTAMP_KINDS];
 
-const ofClock = (unit: bigint, within: bigint): Extraction => ({
+const ofClock = (field: ClockField): Extraction => ({
   digits: 2,
   kinds: CLOCK_KINDS,
-  of: (moment) => truncated(remainder(wallClockOf(moment), within), unit),
+  of: (moment) => clockField(field, wallClockOf(moment)),
 });
 
 const sinceEpoch = (digits: number, unit: bigint): Extraction => ({
@@ -103,9 +94,9 @@ const EXTRACTIONS: Readonly<Partial<Record<Part, Extraction>>> = {
     dateField('year', parameters.WEEK_OF_YEAR_POLICY === 0 ? middleOfWeek(days, weekStartOf(parameters)) : days),
   ),
   yearofweekiso: ofDate(4, (days) => dateField('year', middleOfWeek(days, MONDAY))),
-  hour: ofClock(HOUR, DAY),
-  minute: ofClock(MINUTE, HOUR),
-  second: ofClock(SECOND, MINUTE),
+  hour: ofClock('hour'),
+  minute: ofClock('minute'),
+  second: ofClock('second'),
   nanosecond: { digits: 9, kinds: CLOCK_KINDS, of: nanosOfSecond },
   epoch_second: sinceEpoch(18, SECOND),
   epoch_millisecond: sinceEpoch(38, 1000n),

@@ -40,6 +40,16 @@ export const addDays = (days: Int, count: Int): Int =>
 export const dateField = (field: 'year' | 'month' | 'day', days: Int): Int =>
   isKnown(days) ? BigInt(civilFromDays(Number(days))[field]) : { sql: sql`${raw(field)}(${dateSql(days)})` };
 
+const CLOCK_FIELDS = { hour: [HOUR, DAY], minute: [MINUTE, HOUR], second: [SECOND, MINUTE] } as const;
+
+export type ClockField = keyof typeof CLOCK_FIELDS;
+
+export function clockField(field: ClockField, micros: Int): Int {
+  if (!isKnown(micros)) return { sql: sql`${raw(field)}(${timestampSql(micros)})` };
+  const [unit, within] = CLOCK_FIELDS[field];
+  return quotient(remainder(micros, within), unit);
+}
+
 /** Months since January 1970. */
 export const monthOf = (days: Int): Int =>
   plus(times(dateField('year', days), 12n), dateField('month', days), -1970n * 12n - 1n);
