@@ -3,6 +3,7 @@
 import statistics
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 
 from contenders import QUINZEE
 from measure import Measure, milliseconds
@@ -21,9 +22,7 @@ def measured(tables: int) -> dict[str, float]:
             create = "EXECUTE IMMEDIATE 'CREATE TABLE t' || i || ' (id INT, name TEXT, at TIMESTAMP)'"
             cursor.execute(f"BEGIN FOR i IN 1 TO {tables} DO {create}; END FOR; END")
             figures = {
-                title: statistics.median(
-                    milliseconds(lambda s=statement.format(n): cursor.execute(s)) for n in range(9)
-                )
+                title: statistics.median(milliseconds(partial(cursor.execute, statement.format(n))) for n in range(9))
                 for title, statement in WORK.items()
             }
 

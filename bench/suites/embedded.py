@@ -26,7 +26,8 @@ KINDS = {
 }
 
 MERGE = """MERGE INTO big USING changes ON big.id = changes.id
-WHEN MATCHED THEN UPDATE SET total = changes.total WHEN NOT MATCHED THEN INSERT VALUES (changes.id, changes.total, 'new')"""
+WHEN MATCHED THEN UPDATE SET total = changes.total
+WHEN NOT MATCHED THEN INSERT VALUES (changes.id, changes.total, 'new')"""
 
 
 def small(engines: dict[str, Timed]) -> Iterator[Measure]:
