@@ -132,13 +132,10 @@ test('slow statements are polled for, run in the background and cancelled', asyn
   expect(error.code).toBe('000604');
 });
 
-test('an expired token is renewed, until the session has been idle for hours', async () => {
-  const own = await connect();
-  await run('SET kept = 1', {}, own);
-  skipped += 2 * 3_600_000;
-  expect(await rowsOf('SELECT $kept AS n', {}, own)).toEqual([{ N: 1 }]);
-  skipped += 5 * 3_600_000;
-  await expect(run('SELECT 1', {}, own)).rejects.toThrow();
+test('a connection that asks to be kept alive is told to send heartbeats', async () => {
+  const own = await connect({ clientSessionKeepAlive: true, clientSessionKeepAliveHeartbeatFrequency: 900 });
+  expect([own.getClientSessionKeepAlive(), own.getClientSessionKeepAliveHeartbeatFrequency()]).toEqual([true, 900]);
+  await new Promise((resolve) => own.destroy(resolve));
 });
 
 test('PUT and GET move files through the server', async () => {
@@ -151,4 +148,14 @@ test('PUT and GET move files through the server', async () => {
   expect(await rowsOf(`GET @~/node file://${dir}/out`)).toMatchObject([{ status: 'DOWNLOADED' }]);
   const [name] = readdirSync(join(dir, 'out'), { recursive: true }).filter((path) => path.endsWith('.gz'));
   expect(gunzipSync(readFileSync(join(dir, 'out', name))).toString()).toBe('1,a\n');
+});
+
+// This comes last, since it ends every other session too.
+test('an expired token is renewed, until the session has been idle for hours', async () => {
+  const own = await connect();
+  await run('SET kept = 1', {}, own);
+  skipped += 2 * 3_600_000;
+  expect(await rowsOf('SELECT $kept AS n', {}, own)).toEqual([{ N: 1 }]);
+  skipped += 5 * 3_600_000;
+  await expect(run('SELECT 1', {}, own)).rejects.toThrow();
 });

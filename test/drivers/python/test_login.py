@@ -46,17 +46,17 @@ def test_key_pair(connect, cursor):
 
 
 def test_access_token(connect, cursor):
-    for statement in ("CREATE USER robot", "GRANT ROLE sysadmin TO USER robot", "GRANT ROLE useradmin TO USER robot"):
+    for statement in ("CREATE USER runner", "GRANT ROLE sysadmin TO USER runner", "GRANT ROLE useradmin TO USER runner"):
         cursor.execute(statement)
-    [(name, secret)] = cursor.execute("ALTER USER robot ADD PAT ci ROLE_RESTRICTION = 'sysadmin'")
+    [(name, secret)] = cursor.execute("ALTER USER runner ADD PAT ci ROLE_RESTRICTION = 'sysadmin'")
     assert name == "CI"
-    by_token = {"user": "robot", "password": None, "authenticator": "PROGRAMMATIC_ACCESS_TOKEN", "token": secret}
-    assert who(connect(**by_token)) == who(connect(user="robot", password=secret)) == ("ROBOT", "SYSADMIN")
+    by_token = {"user": "runner", "password": None, "authenticator": "PROGRAMMATIC_ACCESS_TOKEN", "token": secret}
+    assert who(connect(**by_token)) == who(connect(user="runner", password=secret)) == ("RUNNER", "SYSADMIN")
     for escape in ("USE ROLE useradmin", "USE SECONDARY ROLES ALL", "CREATE ROLE r", "ALTER USER ADD PAT wider"):
         with pytest.raises(DatabaseError):
             connect(**by_token).cursor().execute(escape)
     with pytest.raises(DatabaseError, match="token is invalid"):
         connect(**{**by_token, "user": "tester"})
-    cursor.execute("ALTER USER robot REMOVE PAT ci")
+    cursor.execute("ALTER USER runner REMOVE PAT ci")
     with pytest.raises(DatabaseError, match="token is invalid"):
         connect(**by_token)
