@@ -37,7 +37,7 @@ const SETTINGS = {
   port: ['integer', "The server's port."],
   protocol: ['string', '`https` or `http`.'],
   data: ['string', 'The folder of a local warehouse, to read without a server.'],
-  start_date: ['string', 'Where an incremental stream without a bookmark starts.'],
+  start_date: ['string', 'Where an incremental stream starts, unless its bookmark is later.'],
   batch_config: ['object', 'Write `jsonl` or `arrow` files and BATCH messages in place of RECORD messages.'],
   use_singer_decimal: ['boolean', 'Write numbers as strings of the format `singer.decimal`.'],
   emit_activate_version_messages: ['boolean', 'Start each FULL_TABLE stream with ACTIVATE_VERSION.'],

@@ -3,7 +3,7 @@
 import type { ResultColumn } from '../connection/connection.js';
 import type { Session } from '../dataframe/session.js';
 import { quoteIdentifier, quoteString } from '../sql/identifiers.js';
-import { baseTypeName, type DataType, MAX_PRECISION } from '../types/data-type.js';
+import { baseTypeName, type DataType, isTimestamp, MAX_PRECISION } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
 import type { Value } from '../types/value.js';
 import { quoteJson } from '../types/variant/encoding.js';
@@ -62,10 +62,12 @@ export class Stream {
   readonly outputs: readonly Output[];
   readonly properties: readonly [string, Schema][];
   private readonly table: string;
+  private readonly startDate: Datum;
 
   constructor(entry: CatalogEntry, relations: readonly Relation[], settings: Settings) {
     this.name = entry.tap_stream_id;
     this.table = relationOf(entry, relations);
+    this.startDate = settings.start_date ?? null;
     this.replicationKey = replicationKeyOf(entry);
     const schema = selectedSchema(entry);
     this.properties = Object.entries(schema.properties ?? {});
@@ -74,6 +76,15 @@ export class Stream {
       ? entry.key_properties
       : (metadataOf(entry)['table-key-properties'] ?? []);
     this.outputs = outputsOf({ stream: this.name, schema, keyProperties }, settings);
+  }
+
+  /** As in Meltano's SDK, a timestamp key starts at the later of its bookmark and the start date. */
+  private whereFrom({ name, type }: ResultColumn, bookmark: Datum): string {
+    const starts = isTimestamp(type) ? [bookmark, this.startDate] : [bookmark ?? this.startDate];
+    const tests = starts
+      .filter((start) => start !== null)
+      .map((start) => `t.${quoteIdentifier(name)} >= ${bookmarkLiteral(start, type)}`);
+    return tests.length > 0 ? `WHERE ${tests.join(' AND ')}` : '';
   }
 
   /** In the order of the replication key, so that each row's key is a safe bookmark once the row is out. */
@@ -94,7 +105,7 @@ export class Stream {
     if (this.replicationKey && !names.includes(this.replicationKey)) names.push(this.replicationKey);
     const clauses = [
       `SELECT ${names.map((name) => `t.${quoteIdentifier(columnOf(name).name)} AS ${quoteIdentifier(name)}`).join(', ')} FROM ${this.table} t`,
-      key && bookmark !== null && `WHERE t.${quoteIdentifier(key.name)} >= ${bookmarkLiteral(bookmark, key.type)}`,
+      key && this.whereFrom(key, bookmark),
       // Later runs never see a NULL key, so those rows must be out before any bookmark is.
       key && `ORDER BY t.${quoteIdentifier(key.name)} ASC NULLS FIRST`,
       limit && `LIMIT ${limit}`,

@@ -108,11 +108,7 @@ export async function sync(session: Session, options: SyncOptions): Promise<void
     const version = settings.emit_activate_version_messages && !replicationKey && !test ? startedAt : undefined;
     if (version)
       for (const output of outputs) await write(line({ type: 'ACTIVATE_VERSION', stream: output.stream, version }));
-    const chunks = stream.chunks(
-      session,
-      state.bookmark(name, replicationKey) ?? settings.start_date ?? null,
-      test && 1,
-    );
+    const chunks = stream.chunks(session, state.bookmark(name, replicationKey), test && 1);
     const count = await (plan
       ? writeBatches(stream, chunks, plan, options)
       : writeRecords(stream, chunks, version, options));
