@@ -57,6 +57,22 @@ test('sorting arrays', () => {
   );
 });
 
+test('repeated keys, in flat and nested documents', () => {
+  const objectOf = (values) =>
+    fc
+      .array(fc.tuple(fc.constantFrom('"a"', '"b"', '"{"'), values), { maxLength: 3 })
+      .map((pairs) => `{${pairs.map((pair) => pair.join(':'))}}`);
+  const scalars = fc.constantFrom('1', '2.0', '"x"', 'null', '[1]');
+  const flat = objectOf(scalars);
+  const documents = fc.oneof(
+    scalars,
+    flat,
+    flat.map((text) => `[${text}]`),
+    objectOf(fc.oneof(scalars, flat)),
+  );
+  return agree(fc.constant('TRY_PARSE_JSON(@)'), documents.map(quoted));
+});
+
 test('reading timestamps', () => {
   const dates = ['2024-02-29', '2023-02-29', '0001-01-01', '0000-01-01', '9999-12-31', ' 024-01-01', '2024-03-10'];
   const times = [' 02:30:00', 'T23:59:59', ' 24:00:00', ' 23:59:60', '  1:00:00', ' 01:00:0Z', ' 01:00:00.5', ''];

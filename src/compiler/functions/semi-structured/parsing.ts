@@ -31,7 +31,8 @@ const STRING_OR_POINT_ZERO = String.raw`("(?:[^"\\]|\\.)*")|\.0\b`;
 
 /** DuckDB keeps a repeated key, which sorting has put next to its twin. Two objects may meet so too, harmlessly. */
 function mayRepeatKeys(sorted: Typed): Sql {
-  const keys = sql`flatten(list_filter(json_keys('[' || ${sorted} || ']', '$..*'), lambda k: len(k) > 1))`;
+  const nested = sql`flatten(list_filter(json_keys('[' || ${sorted} || ']', '$..*'), lambda k: len(k) > 1))`;
+  const keys = sql`CASE WHEN contains(${sorted}[2:], '{') THEN ${nested} ELSE json_keys(${sorted}) END`;
   return sql`invoke(lambda keys: len(list_filter(keys, lambda k, i: k = keys[i + 1])) > 0, ${keys})`;
 }
 
