@@ -125,6 +125,10 @@ export function typeName(type: DataType): string {
   }
 }
 
+/** As `typeName`, but a VARCHAR without a limit shows no length. */
+export const shortTypeName = (type: DataType): string =>
+  type.kind === 'text' && type.length === MAX_TEXT_LENGTH ? 'VARCHAR' : typeName(type);
+
 /** The type without its length, precision or members, as signatures write it. */
 export const baseTypeName = (type: DataType): string => (type.kind === 'text' ? 'VARCHAR' : type.kind.toUpperCase());
 

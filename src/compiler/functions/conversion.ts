@@ -20,6 +20,7 @@ import {
   MAX_TEXT_LENGTH,
   type NumberType,
   sameType,
+  shortTypeName,
   textType,
   typeName,
   VARCHAR,
@@ -156,9 +157,6 @@ function physicalType({ type, constant: value }: Typed): string {
   }
 }
 
-const logicalType = (type: DataType): string =>
-  type.kind === 'text' && type.length === MAX_TEXT_LENGTH ? 'VARCHAR' : typeName(type);
-
 const TO_CHAR = ['TO_CHAR', 'TO_VARCHAR'];
 
 export const conversionFunctions: readonly Entry[] = [
@@ -180,6 +178,6 @@ export const conversionFunctions: readonly Entry[] = [
     names: ['SYSTEM$TYPEOF'],
     params: [any],
     lazy: true,
-    bind: ([value]) => constant(`${logicalType(value.type)}[${physicalType(value)}]`, VARCHAR),
+    bind: ([value]) => constant(`${shortTypeName(value.type)}[${physicalType(value)}]`, VARCHAR),
   }),
 ];

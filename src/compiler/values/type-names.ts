@@ -137,7 +137,7 @@ export function resolveType(written: TypeName, env: Context): DataType {
   return (RESOLVERS.get(written.name) ?? unknown)(written, env);
 }
 
-/** The target of a cast, where a VARCHAR without a length has no limit rather than a column's default. */
+/** The target of a cast or a routine's result, where a VARCHAR without a length has no limit rather than a column's default. */
 export const resolveCastType = (written: TypeName, env: Context): DataType =>
   VARYING_TEXT.includes(written.name) && written.sizes.length === 0
     ? textType(MAX_TEXT_LENGTH)

@@ -40,6 +40,7 @@ import { unsupported } from '../../errors/sql-error.js';
 import type { ObjectReference, Property } from '../../sql/ast/ddl.js';
 import type { Describe } from '../../sql/ast/statement.js';
 import { formatName } from '../../sql/identifiers.js';
+import { shortTypeName } from '../../types/data-type.js';
 import { publicKey } from '../login.js';
 import { describeExternalAccess } from './external-access.js';
 import { describeFiles } from './files.js';
@@ -123,7 +124,7 @@ function routineFacts(routine: Routine, env: Environment): Fact[] {
   ];
   const facts: Fact[] = [
     ['signature', signatureOf(routine)],
-    ['returns', returnsOf(routine)],
+    ['returns', returnsOf(routine, shortTypeName)],
     ['language', languageOf(routine)],
     ...(language === 'python' || language === 'javascript' ? behaviour : []),
     ['execute as', kind === 'procedure' ? executeAsText(routine) : undefined],

@@ -6,7 +6,7 @@ import { Compilation } from '../../compiler/binder/compilation.js';
 import { bindExpr } from '../../compiler/binder/expression.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import { assign } from '../../compiler/values/cast.js';
-import { resolveType } from '../../compiler/values/type-names.js';
+import { resolveCastType, resolveType } from '../../compiler/values/type-names.js';
 import {
   bodyDoesNotCompile,
   duplicateParameter,
@@ -81,10 +81,10 @@ const parametersOf = ({ parameters }: RoutineDefinition, run: Run): Promise<Rout
 
 function returnsOf({ returns }: RoutineDefinition, { env }: Run): Routine['returns'] {
   return returns.kind === 'value'
-    ? { kind: 'value', type: resolveType(returns.type, env), nullable: !returns.notNull }
+    ? { kind: 'value', type: resolveCastType(returns.type, env), nullable: !returns.notNull }
     : {
         kind: 'table',
-        columns: returns.columns.map(({ name, type }) => ({ name: name.name, type: resolveType(type, env) })),
+        columns: returns.columns.map(({ name, type }) => ({ name: name.name, type: resolveCastType(type, env) })),
       };
 }
 
