@@ -3,8 +3,7 @@
 import type { Binds } from '../connection/connection.js';
 import { BINARY, type DataType, FLOAT, MAX_PRECISION, numberType, VARCHAR } from '../types/data-type.js';
 import { parseDecimal, rescale } from '../types/decimal.js';
-import type { Value } from '../types/value.js';
-import { OFFSET_BIAS } from '../types/value.js';
+import { OFFSET_BIAS, type Value } from '../types/value.js';
 import { encodeVariant } from '../types/variant/encoding.js';
 import { parseJson } from '../types/variant/parse.js';
 

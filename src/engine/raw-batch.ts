@@ -14,7 +14,7 @@ import { readVector } from './vector.js';
 /** Other sessions get a turn after this many chunks of a large result. */
 const CHUNKS_PER_TURN = 32;
 
-export class RawBatch implements Batch {
+class RawBatch implements Batch {
   constructor(
     readonly length: number,
     readonly columns: readonly RawColumn[],

@@ -1,6 +1,7 @@
 /** A column as plain buffers, laid out as Arrow lays it out, and its conversion to and from values. */
 
 import { isAscii } from 'node:buffer';
+import { asBuffer } from '../types/binary.js';
 import { type DataType, isTimestamp } from '../types/data-type.js';
 import { isStructTimestamp } from '../types/storage.js';
 import type { Timestamp, Value } from '../types/value.js';
@@ -25,9 +26,6 @@ export const isValid = (validity: Uint8Array | null, row: number): boolean =>
 
 /** DuckDB reads and writes validity in 64-bit words. */
 export const validityBytes = (length: number): number => Math.ceil(length / 64) * 8;
-
-export const bytesOf = (array: ArrayBufferView): Buffer =>
-  Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 
 interface ArrayType<T> {
   readonly BYTES_PER_ELEMENT: number;
@@ -85,7 +83,7 @@ function slices<T>({ offsets = new Int32Array() }: RawColumn, slice: (start: num
 const MAX_SLICED_BYTES = 2 ** 20;
 
 function strings(column: RawColumn): Reader<string> {
-  const bytes = bytesOf(column.data);
+  const bytes = asBuffer(column.data);
   if (bytes.length > MAX_SLICED_BYTES || !isAscii(bytes)) {
     return slices(column, (start, end) => bytes.toString('utf8', start, end));
   }
@@ -136,7 +134,7 @@ export function decodeColumn(column: RawColumn, type: DataType): Value[] {
 export const fixedColumn = (array: ArrayBufferView, width: number): RawColumn => ({
   length: array.byteLength / width,
   validity: null,
-  data: bytesOf(array),
+  data: asBuffer(array),
   width,
 });
 

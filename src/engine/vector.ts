@@ -2,9 +2,10 @@
 
 import type { Vector } from '@duckdb/node-bindings';
 import { resourceExhausted } from '../errors/engine.js';
+import { asBuffer } from '../types/binary.js';
 import { duckdb } from './duckdb.js';
 import type { Layout } from './layout.js';
-import { bytesOf, isValid, NO_BYTES, type RawColumn, validityBytes, view } from './raw-column.js';
+import { isValid, NO_BYTES, type RawColumn, validityBytes, view } from './raw-column.js';
 
 /** A string's header is its length, then up to 12 bytes inline, or else a 4-byte prefix and a pointer. */
 const HEADER_BYTES = 16;
@@ -80,7 +81,7 @@ const wordsOf = (bytes: ArrayBufferView): DataView => new DataView(bytes.buffer,
 function copyBytes(source: DataView, from: number, target: DataView, to: number, size: number): void {
   // A native copy costs more to set up than a short loop takes.
   if (size > 128) {
-    bytesOf(target).set(new Uint8Array(source.buffer, source.byteOffset + from, size), to);
+    asBuffer(target).set(new Uint8Array(source.buffer, source.byteOffset + from, size), to);
     return;
   }
   let i = 0;

@@ -2,7 +2,6 @@
 
 import { isAscii, isUtf8 } from 'node:buffer';
 import {
-  bytesOf,
   decimalWidth,
   decodeColumn,
   encodeColumn,
@@ -14,6 +13,7 @@ import {
 } from '../engine/raw-column.js';
 import { binaryTooLong, stringTooLong } from '../errors/conversion.js';
 import { at } from '../errors/sql-error.js';
+import { encodeHex } from '../types/binary.js';
 import { type DataType, VARCHAR } from '../types/data-type.js';
 
 /** A 128-bit column whose values all fit in 64 bits is far quicker to read as such. */
@@ -92,8 +92,7 @@ export function checkLengths(column: RawColumn, type: DataType): void {
   for (const value of decodeColumn(column, type)) {
     if (typeof value === 'string' && value.length > type.length && [...value].length > type.length)
       throw stringTooLong(value);
-    if (value instanceof Uint8Array && value.length > type.length)
-      throw binaryTooLong(bytesOf(value).toString('hex').toUpperCase());
+    if (value instanceof Uint8Array && value.length > type.length) throw binaryTooLong(encodeHex(value));
   }
 }
 

@@ -3,7 +3,8 @@
  * then the buffers of its columns. The header and each buffer are padded to 8 bytes.
  */
 
-import { bytesOf, type RawColumn, view } from '../engine/raw-column.js';
+import { type RawColumn, view } from '../engine/raw-column.js';
+import { asBuffer } from '../types/binary.js';
 
 /** Where a buffer starts in the frame's body, and its size. */
 type Extent = readonly [number, number];
@@ -40,7 +41,7 @@ export function encodeFrame<Message>({ message, columns }: Frame<Message>): Buff
     width,
     validity: validity && place(validity),
     data: place(data),
-    offsets: offsets ? place(bytesOf(offsets)) : null,
+    offsets: offsets ? place(asBuffer(offsets)) : null,
     children: children?.map(describe) ?? null,
   });
   const header = JSON.stringify({ message, columns: columns.map(describe) });

@@ -27,8 +27,7 @@ import {
 import { divideRounded, magnitude, parseDecimal } from '../types/decimal.js';
 import { parseFloatText } from '../types/float.js';
 import { NANOS_PER_DAY } from '../types/temporal/calendar.js';
-import type { TypedValue, Value } from '../types/value.js';
-import { OFFSET_BIAS } from '../types/value.js';
+import { OFFSET_BIAS, type TypedValue, type Value } from '../types/value.js';
 import { encodeVariant, parseJson } from '../types/variant/index.js';
 import { field, isJson, type Json } from './http.js';
 import { rowType } from './results/row-type.js';

@@ -4,6 +4,7 @@ import { NULL, textConstant } from '../compiler/values/typed.js';
 import type { Binds, Connection } from '../connection/connection.js';
 import { eachRow } from '../connection/rows.js';
 import { remoteFileMissing } from '../errors/files.js';
+import { quoteString } from '../sql/identifiers.js';
 import { tokensOf } from '../sql/lexer.js';
 
 /** How many values a statement takes, as `?` or as `:1`. */
@@ -23,7 +24,7 @@ export async function readStagedBindings(
   signal: AbortSignal,
 ): Promise<Binds[]> {
   const fields = Array.from({ length: bindCount(text) }, (_, i) => `$${i + 1}`);
-  const literal = `'${location.replace(/['\\]/g, '\\$&')}/'`;
+  const literal = quoteString(`${location}/`);
   const { rows } = await connection.execute(`SELECT ${fields.join(', ')} FROM ${literal}`, { signal });
   if (rows.count === 0) throw remoteFileMissing(location);
   const bound = (value: unknown) => ({ type: typeof value === 'string' ? textConstant(value).type : NULL.type, value });

@@ -15,12 +15,15 @@ const FORMATS: Readonly<Record<string, BinaryFormat>> = {
 export const binaryFormat = (name: string): BinaryFormat | undefined => FORMATS[name.toUpperCase()];
 
 /** The same memory, as a Buffer. */
-export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+export const asBuffer = (bytes: ArrayBufferView): Buffer =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+export const encodeHex = (bytes: Uint8Array): string => asBuffer(bytes).toString('hex').toUpperCase();
 
 /** The bytes as text, or undefined if the format is UTF-8 and they are not. */
 export function encodeBinary(bytes: Uint8Array, format: BinaryFormat): string | undefined {
+  if (format === 'HEX') return encodeHex(bytes);
   const buffer = asBuffer(bytes);
-  if (format === 'HEX') return buffer.toString('hex').toUpperCase();
   if (format === 'BASE64') return buffer.toString('base64');
   return isUtf8(buffer) ? buffer.toString('utf8') : undefined;
 }

@@ -91,6 +91,9 @@ export type SessionParameters = Readonly<typeof DEFAULT_PARAMETERS>;
 export type ParameterName = keyof SessionParameters;
 export type ParameterValue = string | number | boolean;
 
+/** From the least severe. */
+export const LOG_LEVELS: readonly string[] = ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL'];
+
 export const MAX_STATEMENT_TIMEOUT = 604_800;
 const MAX_QUERY_TAG_LENGTH = 2000;
 
@@ -119,7 +122,7 @@ const CHOICES: Partial<Record<ParameterName, readonly string[]>> = {
   GEOMETRY_OUTPUT_FORMAT: SPATIAL_FORMATS,
   GO_QUERY_RESULT_FORMAT: RESULT_FORMATS,
   JDBC_QUERY_RESULT_FORMAT: RESULT_FORMATS,
-  LOG_LEVEL: ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL', 'OFF'],
+  LOG_LEVEL: [...LOG_LEVELS, 'OFF'],
   METRIC_LEVEL: ['ALL', 'NONE'],
   ODBC_QUERY_RESULT_FORMAT: RESULT_FORMATS,
   PYTHON_CONNECTOR_QUERY_RESULT_FORMAT: RESULT_FORMATS,

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { isIP } from 'node:net';
 import { connect } from 'node:tls';
+import { REDIRECTS } from '../../common/redirects.js';
 import { fixedColumn } from '../../engine/raw-column.js';
 import { accessRefused } from '../../errors/handlers.js';
 import { SqlError } from '../../errors/sql-error.js';
@@ -12,7 +13,6 @@ import type { FetchAsk, Response } from '../messages.js';
 import { dial } from './destinations.js';
 
 const PORTS: Readonly<Record<string, number>> = { 'http:': 80, 'https:': 443 };
-const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 20;
 const MAX_BODY_BYTES = 256 * 2 ** 20;
 

@@ -1,6 +1,7 @@
 /** Makes a REST source's requests: with credentials for its own origin alone, and with retries. */
 
 import { base64 } from '@scure/base';
+import { REDIRECTS } from '../../common/redirects.js';
 import { type Input, toJson } from '../../dataframe/literals.js';
 import type { Session } from '../../dataframe/session.js';
 import { checkChoice, LoadError, reasonOf } from '../errors.js';
@@ -51,7 +52,6 @@ interface Answer extends Pick<Reply, 'header'> {
   readonly text: string;
 }
 
-const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 10;
 const MAX_WAIT_SECONDS = 900;
 const TIMEOUT_MILLISECONDS = 120_000;

@@ -2,12 +2,11 @@
 
 import type { Result } from '../../connection/connection.js';
 import type { Batch } from '../../connection/rows.js';
-import { asBuffer } from '../../types/binary.js';
+import { encodeHex } from '../../types/binary.js';
 import type { DataType } from '../../types/data-type.js';
 import { formatDecimal } from '../../types/decimal.js';
 import type { SessionParameters } from '../../types/parameters.js';
-import type { Timestamp, Value } from '../../types/value.js';
-import { OFFSET_BIAS } from '../../types/value.js';
+import { OFFSET_BIAS, type Timestamp, type Value } from '../../types/value.js';
 import { formatVariant } from '../../types/variant/index.js';
 
 type Writer = (value: never) => string;
@@ -26,7 +25,7 @@ function writerFor(type: DataType, parameters: SessionParameters): Writer {
     case 'boolean':
       return (value: boolean) => (value ? '1' : '0');
     case 'binary':
-      return (value: Uint8Array) => asBuffer(value).toString('hex').toUpperCase();
+      return encodeHex;
     case 'time':
       return secondsWriter(type.scale);
     case 'timestamp_ntz':

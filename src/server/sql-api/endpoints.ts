@@ -7,7 +7,7 @@ import { badRequest, needsSession } from '../../errors/protocol.js';
 import { statementNotFound } from '../../errors/session.js';
 import { SqlError, unsupported } from '../../errors/sql-error.js';
 import { quoteIfNeeded } from '../../sql/identifiers.js';
-import { parametersAmong } from '../../types/parameters.js';
+import { MAX_STATEMENT_TIMEOUT, parametersAmong } from '../../types/parameters.js';
 import type { QueryRecord, Requester } from '../../warehouse/history/query-log.js';
 import type { Instance } from '../../warehouse/instance.js';
 import type { Credentials, Identity } from '../../warehouse/login.js';
@@ -21,7 +21,6 @@ import type { Submissions } from '../submissions.js';
 import { PLAIN, resultSet, type Style, statusUrl } from './result-set.js';
 
 const MAX_REQUEST_BYTES = 16 * MEBIBYTE;
-const MAX_TIMEOUT_SECONDS = 604_800;
 const TIMED_OUT = '000630';
 
 /** On their own these could change only a session that ends with them. */
@@ -58,7 +57,7 @@ async function credentialsOf(request: Request): Promise<Credentials> {
 function timeoutOf({ timeout }: Json): Json {
   if (timeout === undefined || timeout === null) return {};
   if (!/^\d+$/.test(String(timeout))) throw badRequest('timeout is no whole number of seconds');
-  return { STATEMENT_TIMEOUT_IN_SECONDS: Number(timeout) || MAX_TIMEOUT_SECONDS };
+  return { STATEMENT_TIMEOUT_IN_SECONDS: Number(timeout) || MAX_STATEMENT_TIMEOUT };
 }
 
 const requesterOf = ({ user, token }: Identity): Requester => ({ userId: user.id, tokenRole: token?.role });

@@ -1,6 +1,7 @@
 /** The statements that are running or have run, with their results, within fixed bounds of memory. */
 
 import type { Routine } from '../../catalog/objects.js';
+import type { Mutable } from '../../common/mutable.js';
 import type { QuerySummary } from '../../compiler/environment.js';
 import type { Result } from '../../connection/connection.js';
 import type { Rows } from '../../connection/rows.js';
@@ -15,8 +16,6 @@ const MAX_TEXT_LENGTH = 100_000;
 const MAX_TOTAL_TEXT_LENGTH = 50_000_000;
 /** Over all results but the latest, which is kept whatever its size. */
 const MAX_RESULT_BYTES = 256 * 2 ** 20;
-
-type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 export interface QueryRecord extends Mutable<QuerySummary> {
   readonly userId: number;

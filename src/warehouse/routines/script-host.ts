@@ -7,13 +7,12 @@ import type { Binds } from '../../connection/connection.js';
 import { invalidParameterValue } from '../../errors/session.js';
 import { at } from '../../errors/sql-error.js';
 import type { ScriptHost } from '../../scripting/host.js';
+import { LOG_LEVELS } from '../../types/parameters.js';
 import { addToLog } from '../history/query-log.js';
 import type { Nested } from '../run.js';
 
 /** How long a loop may keep other sessions waiting, in milliseconds. */
 const TIME_SLICE = 2;
-
-const LOG_LEVELS = ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL'];
 
 /** A message is kept if the session's LOG_LEVEL, or the one that the procedure inherits, reaches it. */
 function isLogged(level: string, { frame: { session } }: Nested, routine: Routine | undefined): boolean {
