@@ -1,5 +1,6 @@
 /** One description for each kind of object: where it lives, what may be granted on it, and its properties. */
 
+import { LOG_LEVELS } from '../types/parameters.js';
 import type { CatalogObject, ObjectKind } from './objects.js';
 import { pipelineKinds, TASK_DEFAULTS } from './pipeline-kinds.js';
 
@@ -23,7 +24,7 @@ export interface KindDescription {
 }
 
 const LOGGING = {
-  LOG_LEVEL: ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL', 'OFF'],
+  LOG_LEVEL: [...LOG_LEVELS, 'OFF'],
   METRIC_LEVEL: ['ALL', 'NONE'],
   TRACE_LEVEL: ['ALWAYS', 'ON_EVENT', 'OFF'],
 } as const;
@@ -51,7 +52,7 @@ const WAREHOUSE_SIZES = [
 
 /** Types that have no entry of their own, and on which set-up scripts grant CREATE all the same. */
 const ALSO_CREATED = `ALERT, EVENT TABLE, EXTERNAL TABLE, ICEBERG TABLE,
-  MATERIALIZED VIEW, STREAMLIT, TAG`.split(/,\s+/);
+  MATERIALIZED VIEW, STREAMLIT`.split(/,\s+/);
 
 const ROW_PRIVILEGES = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'TRUNCATE', 'REFERENCES'];
 
@@ -198,6 +199,7 @@ export const KINDS: Readonly<Record<DescribedKind, KindDescription>> = {
     privileges: ['USAGE'],
     properties: { ALLOWED_AUTHENTICATION_SECRETS: 'list', ALLOWED_NETWORK_RULES: 'list', ENABLED: 'boolean' },
   },
+  tag: { keyword: 'TAG', parent: 'schema', privileges: ['APPLY', 'READ'], properties: { ALLOWED_VALUES: 'list' } },
   stage: { keyword: 'STAGE', parent: 'schema', privileges: ['READ', 'USAGE', 'WRITE'], properties: {} },
   fileFormat: { keyword: 'FILE FORMAT', parent: 'schema', privileges: ['USAGE'], properties: {} },
   function: routine('FUNCTION'),

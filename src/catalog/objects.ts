@@ -6,6 +6,7 @@ import type { CallerGrant } from './caller-grants.js';
 import type { ExternalAccessObject } from './external-access.js';
 import type { Derivation, Pipe, Stream, Task } from './pipelines.js';
 import type { Policy, PolicyUse } from './policies.js';
+import type { Tag, TagUse } from './tags.js';
 
 export type PropertyValue = string | number | boolean | readonly PropertyValue[] | Properties;
 
@@ -48,6 +49,7 @@ export interface ObjectBase {
   /** Privileges on this object, ownership aside. */
   readonly grants: readonly Grant[];
   readonly callerGrants?: readonly CallerGrant[];
+  readonly tags?: readonly TagUse[];
 }
 
 /** Its properties are the account's parameters. */
@@ -232,6 +234,7 @@ export type CatalogObject =
   | Task
   | Pipe
   | Policy
+  | Tag
   | Stage
   | FileFormat;
 
@@ -241,7 +244,7 @@ export type ObjectOf<Kind extends ObjectKind> = CatalogObject & { readonly kind:
 
 /** What is particular to a new object; the catalog adds the rest. */
 export type Definition<T extends CatalogObject = CatalogObject> = T extends unknown
-  ? Omit<T, keyof ObjectBase> & { readonly properties?: Properties }
+  ? Omit<T, keyof ObjectBase> & Partial<Pick<ObjectBase, 'properties' | 'tags'>>
   : never;
 
 /** The account's id. As an owner or grantor it stands for the system. */

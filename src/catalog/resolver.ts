@@ -82,6 +82,11 @@ export class Resolver {
     return (this.outer ?? this).rights;
   }
 
+  /** Whether it is for the body of a view, function or policy. */
+  get isInsideObject(): boolean {
+    return this.outer !== undefined;
+  }
+
   get database(): Database | null {
     const database = this.catalog.get(this.viewpoint.database, 'database');
     return database && this.rights.holds(database) ? database : null;

@@ -12,6 +12,8 @@ import { APPLY_ANY, isPolicy, type Policy } from './policies.js';
 /** What MANAGE WAREHOUSES gives on every warehouse. */
 const MANAGING = [undefined, 'MODIFY', 'MONITOR', 'OPERATE'];
 
+const GOVERNING = [...Object.values(APPLY_ANY), 'APPLY TAG'];
+
 export class Rights {
   constructor(
     private readonly catalog: Catalog,
@@ -47,11 +49,12 @@ export class Rights {
     return this.holdsGlobally('MANAGE GRANTS') || this.governs(object);
   }
 
-  /** Whoever may apply any policy of a kind sees those policies, and the tables and views that could take them. */
+  /** Whoever may apply any tag, or any policy of a kind, sees them, and the tables and views that could take them. */
   private governs(object: CatalogObject): boolean {
     if (isPolicy(object)) return this.holdsGlobally(APPLY_ANY[object.kind]);
+    if (object.kind === 'tag') return this.holdsGlobally('APPLY TAG');
     const isRelation = object.kind === 'table' || object.kind === 'view';
-    return isRelation && Object.values(APPLY_ANY).some((privilege) => this.holdsGlobally(privilege));
+    return isRelation && GOVERNING.some((privilege) => this.holdsGlobally(privilege));
   }
 
   private allows(object: CatalogObject, privilege?: string): boolean {

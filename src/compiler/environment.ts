@@ -14,6 +14,7 @@ import type { DataType } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
 import type { TypedValue, Value } from '../types/value.js';
 import type { Pipelines } from './pipelines.js';
+import type { Typed } from './values/typed.js';
 
 /** What context functions report. Inside an owner's rights procedure these describe the procedure's view. */
 export interface SessionFacts {
@@ -139,6 +140,8 @@ export interface Environment {
   callback(call: Callback): Sql;
   /** An expression that calls a function whose body is not plain SQL. Arguments have the declared types. */
   callHandler(routine: Routine, args: readonly Sql[], constants?: readonly boolean[]): Sql;
+  /** As `prepare`, for the table that a procedure returns. The procedure may only read. */
+  procedureResult(routine: Routine, args: readonly Typed[]): StoredResult;
   /** The Python packages in this machine's cache, and every version that can be installed of those named. */
   packages(
     names: readonly string[],

@@ -1,6 +1,7 @@
 /** Finds the handler of a statement. Queries, and the statements that wrap others, are handled here. */
 
 import type { Result } from '../connection/connection.js';
+import { invalidOperation } from '../errors/ddl.js';
 import { batchNotSupported } from '../errors/session.js';
 import { at } from '../errors/sql-error.js';
 import { transactionAborted } from '../errors/transactions.js';
@@ -60,11 +61,27 @@ export const handlers: Required<Handlers<StatementRun>> = {
   explain,
 };
 
+/** What a procedure that is called in FROM may run. */
+const READING: readonly Statement['kind'][] = [
+  'query',
+  'pipe',
+  'show',
+  'showGrants',
+  'describe',
+  'describeResult',
+  'callProcedure',
+  'block',
+  'executeImmediate',
+];
+
 export function dispatch(statement: Statement, run: StatementRun): Promise<Outcome> {
   const { kind } = statement;
   const handler = handlers[kind] as Handler<Statement, StatementRun>;
   if (run.frame.scope.current?.aborted && kind !== 'commit' && kind !== 'rollback') throw transactionAborted();
   if (run.frame.restriction) checkRestrictedStatement(statement);
+  if (run.frame.readOnly && !READING.includes(kind)) {
+    throw invalidOperation('A stored procedure in a FROM clause may run only SELECT, SHOW, DESCRIBE and CALL.');
+  }
   if (run.batch && !(kind in dmlHandlers)) throw batchNotSupported();
   return Promise.resolve(handler(statement, run));
 }

@@ -2,14 +2,14 @@
 
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Table } from '../catalog/objects.js';
+import type { Routine, Table } from '../catalog/objects.js';
 import { tableName } from '../catalog/physical.js';
 import type { Resolver } from '../catalog/resolver.js';
 import { Compilation } from '../compiler/binder/compilation.js';
 import { bindExpr } from '../compiler/binder/expression.js';
 import { compileQuery } from '../compiler/binder/query.js';
 import { Scope } from '../compiler/binder/scope.js';
-import type { Environment } from '../compiler/environment.js';
+import type { Environment, StoredResult } from '../compiler/environment.js';
 import { cast } from '../compiler/values/cast.js';
 import { isConstant, type Typed } from '../compiler/values/typed.js';
 import { CONSOLE_CLIENT } from '../connection/inspection.js';
@@ -194,6 +194,10 @@ export class FrameEvaluator implements Evaluator {
     return this.frame.session.services.clock.now();
   }
 
+  protected procedureResult(_routine: Routine, _args: readonly Typed[]): Promise<StoredResult> {
+    throw unsupported('a stored procedure in the FROM clause of a Scripting expression');
+  }
+
   attached(): Attachments {
     this.attachments ??= this.frame.session.services.engine.attach(this.signal);
     return this.attachments;
@@ -248,6 +252,7 @@ export class FrameEvaluator implements Evaluator {
       prefetch: (query, types) => prepare(async (bench) => [...eachRow(await bench.query(query, types))]),
       callback: (call) => this.attached().callback(call),
       callHandler: (routine, args, constants) => functionCall(routine, args, env, this, constants),
+      procedureResult: (routine, args) => prepare(() => this.procedureResult(routine, args)),
       packages: (names) => prepare(() => availablePackages(names)),
     };
     return env;

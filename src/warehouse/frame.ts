@@ -27,6 +27,8 @@ export interface Frame {
   readonly parentQueryId: string | null;
   /** Whether all the code that led here came from the session's client or from a trusted routine. */
   readonly trusted?: boolean | undefined;
+  /** Beneath a procedure that is called in FROM, where nothing may be changed. */
+  readonly readOnly?: boolean | undefined;
   /** How many procedures and blocks are open. */
   readonly depth: number;
   /** The statements run here, for LAST_QUERY_ID. */

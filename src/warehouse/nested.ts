@@ -44,6 +44,7 @@ function frameFor(caller: Frame, callee: Callee, parentQueryId: string): Frame {
     scope: callee === 'statement' ? caller.scope : new TransactionScope(caller.scope),
     parentQueryId,
     trusted: caller.trusted && (!routine || routine.trusted === true),
+    readOnly: caller.readOnly || (typeof callee === 'object' && callee.readOnly),
     depth: caller.depth + 1,
     queryIds: new QueryIds(asOwner || restricts ? undefined : caller.queryIds),
   };

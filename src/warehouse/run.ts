@@ -88,7 +88,8 @@ export interface Nested extends Connection, Evaluator {
 }
 
 /** Whose rights a procedure's body has. Owner's rights take the role and the namespace from `routine`. */
-export type Callee = { readonly routine: Routine } | 'anonymous procedure' | 'block' | 'statement';
+export type Callee =
+  { readonly routine: Routine; readonly readOnly?: boolean } | 'anonymous procedure' | 'block' | 'statement';
 
 export interface Run extends Evaluator {
   readonly queryId: string;

@@ -1,14 +1,16 @@
 /** What a statement's handler is given: an evaluator, and the means to lock, commit and call. */
 
 import type { Catalog, CatalogCommit } from '../catalog/catalog.js';
-import type { Table } from '../catalog/objects.js';
+import type { Routine, Table } from '../catalog/objects.js';
 import type { Stream } from '../catalog/pipelines.js';
-import type { Environment } from '../compiler/environment.js';
+import type { Environment, StoredResult } from '../compiler/environment.js';
+import type { Typed } from '../compiler/values/typed.js';
 import type { Binds } from '../connection/connection.js';
 import type { Sql } from '../engine/sql.js';
 import { FrameEvaluator } from './evaluator.js';
 import { enter } from './nested.js';
 import type { Request } from './request.js';
+import { selectFromProcedure } from './routines/call.js';
 import type { Callee, Nested, Run } from './run.js';
 import type { Services } from './services.js';
 import type { LockMode } from './transactions/locks.js';
@@ -120,6 +122,10 @@ export class StatementRun extends FrameEvaluator implements Run {
   async finish(): Promise<void> {
     this.release();
     await this.own?.rollback();
+  }
+
+  protected override procedureResult(routine: Routine, args: readonly Typed[]): Promise<StoredResult> {
+    return selectFromProcedure(routine, args, this);
   }
 
   protected override get now(): number {

@@ -19,6 +19,7 @@ import { bindExpr } from './expression.js';
 import { describeExpr } from './fingerprint.js';
 import { nameParts } from './names.js';
 import { chooseOverload } from './overloads.js';
+import { bindProcedureTable } from './procedure-tables.js';
 import { bindQuery } from './query.js';
 import { columnValue, type Relation, relationOver } from './relation.js';
 import { bindUserTableFunction } from './routines.js';
@@ -98,7 +99,7 @@ export function bindTableFunction(call: Call, scope: Scope, numbersRows: boolean
   const name = builtinName(call, scope);
   const special = SPECIAL_FORMS.get(name);
   const entries = entriesOfKind(name, 'table');
-  if (!special && entries.length === 0) return bindUserTableFunction(call, scope);
+  if (!special && entries.length === 0) return bindProcedureTable(call, scope) ?? bindUserTableFunction(call, scope);
   // A built-in sees one row at a time, so its partitions cannot change a result.
   const { partitionBy = [], orderBy = [] } = call.over ?? {};
   for (const expr of [...partitionBy, ...orderBy.map((item) => item.expr)]) bindExpr(expr, scope);

@@ -1,12 +1,14 @@
 /** Functions that write definitions or read the catalog. */
 
-import type { CatalogObject } from '../../catalog/objects.js';
+import { ACCOUNT, type CatalogObject } from '../../catalog/objects.js';
+import { tagValue } from '../../catalog/tags.js';
 import { sql } from '../../engine/sql.js';
+import { invalidIdentifier } from '../../errors/binding.js';
 import { invalidObjectName, invalidObjectType } from '../../errors/metadata.js';
 import { SqlError } from '../../errors/sql-error.js';
 import type { ObjectReference } from '../../sql/ast/ddl.js';
-import { quoteIdentifier, wordSet } from '../../sql/identifiers.js';
-import { parseStatement } from '../../sql/parse.js';
+import { formatName, quoteIdentifier, wordSet } from '../../sql/identifiers.js';
+import { parseObjectName, parseStatement } from '../../sql/parse.js';
 import { VARCHAR } from '../../types/data-type.js';
 import { decodeVariant, type Variant } from '../../types/variant/index.js';
 import { definitionOf } from '../information-schema/definitions.js';
@@ -18,12 +20,16 @@ import { type CallSite, type Entry, scalar, tableFunction } from './entry.js';
 import { array, boolean, fixed, named, optional, text } from './params.js';
 
 const DEFINED = wordSet(
-  'DATABASE SCHEMA TABLE VIEW SEQUENCE FUNCTION PROCEDURE WAREHOUSE FILE_FORMAT DYNAMIC_TABLE PIPE STREAM TASK',
+  'DATABASE SCHEMA TABLE VIEW SEQUENCE FUNCTION PROCEDURE WAREHOUSE FILE_FORMAT DYNAMIC_TABLE PIPE STREAM TASK TAG',
+);
+
+const TAGGED = wordSet(
+  'DATABASE DATABASE_ROLE FUNCTION INTEGRATION PIPE PROCEDURE ROLE SCHEMA SECRET STAGE STREAM TABLE TASK USER WAREHOUSE',
 );
 
 /** The name is written as it would be after DESCRIBE, with a routine's argument types. */
-function referenceTo(type: string, name: string, { span }: CallSite): ObjectReference {
-  if (!DEFINED.has(type.toUpperCase())) throw invalidObjectType(type, span);
+function referenceTo(type: string, name: string, { span }: CallSite, types = DEFINED): ObjectReference {
+  if (!types.has(type.toUpperCase())) throw invalidObjectType(type, span);
   try {
     const statement = parseStatement(`DESCRIBE ${type.replace('_', ' ')} ${name}`);
     if (statement.kind === 'describe' && !statement.properties.length) return { ...statement.object, span };
@@ -45,6 +51,36 @@ const getDdl = scalar({
     if (type.constant === null || name.constant === null) return constant(null, VARCHAR);
     const object = definedObject(type.constant as string, name.constant as string, site);
     return constant(definitionOf(object, { env: site.env, qualified: qualified?.constant === true }), VARCHAR);
+  },
+});
+
+function taggedPlace(domain: string, name: string, site: CallSite): { object: CatalogObject; column?: string } {
+  const { env, span } = site;
+  if (domain === 'ACCOUNT') return { object: env.resolver.catalog.existing(ACCOUNT) };
+  if (domain !== 'COLUMN') {
+    const reference = referenceTo(domain.replace(' ', '_'), name, site, TAGGED);
+    return { object: requireObject(reference, env, { action: 'DESCRIBE', anyRelation: true }) };
+  }
+  const parts = parseObjectName(name);
+  const column = parts.at(-1) ?? '';
+  const { object } = taggedPlace('TABLE', formatName(parts.slice(0, -1)), site);
+  if ('columns' in object && object.columns.some((other) => other.name === column)) return { object, column };
+  throw invalidIdentifier(formatName(parts), span);
+}
+
+const getTag = scalar({
+  names: ['SYSTEM$GET_TAG'],
+  params: [fixed(text), fixed(text), fixed(text)],
+  bind([tagName, name, domain], site) {
+    if ([tagName, name, domain].some((arg) => arg.constant === null)) return constant(null, VARCHAR);
+    const { resolver } = site.env;
+    const parts = parseObjectName(tagName.constant as string);
+    const lookup = { action: 'DESCRIBE', span: site.span };
+    // Reading a value takes no privilege on the tag, only on its schema.
+    const schema = resolver.container('tag', parts, lookup);
+    const tag = resolver.catalog.find(schema.id, 'tag', parts.at(-1) ?? '') ?? resolver.object('tag', parts, lookup);
+    const { object, column } = taggedPlace((domain.constant as string).toUpperCase(), name.constant as string, site);
+    return constant(tagValue(resolver.catalog, tag, object, column), VARCHAR);
   },
 });
 
@@ -81,4 +117,4 @@ const policyReferences = tableFunction({
   },
 });
 
-export const metadataFunctions: readonly Entry[] = [getDdl, policyReferences, generateColumnDescription];
+export const metadataFunctions: readonly Entry[] = [getDdl, getTag, policyReferences, generateColumnDescription];

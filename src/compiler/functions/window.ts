@@ -1,6 +1,7 @@
 /** Functions that exist only over a window: ranks, neighbouring rows and running counts of events. */
 
 import { raw, sql } from '../../engine/sql.js';
+import { invalidWindowFrame } from '../../errors/binding.js';
 import { FLOAT } from '../../types/data-type.js';
 import { divide } from '../values/arithmetic.js';
 import { unify } from '../values/common-type.js';
@@ -82,6 +83,22 @@ const nthValue = aggregate({
   },
 });
 
+const gapFillers = [
+  { name: 'INTERPOLATE_FFILL', pick: 'last_value', frame: 'ROWS UNBOUNDED PRECEDING' },
+  { name: 'INTERPOLATE_BFILL', pick: 'first_value', frame: 'ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING' },
+].map(({ name, pick, frame }) =>
+  aggregate({
+    names: [name],
+    params: [any],
+    over: 'ordered',
+    bind([value], site) {
+      if (site.window?.frame)
+        throw invalidWindowFrame(`Sliding window frame unsupported for function ${name}`, site.span);
+      return typed(site.run(pick, [value], { frame: raw(frame), ignoreNulls: true }), value.type);
+    },
+  }),
+);
+
 const trueEvents = aggregate({
   names: ['CONDITIONAL_TRUE_EVENT'],
   params: [boolean],
@@ -114,6 +131,7 @@ export const windowFunctions: readonly Entry[] = [
   ...neighbours,
   ...ends,
   nthValue,
+  ...gapFillers,
   trueEvents,
   changeEvents,
   ratioToReport,

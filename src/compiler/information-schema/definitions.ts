@@ -15,10 +15,11 @@ import {
 } from '../../catalog/objects.js';
 import { isDynamic } from '../../catalog/pipelines.js';
 import { isPolicy, maskOn, rowAccessOn } from '../../catalog/policies.js';
+import { allowedValues, type Tag, tagsOn } from '../../catalog/tags.js';
 import { insufficientPrivileges } from '../../errors/catalog.js';
 import { unsupported } from '../../errors/sql-error.js';
 import { formatName, quoteIdentifier, quoteIfNeeded, quoteString } from '../../sql/identifiers.js';
-import { typeName } from '../../types/data-type.js';
+import { shortTypeName, typeName } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
 import {
   type ColumnItem,
@@ -57,6 +58,18 @@ function commentClause(object: CatalogObject): string {
 
 const columnComment = ({ comment }: { readonly comment?: string }) => comment && `COMMENT ${quoteString(comment)}`;
 
+function tagClause(relation: Table | View, column: string | undefined, { resolver }: Environment): string {
+  const settings = tagsOn(resolver.catalog, relation, column).map(({ tag, value }) =>
+    resolver.sees(tag) ? `${formatName(resolver.path(tag))}=${quoteString(value)}` : "UNKNOWN_TAG='#UNKNOWN_VALUE'",
+  );
+  return settings.length > 0 ? `WITH TAG (${settings.join(', ')})` : '';
+}
+
+function tagText(tag: Tag, writer: Writer): string {
+  const allowed = allowedValues(tag)?.map(quoteString).join(' , ');
+  return `${join(['create or replace tag', nameIn(tag, writer), allowed && ` allowed_values  ${allowed}`, commentClause(tag)], ' ')} ;`;
+}
+
 function columnText(column: ColumnItem, env: Environment): string {
   const identity = identityOf(column, env);
   const given = defaultOf(column, env);
@@ -69,6 +82,7 @@ function columnText(column: ColumnItem, env: Environment): string {
       quoteIfNeeded(column.name),
       ...parts,
       policyClause(maskOn(column.relation, column.name), env),
+      tagClause(column.relation, column.name, env),
       columnComment(column),
     ],
     ' ',
@@ -95,9 +109,9 @@ function keyText({ name, type, table, columns, references, rely }: KeyItem, { re
 
 const indented = (lines: readonly string[]): string => `(\n${lines.map((line) => `\t${line}`).join(',\n')}\n)`;
 
-function rowAccessText(relation: Table | View, env: Environment): string {
-  const clause = policyClause(rowAccessOn(relation), env);
-  return clause ? ` ${clause}\n` : '';
+function governanceText(relation: Table | View, env: Environment): string {
+  const clauses = [policyClause(rowAccessOn(relation), env), tagClause(relation, undefined, env)];
+  return clauses.map((clause) => (clause ? ` ${clause}\n` : '')).join('');
 }
 
 function tableText(table: Table, writer: Writer): string {
@@ -110,7 +124,7 @@ function tableText(table: Table, writer: Writer): string {
     ...keyItems(table, env.resolver.catalog).map((item) => keyText(item, env)),
   ];
   const comment = commentClause(table);
-  return `${head}${key ? '' : ' '}${indented(lines)}${rowAccessText(table, env)}${comment && `${comment}\n`};`;
+  return `${head}${key ? '' : ' '}${indented(lines)}${governanceText(table, env)}${comment && `${comment}\n`};`;
 }
 
 function viewText(view: View, writer: Writer): string {
@@ -121,7 +135,12 @@ function viewText(view: View, writer: Writer): string {
   const columns = indented(
     view.columns.map((column) =>
       join(
-        [quoteIfNeeded(column.name), policyClause(maskOn(view, column.name), writer.env), columnComment(column)],
+        [
+          quoteIfNeeded(column.name),
+          policyClause(maskOn(view, column.name), writer.env),
+          tagClause(view, column.name, writer.env),
+          columnComment(column),
+        ],
         ' ',
       ),
     ),
@@ -129,7 +148,7 @@ function viewText(view: View, writer: Writer): string {
   const comment = commentClause(view);
   // The query keeps the space that stood before it.
   const gap = /\s+$/.exec(view.text.slice(0, Math.max(view.text.lastIndexOf(view.query), 0)))?.[0] ?? ' ';
-  return `${head}${columns}${rowAccessText(view, writer.env)}${comment && ` ${comment}\n`} as${gap}${view.query};`;
+  return `${head}${columns}${governanceText(view, writer.env)}${comment && ` ${comment}\n`} as${gap}${view.query};`;
 }
 
 const RIGHTS = { owner: 'OWNER', caller: 'CALLER', restrictedCaller: 'RESTRICTED CALLER' };
@@ -148,8 +167,8 @@ function routineText(routine: Routine, writer: Writer): string {
   );
   const result =
     returns.kind === 'table'
-      ? `TABLE (${returns.columns.map((column) => `${quoteIdentifier(column.name)} ${typeName(column.type)}`).join(', ')})`
-      : join([typeName(returns.type), !returns.nullable && 'NOT NULL'], ' ');
+      ? `TABLE (${returns.columns.map((column) => `${quoteIdentifier(column.name)} ${shortTypeName(column.type)}`).join(', ')})`
+      : join([shortTypeName(returns.type), !returns.nullable && 'NOT NULL'], ' ');
   const setting = (property: string): string | undefined => {
     const value = properties[property];
     if (Array.isArray(value)) return `${property} = (${value.map((item) => quoteString(String(item))).join(',')})`;
@@ -186,6 +205,7 @@ function warehouseText(warehouse: Warehouse): string {
 }
 
 const IN_SCHEMA = [
+  'tag',
   'maskingPolicy',
   'rowAccessPolicy',
   'sequence',
@@ -246,6 +266,8 @@ export function definitionOf(object: CatalogObject, writer: Writer): string {
       const exempt = !!object.properties.EXEMPT_OTHER_POLICIES && 'EXEMPT_OTHER_POLICIES=TRUE';
       return `${policyText(object, nameIn(object, writer))}${join([commentClause(object), exempt], ' ')};`;
     }
+    case 'tag':
+      return tagText(object, writer);
     case 'warehouse':
       return warehouseText(object);
     case 'database':

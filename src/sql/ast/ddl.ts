@@ -2,7 +2,7 @@
 
 import type { Expr, Form, Identifier, Node, ObjectName, TypeName } from './expression.js';
 import type { PointInTime, Query } from './query.js';
-import type { ColumnDefinition, Constraint, RowAccessUse, TableAction } from './table.js';
+import type { ColumnDefinition, Constraint, RowAccessUse, TableAction, TagAction, TagSetting } from './table.js';
 
 /** Kinds that the parser knows. It refuses Snowflake's other kinds by name. */
 export type ObjectKind =
@@ -21,6 +21,7 @@ export type ObjectKind =
   | 'databaseRole'
   | 'networkRule'
   | 'secret'
+  | 'tag'
   | 'integration'
   | 'maskingPolicy'
   | 'rowAccessPolicy'
@@ -75,6 +76,7 @@ export interface CreateHead extends Node {
   readonly lifetime: 'permanent' | 'transient' | 'temporary';
   readonly secure: boolean;
   readonly copyGrants: boolean;
+  readonly tags?: readonly TagSetting[];
   readonly properties: readonly Property[];
 }
 
@@ -133,6 +135,8 @@ export type AlterAction =
   /** `SUSPEND RECLUSTER` and `RESUME RECLUSTER`. */
   | Form<'recluster', { suspended: boolean }>
   | Form<'abortQueries', unknown>
+  /** A tag's `ADD ALLOWED_VALUES` and `DROP ALLOWED_VALUES`. */
+  | Form<'allowedValues', { adds: boolean; values: readonly string[] }>
   /** A policy's `SET BODY -> …`. */
   | Form<'setBody', { body: Sourced<Expr> }>
   | Form<'executeAs', { rights: 'owner' | 'caller' | 'restrictedCaller' }>
@@ -149,6 +153,7 @@ export type AlterAction =
         unset: readonly Identifier[];
       }
     >
+  | TagAction
   | TableAction;
 
 /**

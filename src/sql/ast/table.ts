@@ -13,6 +13,15 @@ export interface RowAccessUse extends Node {
   readonly on: readonly Identifier[];
 }
 
+/** UNSET TAG gives no value. */
+export interface TagSetting {
+  readonly tag: ObjectName;
+  readonly value?: string;
+}
+
+/** SET TAG or UNSET TAG, on any kind of object or on a column. */
+export type TagAction = Form<'tags', { column?: Identifier; settings: readonly TagSetting[] }>;
+
 /** AUTOINCREMENT or IDENTITY. */
 export interface Identity {
   readonly start: bigint;
@@ -30,6 +39,7 @@ export interface ColumnDefinition extends Node {
   readonly identity?: Identity;
   readonly comment?: string;
   readonly masking?: MaskingUse;
+  readonly tags?: readonly TagSetting[];
 }
 
 export type ConstraintType = 'primaryKey' | 'unique' | 'foreignKey';

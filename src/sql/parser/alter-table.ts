@@ -1,6 +1,6 @@
 /** The actions of ALTER TABLE and ALTER VIEW that concern columns, constraints and policies. */
 
-import type { ColumnChange, Constraint, ConstraintReference, TableAction } from '../ast/table.js';
+import type { ColumnChange, Constraint, ConstraintReference, TableAction, TagAction } from '../ast/table.js';
 import type { Token } from '../lexer.js';
 import {
   atConstraint,
@@ -14,12 +14,13 @@ import {
 import { expression } from './expression.js';
 import { columnList, ifExists, ifNotExists, objectName } from './names.js';
 import { identifier, type Parser, stringValue } from './parser.js';
+import { tagAction } from './tags.js';
 import { typeName } from './type-name.js';
 
 export const dropBehavior = (p: Parser): 'cascade' | 'restrict' | undefined =>
   p.choose({ CASCADE: 'cascade', RESTRICT: 'restrict' });
 
-export function tableActions(p: Parser): TableAction[] {
+export function tableActions(p: Parser): (TableAction | TagAction)[] {
   const start = p.token;
   switch (p.expectAny('ADD', 'DROP', 'RENAME', 'ALTER', 'MODIFY')) {
     case 'ADD':
@@ -93,21 +94,23 @@ function rename(p: Parser, start: Token): TableAction {
   return isConstraint ? { kind: 'renameConstraint', name, to, span } : { kind: 'renameColumn', column: name, to, span };
 }
 
-function alterColumns(p: Parser): TableAction[] {
+function alterColumns(p: Parser): (TableAction | TagAction)[] {
   return items(p, () => {
     p.accept('COLUMN');
     const column = identifier(p);
-    const actions: TableAction[] = [];
+    const actions: (TableAction | TagAction)[] = [];
     do {
       const start = p.token;
-      actions.push({ kind: 'alterColumn', column, change: columnChange(p), span: p.span(start) });
-    } while (!p.atTerminator && !p.is(','));
+      actions.push(
+        tagAction(p, column) ?? { kind: 'alterColumn', column, change: columnChange(p), span: p.span(start) },
+      );
+    } while (!p.atTerminator && !p.is(',') && !p.is(')'));
     return actions;
   }).flat();
 }
 
 function columnChange(p: Parser): ColumnChange {
-  p.refuseAny(['SET TAG', 'UNSET TAG', 'SET PROJECTION POLICY', 'UNSET PROJECTION POLICY'], 'ALTER … ');
+  p.refuseAny(['SET PROJECTION POLICY', 'UNSET PROJECTION POLICY'], 'ALTER … ');
   const nullable = p.choose({ 'SET NOT NULL': false, 'NOT NULL': false, 'DROP NOT NULL': true, NULL: true });
   if (nullable !== undefined) return { kind: 'nullable', nullable };
   if (p.accept('DROP', 'DEFAULT')) return { kind: 'default' };

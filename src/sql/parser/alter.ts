@@ -11,8 +11,9 @@ import { identifier, type Parser } from './parser.js';
 import { pipelineAlteration } from './pipelines.js';
 import { clusterBy, flag, properties, propertyNames, setProperties } from './properties.js';
 import { executeAs } from './routine.js';
+import { allowedValuesAction, tagAction } from './tags.js';
 
-const REFUSED_SETTINGS = ['TAG', 'AGGREGATION POLICY', 'JOIN POLICY', 'CONTACT', 'SESSION POLICY', 'PASSWORD POLICY'];
+const REFUSED_SETTINGS = ['AGGREGATION POLICY', 'JOIN POLICY', 'CONTACT', 'SESSION POLICY', 'PASSWORD POLICY'];
 const REFUSED_ACTIONS = [
   'ADD SEARCH OPTIMIZATION',
   'DROP SEARCH OPTIMIZATION',
@@ -67,6 +68,8 @@ export function alter(p: Parser): Statement {
   if (refresh) return refresh;
   const lenient = ifExists(p);
   const object = alteredObject(p, kind);
+  const tagging = tagAction(p) ?? (kind === 'tag' ? allowedValuesAction(p) : undefined);
+  if (tagging) return { kind: 'alter', object, ifExists: lenient, actions: [tagging], span: p.span(start) };
   const particular = pipelineAlteration(p, start, { object, ifExists: lenient });
   if (particular) return particular;
   p.refuseAny(REFUSED_ACTIONS, 'ALTER … ');

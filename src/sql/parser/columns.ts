@@ -1,5 +1,6 @@
 /** Definitions of columns and constraints, and the policies attached to them. */
 
+import type { Mutable } from '../../common/mutable.js';
 import type { Identifier } from '../ast/expression.js';
 import type { ColumnDefinition, Constraint, ConstraintType, Identity, MaskingUse, RowAccessUse } from '../ast/table.js';
 import { BARE_FUNCTIONS, wordSet } from '../identifiers.js';
@@ -7,9 +8,8 @@ import { expression } from './expression.js';
 import { columnList, objectName } from './names.js';
 import { identifier, integer, isName, type Parser, stringValue } from './parser.js';
 import { refuseGovernance } from './properties.js';
+import { tagClause } from './tags.js';
 import { typeName } from './type-name.js';
-
-type Mutable<T> = { -readonly [K in keyof T]: T[K] };
 
 export const CONSTRAINT_TYPES: Readonly<Record<string, ConstraintType>> = {
   'PRIMARY KEY': 'primaryKey',
@@ -97,7 +97,9 @@ export function columnDefinition(p: Parser, constraints: Constraint[]): ColumnDe
   for (;;) {
     refuseGovernance(p);
     if (p.is('AS') || p.is('GENERATED')) p.refuse('virtual columns');
-    if (p.accept('NOT', 'NULL')) column.notNull = true;
+    const tags = tagClause(p);
+    if (tags) column.tags = tags;
+    else if (p.accept('NOT', 'NULL')) column.notNull = true;
     else if (p.accept('NULL')) column.notNull = false;
     else if (p.accept('COLLATE')) column.collation = p.string();
     else if (p.accept('COMMENT')) column.comment = p.string();

@@ -11,7 +11,7 @@ import type {
   Property,
 } from '../ast/ddl.js';
 import type { Statement } from '../ast/statement.js';
-import type { ColumnDefinition, Constraint, RowAccessUse } from '../ast/table.js';
+import type { ColumnDefinition, Constraint, RowAccessUse, TagSetting } from '../ast/table.js';
 import type { Token } from '../lexer.js';
 import { atConstraint, columnDefinition, constraint, rowAccessUse } from './columns.js';
 import { expression } from './expression.js';
@@ -23,6 +23,7 @@ import { createDynamicTable, createPipe, createStream, createTask } from './pipe
 import { addProperty, flag, property, refuseGovernance } from './properties.js';
 import { query } from './query.js';
 import { routineDefinition } from './routine.js';
+import { allowedValuesProperty, tagClause } from './tags.js';
 import { typeName } from './type-name.js';
 
 const LIFETIMES = {
@@ -37,6 +38,7 @@ export class Creation {
   copyGrants = false;
   rowAccess: RowAccessUse | undefined;
   readonly properties: Property[] = [];
+  private tags: TagSetting[] | undefined;
 
   constructor(
     private readonly p: Parser,
@@ -47,6 +49,7 @@ export class Creation {
   readOptions(): void {
     const { p } = this;
     for (;;) {
+      this.tags = tagClause(p) ?? this.tags;
       refuseGovernance(p);
       const start = p.token;
       const hasWith = p.accept('WITH');
@@ -54,7 +57,7 @@ export class Creation {
       else if (p.accept('ROW', 'ACCESS', 'POLICY')) this.rowAccess = rowAccessUse(p);
       else if (p.accept('MANAGED', 'ACCESS')) addProperty(this.properties, flag(p, start, 'MANAGED_ACCESS'));
       else {
-        const next = property(p) ?? (hasWith ? p.fail() : undefined);
+        const next = allowedValuesProperty(p) ?? property(p) ?? (hasWith ? p.fail() : undefined);
         if (!next) return;
         addProperty(this.properties, next);
         if (p.is(',') && p.peek(2).key === '=') p.advance();
@@ -64,7 +67,8 @@ export class Creation {
 
   /** Call it once the statement has been read. */
   head(): CreateHead {
-    return { ...this.fixed, copyGrants: this.copyGrants, properties: this.properties, span: this.p.span(this.start) };
+    const { copyGrants, properties, tags } = this;
+    return { ...this.fixed, copyGrants, properties, tags, span: this.p.span(this.start) };
   }
 }
 

@@ -8,7 +8,7 @@ import { expression } from './expression.js';
 import { atPlaceholder, dottedName, objectName, placeholder } from './names.js';
 import { isString, type Parser } from './parser.js';
 
-const REFUSED_CLAUSES = ['TAG (', 'AGGREGATION POLICY', 'JOIN POLICY', 'PROJECTION POLICY', 'CONTACT ('];
+const REFUSED_CLAUSES = ['AGGREGATION POLICY', 'JOIN POLICY', 'PROJECTION POLICY', 'CONTACT ('];
 
 /** Refuses the governance clauses that may stand among any object's or column's options. */
 export function refuseGovernance(p: Parser): void {

@@ -30,6 +30,7 @@ import { Protection, policiesAfterDrop } from '../policies/attach.js';
 import type { Run } from '../run.js';
 import { bindDefault, type ColumnSite, collated, defaultSequence, defineColumn } from './columns.js';
 import { dropConstraint } from './constraints.js';
+import { declareTags } from './tags.js';
 
 export const columnSite = (change: Change, run: Run, table: Table): ColumnSite => ({
   run,
@@ -81,6 +82,7 @@ export function addColumn(site: ColumnSite, table: Table, definition: ColumnDefi
     change.run(...alterStorage(table, sql`ADD COLUMN ${columnDefinition(column)}`));
   }
   const widened = change.alter(table, { columns: [...table.columns, column], lastColumnId: id });
+  declareTags(change, run, widened, { columns: [definition] });
   return new Protection(change, run, widened).declare({ columns: [definition] });
 }
 
@@ -101,6 +103,7 @@ export function dropColumn(change: Change, table: Table, column: TableColumn): T
   return change.alter(table, {
     columns: table.columns.filter(({ id }) => id !== column.id),
     policies: policiesAfterDrop(table, column.name),
+    tags: table.tags?.filter((use) => use.column !== column.name),
   });
 }
 

@@ -12,6 +12,7 @@ import type { Run } from '../run.js';
 import { addColumn, changeColumn, columnSite, dropColumn, replaceColumn } from './alter-columns.js';
 import { columnNamed } from './columns.js';
 import { addConstraint, checkConstraintName, dropConstraint, findConstraint } from './constraints.js';
+import { tagsAfterRename } from './tags.js';
 
 const RESHAPING = ['addColumn', 'dropColumn', 'renameColumn', 'addConstraint'];
 
@@ -38,7 +39,10 @@ export function alterTable(change: Change, run: Run, table: Table, action: Table
       const column = find(action.column.name);
       if (!column) throw doesNotExist('Object', quoteIfNeeded(action.column.name), action.span);
       if (find(action.to.name)) throw alreadyExists(formatName([table.name, action.to.name]));
-      change.update(table, { policies: policiesAfterRename(table, column.name, action.to.name) });
+      change.update(table, {
+        policies: policiesAfterRename(table, column.name, action.to.name),
+        tags: tagsAfterRename(table, column.name, action.to.name),
+      });
       return replaceColumn(change, table, { ...column, name: action.to.name });
     }
     case 'alterColumn':

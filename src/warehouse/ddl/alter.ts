@@ -27,6 +27,7 @@ import { changeCatalog } from './commit.js';
 import { holderOf } from './create.js';
 import { checkExternalAccess } from './external-access.js';
 import { fieldsFor, readSettings, type Settings, unsetting } from './properties.js';
+import { changeAllowedValues, setTags } from './tags.js';
 import { checkUser } from './users.js';
 
 /** What users may set on themselves, besides session parameters. */
@@ -71,6 +72,7 @@ function authorize({ run, settings }: Alteration, object: CatalogObject, action:
   const { rights, viewpoint } = run.resolver;
   const setting = action.kind === 'set' || action.kind === 'unset';
   const names = Object.keys(settings);
+  if (action.kind === 'tags' && rights.holdsGlobally('APPLY TAG')) return;
   const policyKind = policyKindOf(action);
   if (policyKind && rights.holdsGlobally(APPLY_ANY[policyKind])) return;
   if (object.kind === 'account') {
@@ -174,6 +176,13 @@ function apply(alteration: Alteration, object: CatalogObject, action: AlterActio
     case 'executeAs':
       if (object.kind !== 'procedure') throw misplaced();
       change.alter(object, { executeAs: action.rights });
+      return;
+    case 'tags':
+      setTags(change, run, object, action);
+      return;
+    case 'allowedValues':
+      if (object.kind !== 'tag') throw misplaced();
+      changeAllowedValues(change, object, action.adds, action.values);
       return;
     case 'abortQueries':
       throw unsupported('ABORT ALL QUERIES', action.span);

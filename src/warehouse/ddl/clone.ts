@@ -86,6 +86,10 @@ export class Copier {
   }
 
   definition(original: CatalogObject): Definition {
+    return { ...this.particulars(original), tags: original.tags?.map((use) => ({ ...use, tag: this.id(use.tag) })) };
+  }
+
+  private particulars(original: CatalogObject): Definition {
     const { id, parent, name, owner, session, grants, callerGrants, createdAt, alteredAt, droppedAt, ...definition } =
       original;
     switch (definition.kind) {

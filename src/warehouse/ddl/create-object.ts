@@ -32,6 +32,7 @@ function define(statement: CreateObject, kind: ObjectKind, settings: Settings, c
     case 'user':
     case 'networkRule':
     case 'secret':
+    case 'tag':
     case 'integration':
       return { kind, ...fields };
     default:

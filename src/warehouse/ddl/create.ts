@@ -15,12 +15,14 @@ import {
 import { sameSignature } from '../../catalog/resolver.js';
 import { nameParts } from '../../compiler/binder/names.js';
 import { alreadyExists, ambiguousOverload, existsAsOther, existsUnseen, invalidOperation } from '../../errors/ddl.js';
+import { unsupported } from '../../errors/sql-error.js';
 import type { CreateHead } from '../../sql/ast/ddl.js';
 import { formatName, quoteIfNeeded } from '../../sql/identifiers.js';
 import { withFutureGrants } from '../access/future-grants.js';
 import { EXECUTED, type Outcome, type Run, status } from '../run.js';
 import { changeCatalog } from './commit.js';
 import { dropObject } from './drop.js';
+import { declaresTags, declareTags } from './tags.js';
 
 /** As much of an object as decides where it goes and whose name it takes. */
 export interface Shape {
@@ -113,6 +115,7 @@ function place(change: Change, run: Run, head: CreateHead, shape: Shape, creatio
     if (head.existing === 'fail') throw alreadyExists(formatName(parts));
     if (head.existing === 'keep') return `${name} already exists, statement succeeded.`;
     run.resolver.rights.require(holder, 'OWNERSHIP');
+    if (head.existing === 'alter' && declaresTags(head)) throw unsupported('tags in CREATE OR ALTER', head.span);
     if (head.existing === 'alter' && creation.alter) {
       creation.alter(holder, change);
       return EXECUTED;
@@ -120,15 +123,20 @@ function place(change: Change, run: Run, head: CreateHead, shape: Shape, creatio
     dropObject(change, run, holder);
   }
   const altered = head.existing === 'alter' ? holder : undefined;
+  let added: CatalogObject | undefined;
   const add: Add = (definition, { id, source } = {}) => {
     const copied: readonly Grant[] | undefined =
       altered?.grants ?? (head.copyGrants ? (holder ?? source)?.grants : undefined);
     const own = { owner: altered?.owner ?? run.resolver.role, grants: copied ?? [] };
     const access =
       copied || session !== undefined ? own : withFutureGrants(change, container, keywordOf(shape), own.owner);
-    return change.create(definition, { id, parent: container.id, name, session, ...access });
+    const kept = altered?.tags ? { ...definition, tags: altered.tags } : definition;
+    const object = change.create(kept, { id, parent: container.id, name, session, ...access });
+    added = object as CatalogObject;
+    return object;
   };
   creation.build(add, change, container);
+  if (added) declareTags(change, run, added, head);
   return altered ? EXECUTED : createdMessage(shape, name);
 }
 

@@ -1,6 +1,7 @@
-/** SHOW MASKING POLICIES and SHOW ROW ACCESS POLICIES. */
+/** SHOW MASKING POLICIES, SHOW ROW ACCESS POLICIES and SHOW TAGS. */
 
 import type { Policy, PolicyKind } from '../../catalog/policies.js';
+import { allowedValues, type Tag } from '../../catalog/tags.js';
 import { policyKindText } from '../../compiler/information-schema/policies.js';
 import { common, type Listing, listing } from './listing.js';
 
@@ -17,7 +18,18 @@ const policies = (kind: PolicyKind): Listing =>
     },
   });
 
+const tags = listing<Tag>({
+  level: 'schema',
+  items: ({ env, within }) => env.resolver.list('tag', within),
+  layout: {
+    ...common('created_on name database_name schema_name owner comment'),
+    allowed_values: (tag) => JSON.stringify(allowedValues(tag)) ?? null,
+    ...common('owner_role_type'),
+  },
+});
+
 export const POLICY_LISTINGS: Readonly<Record<string, Listing>> = {
   'masking policies': policies('maskingPolicy'),
   'row access policies': policies('rowAccessPolicy'),
+  tags,
 };

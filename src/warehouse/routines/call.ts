@@ -8,6 +8,7 @@ import { nameParts } from '../../compiler/binder/names.js';
 import { chooseRoutine } from '../../compiler/binder/routines.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import { builtinsNamed } from '../../compiler/functions/registry.js';
+import type { Typed } from '../../compiler/values/typed.js';
 import type { Binds } from '../../connection/connection.js';
 import { misplaced, unknownFunction, unknownUserFunction } from '../../errors/binding.js';
 import { outArgumentNotVariable } from '../../errors/scripting.js';
@@ -43,6 +44,15 @@ function outputTargets({ args, span }: CallProcedure, { parameters }: Routine): 
     if (given?.kind !== 'bind' || /^\d/.test(given.name)) throw outArgumentNotVariable(name, span);
     return [[i, given.name]];
   });
+}
+
+/** The table of a procedure that is called in FROM. */
+export async function selectFromProcedure(routine: Routine, args: readonly Typed[], run: Run): Promise<Outcome> {
+  if (run.describeOnly) return declaredOutcome(routine);
+  const values = await run.compute(args);
+  if (routine.strict && values.includes(null)) return declaredOutcome(routine);
+  const { returned } = await run.enter({ routine, readOnly: true }, (nested) => runProcedure(routine, values, nested));
+  return procedureOutcome(routine, returned);
 }
 
 export async function callProcedure(call: CallProcedure, run: Run): Promise<Outcome & { outputs?: Binds }> {
