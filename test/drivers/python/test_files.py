@@ -90,8 +90,8 @@ def test_a_large_batch_arrives_whole_with_or_without_a_stage(connect, threshold)
     connection = connect(paramstyle="qmark")
     cursor = connection.cursor()
     cursor.execute("create or replace table batch (n int, label varchar, day date, ok boolean, bytes binary)")
-    labels = [None, "", 'a "b", c\\\n', "❄"]
-    rows = [(n, labels[n % 4], datetime.date(2031, 1, 1 + n % 28), n % 2 == 0, bytes([n % 256])) for n in range(20_000)]
+    labels = [None, "", 'a "b", c\\\n', "❄", "\\N"]
+    rows = [(n, labels[n % 5], datetime.date(2031, 1, 1 + n % 28), n % 2 == 0, bytes([n % 256])) for n in range(20_000)]
     if threshold:
         cursor.execute(f"alter session set CLIENT_STAGE_ARRAY_BINDING_THRESHOLD = {threshold}")
     cursor.executemany("insert into batch values (?, ?, ?, ?, ?)", rows)
