@@ -4,7 +4,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { rowsOf } from '../connection/rows.js';
-import { textTable } from '../dataframe/text-table.js';
+import { textTable } from '../dataframe/output/text-table.js';
 import type { Coverage } from '../testing/coverage.js';
 import { VARCHAR } from '../types/data-type.js';
 import { DEFAULT_PARAMETERS } from '../types/parameters.js';

@@ -5,8 +5,8 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { pipeline as pipe } from 'node:stream/promises';
+import { printable } from '../dataframe/output/text-table.js';
 import { Session } from '../dataframe/session.js';
-import { printable } from '../dataframe/text-table.js';
 import { faultIn, LoadError } from '../loader/errors.js';
 import {
   type ColumnType,

@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import type { Result } from '../connection/connection.js';
 import { givesStatus } from '../connection/connection.js';
 import { eachRow } from '../connection/rows.js';
-import { csvLines, jsonLines } from '../dataframe/exact-text.js';
-import { printable, textTable } from '../dataframe/text-table.js';
+import { csvLines, jsonLines } from '../dataframe/output/exact-text.js';
+import { printable, textTable } from '../dataframe/output/text-table.js';
 import { formatValue } from '../types/format.js';
 
 export const FORMATS = ['table', 'json', 'csv'] as const;

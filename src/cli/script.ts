@@ -2,7 +2,7 @@
 
 import { readFile } from 'node:fs/promises';
 import type { Connection, Result } from '../connection/connection.js';
-import { printable } from '../dataframe/text-table.js';
+import { printable } from '../dataframe/output/text-table.js';
 import { SqlError } from '../errors/sql-error.js';
 import { type ScriptStatement, splitScript } from '../sql/split.js';
 

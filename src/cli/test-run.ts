@@ -4,7 +4,7 @@ import { readdirSync, statSync, watch } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { printable } from '../dataframe/text-table.js';
+import { printable } from '../dataframe/output/text-table.js';
 import { MalformedTest, readTestFile } from '../testing/format.js';
 import { describeMismatch, type FileOutcome, junit } from '../testing/report.js';
 import { type CoverageOptions, reportCoverage, startCoverage, writeReport } from './coverage.js';

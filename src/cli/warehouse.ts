@@ -2,7 +2,7 @@
 
 import { InvalidArgumentError, Option } from 'commander';
 import type { Connection } from '../connection/connection.js';
-import { printable } from '../dataframe/text-table.js';
+import { printable } from '../dataframe/output/text-table.js';
 import type { Instance, InstanceOptions } from '../warehouse/instance.js';
 
 export interface TargetOptions {

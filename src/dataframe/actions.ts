@@ -4,8 +4,8 @@ import type { Table as ArrowTable } from '@uwdata/flechette';
 import type { ExecuteOptions, Result, ResultColumn } from '../connection/connection.js';
 import type { Batch } from '../connection/rows.js';
 import { DataFrameError } from './errors.js';
-import { allRows, batchesOf, readRows, rowReader } from './results.js';
-import { textTable } from './text-table.js';
+import { allRows, batchesOf, readRows, rowReader } from './output/results.js';
+import { textTable } from './output/text-table.js';
 
 export interface RunOptions {
   /** Cancels the statement. */
@@ -82,7 +82,7 @@ export abstract class Actions<R> implements AsyncIterable<R> {
 
   /** An Arrow table, of the library Flechette. Decimals and timestamps keep every digit. */
   async toArrow(options: RunOptions = {}): Promise<ArrowTable> {
-    const { arrowTable } = await import('./arrow.js');
+    const { arrowTable } = await import('./output/arrow.js');
     const result = await this.execute({ ...options, stream: true });
     return arrowTable({ ...result, rows: await readRows(result) });
   }

@@ -2,11 +2,11 @@
 
 import type { Call } from '../sql/ast/expression.js';
 import { buildAll, Column, col, countRows } from './column.js';
-import { literal } from './literals.js';
-import type { Native, Numeric, Row } from './native.js';
 import type { Certainty, Scope } from './plan/scope.js';
 import { callNode, objectName, type QualifiedName, readParts } from './syntax.js';
 import type { AnyColumn, NamedNeeds, NamedType, NeedsOf, Operand } from './typing.js';
+import { literal } from './values/literals.js';
+import type { Native, Numeric, Row } from './values/native.js';
 
 interface Results<First> {
   any: Native;

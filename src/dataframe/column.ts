@@ -2,8 +2,6 @@
 
 import type { BinaryOperator, Call, Expr, OrderItem } from '../sql/ast/expression.js';
 import { DataFrameError } from './errors.js';
-import { type Input, literal, numberNode, operandLiteral } from './literals.js';
-import type { Native, Numeric } from './native.js';
 import { PLAN, type Planned } from './plan/plan.js';
 import type { Scope } from './plan/scope.js';
 import { callNode, castNode, readName, span } from './syntax.js';
@@ -19,6 +17,8 @@ import type {
   Ref,
   TypeOf,
 } from './typing.js';
+import { type Input, literal, numberNode, operandLiteral } from './values/literals.js';
+import type { Native, Numeric } from './values/native.js';
 import type { WindowSpec } from './window.js';
 
 export type Build = (scope: Scope) => Expr | Promise<Expr>;

@@ -3,12 +3,12 @@
 import { countRows, named } from './column.js';
 import type { DataFrame } from './dataframe.js';
 import { DataFrameError } from './errors.js';
-import type { Input } from './literals.js';
-import type { Row } from './native.js';
 import type { Operation } from './plan/plan.js';
 import { type Grouping, group } from './plan/projections.js';
 import { pivot } from './plan/reshapes.js';
 import type { AnyColumn, ColumnOf, Flat, Selectable, Selected } from './typing.js';
+import type { Input } from './values/literals.js';
+import type { Row } from './values/native.js';
 
 export interface PivotedFrame<R, Keys> {
   /** Each value gets a column that is named as Snowflake names it: `'JAN'`, with the quotes. */

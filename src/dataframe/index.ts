@@ -8,8 +8,6 @@ export { Column, col, decimal, lit, not } from './column.js';
 export { DataFrame } from './dataframe.js';
 export { DataFrameError } from './errors.js';
 export type { GroupedFrame } from './grouped.js';
-export type { Input } from './literals.js';
-export { type Native, type Numeric, PreciseDate, type Row } from './native.js';
 export {
   type Procedure,
   type Routine,
@@ -25,6 +23,8 @@ export { sqlExpr } from './sql-expr.js';
 export { type MergeClause, Table } from './table.js';
 export { flatten, type TableFunctionCall, tableFunction } from './table-functions.js';
 export type { JoinType } from './typing.js';
+export type { Input } from './values/literals.js';
+export { type Native, type Numeric, PreciseDate, type Row } from './values/native.js';
 export { when } from './when.js';
 export { Window, type WindowSpec } from './window.js';
 export type { SaveMode, SaveOptions } from './writer.js';

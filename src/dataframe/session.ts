@@ -4,21 +4,21 @@ import type { Connection } from '../connection/connection.js';
 import { formatName } from '../sql/identifiers.js';
 import { DataFrame } from './dataframe.js';
 import { DataFrameError } from './errors.js';
-import { Files } from './files.js';
-import type { Input } from './literals.js';
-import type { Native, Row } from './native.js';
 import { planOf } from './plan/plan.js';
 import { tableFunction } from './plan/reshapes.js';
 import { rangePlan, rowsPlan, statementPlan } from './plan/sources.js';
-import { Reader } from './reader.js';
 import { DEFINITION, isRoutine, type Procedure, type Routine } from './routines/definition.js';
 import { registered } from './routines/registry.js';
-import { checkWidths, type InputRows, inferType } from './row-source.js';
+import { Files } from './stages/files.js';
+import { Reader } from './stages/reader.js';
 import { Statements } from './statements.js';
 import { type QualifiedName, readName, readParts, sqlName } from './syntax.js';
 import { Table } from './table.js';
 import type { TableFunctionCall } from './table-functions.js';
 import type { Inferred, RowOf } from './typing.js';
+import type { Input } from './values/literals.js';
+import type { Native, Row } from './values/native.js';
+import { checkWidths, type InputRows, inferType } from './values/row-source.js';
 
 /** The row of each table, by name in upper case. `quinzee types` writes the declarations that fill it. */
 // biome-ignore lint/suspicious/noEmptyInterface: programs add to it

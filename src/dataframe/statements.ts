@@ -3,13 +3,13 @@
 import type { Connection, ExecuteOptions, Result, ResultColumn } from '../connection/connection.js';
 import { quoteIdentifier } from '../sql/identifiers.js';
 import { baseTypeName, type DataType, isSemiStructured, typeName } from '../types/data-type.js';
-import { withValues } from './binds.js';
 import { definitionInTransaction } from './errors.js';
-import type { Input } from './literals.js';
-import type { Native } from './native.js';
-import { allRows } from './results.js';
-import { checkWidths, type InputRows, jsonRows, jsonRowsQuery, pipedRows } from './row-source.js';
+import { allRows } from './output/results.js';
 import { statementTypeOf } from './statement-kinds.js';
+import { withValues } from './values/binds.js';
+import type { Input } from './values/literals.js';
+import type { Native } from './values/native.js';
+import { checkWidths, type InputRows, jsonRows, jsonRowsQuery, pipedRows } from './values/row-source.js';
 
 /** Snowflake advises against sending more than a megabyte in one statement. */
 const CHUNK_CHARACTERS = 900_000;

@@ -1,12 +1,12 @@
 /** Calls of table functions, for `session.tableFunction` and `frame.joinTableFunction`. */
 
 import { buildAll, named } from './column.js';
-import { literal } from './literals.js';
-import type { Native, Row } from './native.js';
 import type { TableCall } from './plan/reshapes.js';
 import type { Scope } from './plan/scope.js';
 import { callNode, objectName, type QualifiedName, readName, readParts } from './syntax.js';
 import type { AnyColumn, NamedNeeds, NeedsOf, Operand } from './typing.js';
+import { literal } from './values/literals.js';
+import type { Native, Row } from './values/native.js';
 import type { WindowSpec } from './window.js';
 
 /** Out is the row that it returns, and Needs the columns that it reads. */

@@ -6,18 +6,18 @@ import { printExpr } from '../sql/print.js';
 import { buildOperand, Column } from './column.js';
 import { DataFrame } from './dataframe.js';
 import { DataFrameError, here } from './errors.js';
-import type { Input } from './literals.js';
-import type { Row } from './native.js';
+import { changesOf } from './output/results.js';
 import { Compilation } from './plan/compilation.js';
 import { qualifiedFields } from './plan/joins.js';
 import { fieldNamed, type Layer, namesOf } from './plan/layer.js';
 import { PLAN, type Planned } from './plan/plan.js';
 import { type Scope, scopeOver } from './plan/scope.js';
 import { tablePlan } from './plan/sources.js';
-import { changesOf } from './results.js';
 import type { Statements } from './statements.js';
 import { readName } from './syntax.js';
 import type { AnyColumn, ColumnOf, Operand, Spelling } from './typing.js';
+import type { Input } from './values/literals.js';
+import type { Row } from './values/native.js';
 
 /** New values by column. */
 export type Assignments<R, Seen = R> = { readonly [K in Spelling<R>]?: ColumnOf<Seen> | Input };

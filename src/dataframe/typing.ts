@@ -1,8 +1,8 @@
 /** How column names and types flow through a DataFrame's type. Nothing here exists at run time. */
 
 import type { Column } from './column.js';
-import type { Input } from './literals.js';
-import type { Native, Numeric, Row } from './native.js';
+import type { Input } from './values/literals.js';
+import type { Native, Numeric, Row } from './values/native.js';
 
 type Characters<S extends string> = S extends `${infer First}${infer Rest}` ? First | Characters<Rest> : never;
 type Letter = Characters<'ABCDEFGHIJKLMNOPQRSTUVWXYZ_'>;

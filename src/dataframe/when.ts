@@ -2,10 +2,10 @@
 
 import type { Expr } from '../sql/ast/expression.js';
 import { buildOperand, Column } from './column.js';
-import { literal } from './literals.js';
 import type { Scope } from './plan/scope.js';
 import { span } from './syntax.js';
 import type { AnyColumn, NeedsOf, Operand, TypeOf } from './typing.js';
+import { literal } from './values/literals.js';
 
 type Branch = readonly [condition: AnyColumn, result: Operand];
 

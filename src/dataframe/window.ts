@@ -2,10 +2,10 @@
 
 import type { FrameBound, WindowSpec as Syntax, WindowFrame } from '../sql/ast/expression.js';
 import { buildAll, buildOrder, named } from './column.js';
-import { literal } from './literals.js';
 import type { Scope } from './plan/scope.js';
 import { span } from './syntax.js';
 import type { AnyColumn, NamedNeeds } from './typing.js';
+import { literal } from './values/literals.js';
 
 type Keys = readonly (string | AnyColumn)[];
 

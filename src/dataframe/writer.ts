@@ -3,14 +3,14 @@
 import { SqlError } from '../errors/sql-error.js';
 import { quoteIfNeeded } from '../sql/identifiers.js';
 import { DataFrameError } from './errors.js';
-import type { Row } from './native.js';
+import { allRows } from './output/results.js';
 import { Compilation } from './plan/compilation.js';
 import { namesOf } from './plan/layer.js';
 import type { Plan } from './plan/plan.js';
-import { allRows } from './results.js';
-import { locationText, type Options, optionsText } from './stage-options.js';
+import { locationText, type Options, optionsText } from './stages/stage-options.js';
 import type { Statements } from './statements.js';
 import { type QualifiedName, sqlName } from './syntax.js';
+import type { Row } from './values/native.js';
 
 export type SaveMode = 'errorIfExists' | 'append' | 'overwrite' | 'truncate' | 'ignore';
 

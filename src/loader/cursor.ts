@@ -1,7 +1,7 @@
 /** An incremental cursor: it drops the records that earlier loads took, and works out where the next load starts. */
 
 import { DAY, SECOND } from '../common/durations.js';
-import { dateText } from '../dataframe/literals.js';
+import { dateText } from '../dataframe/values/literals.js';
 import { parseDecimal, rescale } from '../types/decimal.js';
 import { checkChoice, checkOptions, LoadError } from './errors.js';
 import { listOf, type TableHints } from './hints.js';

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { packagePath } from '../common/package-files.js';
 import type { Result } from '../connection/connection.js';
 import type { ResultPage } from '../connection/inspection.js';
-import { csvLines } from '../dataframe/exact-text.js';
+import { csvLines } from '../dataframe/output/exact-text.js';
 import { sessionEnded, statementNotFound } from '../errors/session.js';
 import { fail } from '../errors/sql-error.js';
 import { isNumeric, typeName } from '../types/data-type.js';

@@ -94,7 +94,7 @@ export class BatchFile {
     const [first] = this.held;
     if (first) {
       const [{ arrowTable }, { tableToIPC }] = await Promise.all([
-        import('../dataframe/arrow.js'),
+        import('../dataframe/output/arrow.js'),
         import('@uwdata/flechette'),
       ]);
       const columns = first.columns.slice(0, this.stream.properties.length);

@@ -1,7 +1,7 @@
 /** Describes a database's tables and views as a Singer catalog. */
 
-import type { Row } from '../dataframe/native.js';
 import type { Session } from '../dataframe/session.js';
+import type { Row } from '../dataframe/values/native.js';
 import { quoteIdentifier, quoteString } from '../sql/identifiers.js';
 import type { CatalogEntry, Schema } from './catalog.js';
 import { TapError } from './errors.js';

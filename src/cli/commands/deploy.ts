@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Command } from 'commander';
-import { printable } from '../../dataframe/text-table.js';
+import { printable } from '../../dataframe/output/text-table.js';
 import { CommandError } from '../script.js';
 import { connectionOption, dataOption, type TargetOptions, withConnection } from '../warehouse.js';
 

@@ -3,7 +3,7 @@
 import type { ExecuteOptions, Result, ResultColumn } from '../../connection/connection.js';
 import { printQuery } from '../../sql/print.js';
 import { DataFrameError } from '../errors.js';
-import { uniqueNames } from '../results.js';
+import { uniqueNames } from '../output/results.js';
 import type { Statements } from '../statements.js';
 import { columnNode } from '../syntax.js';
 import { isUnchanged, type Layer, layerOver, queryOf, repeat, tableNode, visible } from './layer.js';

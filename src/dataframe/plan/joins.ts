@@ -5,7 +5,7 @@ import type { SetOperation, TableExpr } from '../../sql/ast/query.js';
 import { printQuery } from '../../sql/print.js';
 import { binaryNode, buildOperand, Column } from '../column.js';
 import { DataFrameError } from '../errors.js';
-import { uniqueNames } from '../results.js';
+import { uniqueNames } from '../output/results.js';
 import { callNode, columnNode, span } from '../syntax.js';
 import type { AnyColumn, JoinType } from '../typing.js';
 import type { Compilation } from './compilation.js';

@@ -4,8 +4,8 @@ import type { Expr, OrderItem, Star } from '../../sql/ast/expression.js';
 import type { GroupingElement, Query, QueryBody, Select, SelectExpression, TableExpr } from '../../sql/ast/query.js';
 import type { Direction } from '../column.js';
 import { unknownColumn } from '../errors.js';
-import { literal } from '../literals.js';
 import { columnNode, identifier, objectName, span } from '../syntax.js';
+import { literal } from '../values/literals.js';
 
 export interface Field {
   readonly name: string;

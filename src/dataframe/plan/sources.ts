@@ -2,13 +2,13 @@
 
 import { quoteIfNeeded, quoteString } from '../../sql/identifiers.js';
 import { printQuery } from '../../sql/print.js';
-import { inlineValues, unterminated } from '../binds.js';
 import { DataFrameError, duplicateColumn, here } from '../errors.js';
-import type { Input } from '../literals.js';
-import { uniqueNames } from '../results.js';
-import { type InputRows, jsonRows, jsonRowsQuery, pipedRows, valuesQuery } from '../row-source.js';
+import { uniqueNames } from '../output/results.js';
 import { statementTypeOf } from '../statement-kinds.js';
 import type { Statements } from '../statements.js';
+import { inlineValues, unterminated } from '../values/binds.js';
+import type { Input } from '../values/literals.js';
+import { type InputRows, jsonRows, jsonRowsQuery, pipedRows, valuesQuery } from '../values/row-source.js';
 import type { Compilation } from './compilation.js';
 import { type Layer, layerOver, queryNode, STAR, selectNode, tableNode } from './layer.js';
 import { type Plan, planOf } from './plan.js';

@@ -6,8 +6,8 @@ import { printQuery } from '../../sql/print.js';
 import { type DataType, isNumeric } from '../../types/data-type.js';
 import { binaryNode } from '../column.js';
 import { DataFrameError } from '../errors.js';
-import { type Input, literal, numberNode, operandLiteral } from '../literals.js';
 import { callNode, castNode, span, textNode } from '../syntax.js';
+import { type Input, literal, numberNode, operandLiteral } from '../values/literals.js';
 import type { Compilation } from './compilation.js';
 import {
   type Field,

@@ -5,9 +5,9 @@ import type { Connection, ExecuteOptions, Result, ResultColumn } from '../../con
 import { type Batch, eachRow } from '../../connection/rows.js';
 import { at, SqlError, unsupported } from '../../errors/sql-error.js';
 import { DEFAULT_PARAMETERS, type SessionParameters } from '../../types/parameters.js';
-import { changesOf } from '../results.js';
+import { changesOf } from '../output/results.js';
 import { statementTypeOf } from '../statement-kinds.js';
-import { plainBinds, wireType, wireValue } from '../wire-values.js';
+import { plainBinds, wireType, wireValue } from '../values/wire-values.js';
 
 type TextRow = readonly (string | null)[];
 

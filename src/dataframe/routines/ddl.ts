@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { SqlError } from '../../errors/sql-error.js';
 import { formatName, quoteIfNeeded, quoteString } from '../../sql/identifiers.js';
-import { allRows } from '../results.js';
+import { allRows } from '../output/results.js';
 import type { Statements } from '../statements.js';
 import { readName, sqlName } from '../syntax.js';
 import { bundle } from './bundle/bundle.js';

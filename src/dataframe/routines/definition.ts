@@ -3,12 +3,12 @@
 import { buildCall, shaped } from '../calls.js';
 import { Column } from '../column.js';
 import { DataFrameError, here, type Origin } from '../errors.js';
-import type { Input } from '../literals.js';
 import type { Scope } from '../plan/scope.js';
 import type { Session } from '../session.js';
 import { castNode, readName } from '../syntax.js';
 import { TableFunctionCall } from '../table-functions.js';
 import type { Flat, Key, Name, NamedNeeds, Operand } from '../typing.js';
+import type { Input } from '../values/literals.js';
 import { registered } from './registry.js';
 import { type ArgumentType, SQL_TYPES, type Values, type ValueType, valueTypeOf } from './value-types.js';
 

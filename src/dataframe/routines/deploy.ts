@@ -1,10 +1,10 @@
 /** Works out the statements that bring a schema's routines and tasks in line with a program's. */
 
 import { formatName, quoteString } from '../../sql/identifiers.js';
-import { inlineValues, unterminated } from '../binds.js';
 import { DataFrameError } from '../errors.js';
 import type { Statements } from '../statements.js';
 import { readParts, sqlName } from '../syntax.js';
+import { inlineValues, unterminated } from '../values/binds.js';
 import { type CompiledRoutine, compileRoutine, deployedRow, markedComment } from './ddl.js';
 import { DEFINITION, type Definition, isRoutine } from './definition.js';
 import { isTask, TASK, type Task } from './task.js';

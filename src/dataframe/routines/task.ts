@@ -1,6 +1,6 @@
 /** `task`: a schedule for a procedure or a statement, which `quinzee deploy` creates. */
 
-import type { Input } from '../literals.js';
+import type { Input } from '../values/literals.js';
 import type { Procedure, Routine } from './definition.js';
 
 export interface TaskOptions {

@@ -1,6 +1,6 @@
 /** The types that a routine can take and return: those that Snowflake's JavaScript has. */
 
-import type { Native, Row } from '../native.js';
+import type { Native, Row } from '../values/native.js';
 
 export interface Values {
   string: string;

@@ -1,8 +1,8 @@
 /** The schema that a pipeline loads into. Its tables are the only record of their columns, so the two cannot drift. */
 
-import type { Input } from '../../dataframe/literals.js';
-import type { Row } from '../../dataframe/native.js';
 import type { Session } from '../../dataframe/session.js';
+import type { Input } from '../../dataframe/values/literals.js';
+import type { Row } from '../../dataframe/values/native.js';
 import { quoteIdentifier } from '../../sql/identifiers.js';
 import { LoadError } from '../errors.js';
 import type { ColumnHint } from '../hints.js';

@@ -1,6 +1,6 @@
 /** Moves the rows of a root table and its children into the destination, by the table's disposition. */
 
-import { dateText } from '../../dataframe/literals.js';
+import { dateText } from '../../dataframe/values/literals.js';
 import { quoteString } from '../../sql/identifiers.js';
 import { LoadError } from '../errors.js';
 import { isMerge, type TablePlan } from '../hints.js';

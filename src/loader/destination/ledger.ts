@@ -1,6 +1,6 @@
 /** The loader's own tables: dlt's list of loads, and each pipeline's state. */
 
-import { type Input, toJson } from '../../dataframe/literals.js';
+import { type Input, toJson } from '../../dataframe/values/literals.js';
 import { LoadError } from '../errors.js';
 import type { PipelineState } from '../extract.js';
 import { parseJson } from '../records/json.js';

@@ -12,7 +12,7 @@ import {
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { DAY } from '../../common/durations.js';
-import { fractionText, PreciseDate } from '../../dataframe/native.js';
+import { fractionText, PreciseDate } from '../../dataframe/values/native.js';
 import { formatDecimal } from '../../types/decimal.js';
 import { faultIn } from '../errors.js';
 import type { ColumnHint } from '../hints.js';

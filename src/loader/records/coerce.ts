@@ -1,7 +1,7 @@
 /** Finds a value's type, and converts it to a column's type by dlt's rules. */
 
 import { base64, hex } from '@scure/base';
-import { dateText, type Input, toJson } from '../../dataframe/literals.js';
+import { dateText, type Input, toJson } from '../../dataframe/values/literals.js';
 import { fitDecimal, formatDecimal, parseDecimal, trimDecimal } from '../../types/decimal.js';
 import { LoadError } from '../errors.js';
 import { isObject, parseJson, WrittenNumber } from './json.js';

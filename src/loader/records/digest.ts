@@ -2,7 +2,7 @@
 
 import { shake128 } from '@noble/hashes/sha3.js';
 import { base64nopad } from '@scure/base';
-import { type Input, toJson } from '../../dataframe/literals.js';
+import { type Input, toJson } from '../../dataframe/values/literals.js';
 import { isObject } from './json.js';
 
 const ID_BYTES = 10;

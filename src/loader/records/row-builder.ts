@@ -1,6 +1,6 @@
 /** Flattens one object into a row of a table, adding the columns that its contract allows. */
 
-import { type Input, toJson } from '../../dataframe/literals.js';
+import { type Input, toJson } from '../../dataframe/values/literals.js';
 import { LoadError } from '../errors.js';
 import type { Contract, ContractMode } from '../hints.js';
 import { converterFor, inferType, typeOf } from './coerce.js';

@@ -1,6 +1,6 @@
 /** Turns records into the rows of a root table and of its child tables, linked by dlt's id columns. */
 
-import type { Input } from '../../dataframe/literals.js';
+import type { Input } from '../../dataframe/values/literals.js';
 import { LoadError } from '../errors.js';
 import { columnHints, isMerge, type TableHints, type TablePlan } from '../hints.js';
 import { digest, documentDigest } from './digest.js';

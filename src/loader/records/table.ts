@@ -1,6 +1,6 @@
 /** A table as one load sees it: its columns so far, and the rows that have not yet been sent. */
 
-import type { Input } from '../../dataframe/literals.js';
+import type { Input } from '../../dataframe/values/literals.js';
 import { LoadError } from '../errors.js';
 import type { ColumnHint } from '../hints.js';
 import { type Converter, converterFor } from './coerce.js';

@@ -2,8 +2,8 @@
 
 import { base64 } from '@scure/base';
 import { REDIRECTS } from '../../common/redirects.js';
-import { type Input, toJson } from '../../dataframe/literals.js';
 import type { Session } from '../../dataframe/session.js';
+import { type Input, toJson } from '../../dataframe/values/literals.js';
 import { checkChoice, LoadError, reasonOf } from '../errors.js';
 import { utf8 } from '../records/digest.js';
 import { type Fields, parseJson, valueAt } from '../records/json.js';

@@ -1,6 +1,6 @@
 /** A source that is described, not programmed: the endpoints of a JSON API. */
 
-import { type Input, toJson } from '../../dataframe/literals.js';
+import { type Input, toJson } from '../../dataframe/values/literals.js';
 import { checkChoice, checkOptions, LoadError } from '../errors.js';
 import { type Fields, isObject, valueAt } from '../records/json.js';
 import {

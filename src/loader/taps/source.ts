@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Input, toJson } from '../../dataframe/literals.js';
+import { type Input, toJson } from '../../dataframe/values/literals.js';
 import { LoadError } from '../errors.js';
 import { readText } from '../files/text.js';
 import { type Resource, type ResourceOptions, resource } from '../resource.js';

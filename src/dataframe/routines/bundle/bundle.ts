@@ -25,7 +25,7 @@ const LINE_LENGTH = 200;
 const STAND_INS = new Map([
   [join(SOURCE, 'index.ts'), own('index.ts')],
   [own('routines/registry.ts'), own('routines/runtime/registry.ts')],
-  [own('arrow.ts'), own('routines/runtime/arrow.ts')],
+  [own('output/arrow.ts'), own('routines/runtime/arrow.ts')],
 ]);
 
 const ENTRIES = new Map([

@@ -8,10 +8,10 @@ import { type DataType, isTimestamp } from '../../../types/data-type.js';
 import { DEFAULT_PARAMETERS } from '../../../types/parameters.js';
 import { NANOS_PER_SECOND } from '../../../types/temporal/calendar.js';
 import type { Value } from '../../../types/value.js';
-import { unterminated } from '../../binds.js';
 import { DataFrameError } from '../../errors.js';
 import { statementTypeOf } from '../../statement-kinds.js';
-import { plainBinds, scaled, wireType, wireValue } from '../../wire-values.js';
+import { unterminated } from '../../values/binds.js';
+import { plainBinds, scaled, wireType, wireValue } from '../../values/wire-values.js';
 import { utcMidnight } from './values.js';
 
 interface SfDate {

@@ -1,9 +1,9 @@
 /** Writes a program's values as text, as JSON and as SQL literals. No digit is lost. */
 
-import { nanosFromMillis } from '../common/durations.js';
-import type { Expr } from '../sql/ast/expression.js';
+import { nanosFromMillis } from '../../common/durations.js';
+import type { Expr } from '../../sql/ast/expression.js';
+import { callNode, castNode, literalNode, span, textNode } from '../syntax.js';
 import { fractionText, type Native, PreciseDate } from './native.js';
-import { callNode, castNode, literalNode, span, textNode } from './syntax.js';
 
 /** A value that a program gives. `undefined` is NULL. */
 export type Input = Native | undefined;

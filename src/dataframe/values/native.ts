@@ -1,15 +1,15 @@
 /** Turns Snowflake's values into the JavaScript ones that a program gets. No digit is lost. */
 
-import { DAY, NANOS_PER_MILLISECOND } from '../common/durations.js';
-import type { DataType } from '../types/data-type.js';
-import { formatDecimal } from '../types/decimal.js';
-import { DEFAULT_PARAMETERS, type SessionParameters } from '../types/parameters.js';
-import { floorDiv, floorMod, NANOS_PER_SECOND } from '../types/temporal/calendar.js';
-import type { Timestamp, Value } from '../types/value.js';
-import { MARK } from '../types/variant/encoding.js';
-import { formatVariant, XML_PREFIX } from '../types/variant/format.js';
-import { parseJson } from '../types/variant/parse.js';
-import type { Variant } from '../types/variant/tree.js';
+import { DAY, NANOS_PER_MILLISECOND } from '../../common/durations.js';
+import type { DataType } from '../../types/data-type.js';
+import { formatDecimal } from '../../types/decimal.js';
+import { DEFAULT_PARAMETERS, type SessionParameters } from '../../types/parameters.js';
+import { floorDiv, floorMod, NANOS_PER_SECOND } from '../../types/temporal/calendar.js';
+import type { Timestamp, Value } from '../../types/value.js';
+import { MARK } from '../../types/variant/encoding.js';
+import { formatVariant, XML_PREFIX } from '../../types/variant/format.js';
+import { parseJson } from '../../types/variant/parse.js';
+import type { Variant } from '../../types/variant/tree.js';
 
 export type Native =
   | null

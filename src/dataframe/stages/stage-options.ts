@@ -1,7 +1,7 @@
 /** Writes stage locations and the options of file formats, COPY, PUT and GET. */
 
-import { quoteString } from '../sql/identifiers.js';
-import { DataFrameError } from './errors.js';
+import { quoteString } from '../../sql/identifiers.js';
+import { DataFrameError } from '../errors.js';
 
 /** Snowflake's options in camel case, such as `{ fieldDelimiter: ';', nullIf: ['NA'] }`. */
 export type Options = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;

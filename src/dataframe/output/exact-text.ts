@@ -1,12 +1,12 @@
 /** Writes a result for other programs, as JSON lines or CSV. */
 
-import type { Result } from '../connection/connection.js';
-import { eachRow } from '../connection/rows.js';
-import { type DataType, isSemiStructured } from '../types/data-type.js';
-import { formatValue } from '../types/format.js';
-import type { SessionParameters } from '../types/parameters.js';
-import type { Value } from '../types/value.js';
-import { decodeVariant, jsonText } from '../types/variant/index.js';
+import type { Result } from '../../connection/connection.js';
+import { eachRow } from '../../connection/rows.js';
+import { type DataType, isSemiStructured } from '../../types/data-type.js';
+import { formatValue } from '../../types/format.js';
+import type { SessionParameters } from '../../types/parameters.js';
+import type { Value } from '../../types/value.js';
+import { decodeVariant, jsonText } from '../../types/variant/index.js';
 
 /** A program gets every digit, whatever the session would show a person. */
 const exactFormats = (parameters: SessionParameters): SessionParameters => ({

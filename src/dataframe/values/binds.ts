@@ -1,10 +1,10 @@
 /** Gives a statement its values. Only text and numbers travel as binds, since a procedure can bind nothing else. */
 
-import type { Binds } from '../connection/connection.js';
-import { type Token, tokensOf } from '../sql/lexer.js';
-import { printExpr } from '../sql/print.js';
-import { FLOAT, INTEGER, NULL_TYPE, textType } from '../types/data-type.js';
-import type { TypedValue } from '../types/value.js';
+import type { Binds } from '../../connection/connection.js';
+import { type Token, tokensOf } from '../../sql/lexer.js';
+import { printExpr } from '../../sql/print.js';
+import { FLOAT, INTEGER, NULL_TYPE, textType } from '../../types/data-type.js';
+import type { TypedValue } from '../../types/value.js';
 import { dateText, type Input, operandLiteral } from './literals.js';
 
 /** The text up to its last token that is no semicolon. */

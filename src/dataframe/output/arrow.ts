@@ -1,13 +1,13 @@
 /** Turns a result into an Arrow table. */
 
 import * as arrow from '@uwdata/flechette';
-import type { Result } from '../connection/connection.js';
-import { type DataType, isTimestamp } from '../types/data-type.js';
-import { formatValue } from '../types/format.js';
-import type { SessionParameters } from '../types/parameters.js';
-import type { Timestamp, Value } from '../types/value.js';
-import { DataFrameError } from './errors.js';
-import { toNative } from './native.js';
+import type { Result } from '../../connection/connection.js';
+import { type DataType, isTimestamp } from '../../types/data-type.js';
+import { formatValue } from '../../types/format.js';
+import type { SessionParameters } from '../../types/parameters.js';
+import type { Timestamp, Value } from '../../types/value.js';
+import { DataFrameError } from '../errors.js';
+import { toNative } from '../values/native.js';
 import { uniqueNames } from './results.js';
 
 /** Integers and decimals are read as bigints, the decimals unscaled. */

@@ -1,8 +1,8 @@
 /** Reads a result's rows as objects, a batch at a time. */
 
-import type { Result, RowChanges } from '../connection/connection.js';
-import { type Batch, eachRow, type Rows } from '../connection/rows.js';
-import { type Row, toNative } from './native.js';
+import type { Result, RowChanges } from '../../connection/connection.js';
+import { type Batch, eachRow, type Rows } from '../../connection/rows.js';
+import { type Row, toNative } from '../values/native.js';
 
 export async function* batchesOf({ rows, more }: Result): AsyncGenerator<Batch> {
   try {

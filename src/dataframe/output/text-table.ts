@@ -1,9 +1,9 @@
 /** Draws a result as a table for people to read. */
 
-import type { Result } from '../connection/connection.js';
-import { eachRow } from '../connection/rows.js';
-import { isNumeric } from '../types/data-type.js';
-import { formatValue } from '../types/format.js';
+import type { Result } from '../../connection/connection.js';
+import { eachRow } from '../../connection/rows.js';
+import { isNumeric } from '../../types/data-type.js';
+import { formatValue } from '../../types/format.js';
 
 const WIDE =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\uFF01-\uFF60]/gu;

@@ -1,16 +1,16 @@
 /** DataFrames over the files on a stage. */
 
-import { formatName, quoteIfNeeded, quoteString } from '../sql/identifiers.js';
-import { printExpr } from '../sql/print.js';
-import { DataFrame } from './dataframe.js';
-import { DataFrameError } from './errors.js';
-import type { Row } from './native.js';
-import { planOf } from './plan/plan.js';
-import { allRows, uniqueNames } from './results.js';
+import { formatName, quoteIfNeeded, quoteString } from '../../sql/identifiers.js';
+import { printExpr } from '../../sql/print.js';
+import { DataFrame } from '../dataframe.js';
+import { DataFrameError } from '../errors.js';
+import { allRows, uniqueNames } from '../output/results.js';
+import { planOf } from '../plan/plan.js';
+import type { Statements } from '../statements.js';
+import { castNode, readName, span, textNode } from '../syntax.js';
+import type { RowOf } from '../typing.js';
+import type { Row } from '../values/native.js';
 import { locationText, type Options, optionsText } from './stage-options.js';
-import type { Statements } from './statements.js';
-import { castNode, readName, span, textNode } from './syntax.js';
-import type { RowOf } from './typing.js';
 
 type Types = Readonly<Record<string, string>>;
 

@@ -1,11 +1,11 @@
 /** Reads types and values as Snowflake sends them to a driver or a procedure. */
 
-import type { Binds } from '../connection/connection.js';
-import { BINARY, type DataType, FLOAT, MAX_PRECISION, numberType, VARCHAR } from '../types/data-type.js';
-import { parseDecimal, rescale } from '../types/decimal.js';
-import { OFFSET_BIAS, type Value } from '../types/value.js';
-import { encodeVariant } from '../types/variant/encoding.js';
-import { parseJson } from '../types/variant/parse.js';
+import type { Binds } from '../../connection/connection.js';
+import { BINARY, type DataType, FLOAT, MAX_PRECISION, numberType, VARCHAR } from '../../types/data-type.js';
+import { parseDecimal, rescale } from '../../types/decimal.js';
+import { OFFSET_BIAS, type Value } from '../../types/value.js';
+import { encodeVariant } from '../../types/variant/encoding.js';
+import { parseJson } from '../../types/variant/parse.js';
 
 /** Lengths are not reported, and a VECTOR is read as the ARRAY that it looks like. */
 export function wireType(name: string, scale: number, precision = MAX_PRECISION): DataType {

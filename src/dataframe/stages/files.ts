@@ -1,10 +1,10 @@
 /** Moves files between this machine and a stage. */
 
-import { quoteString } from '../sql/identifiers.js';
-import type { Row } from './native.js';
-import { allRows } from './results.js';
+import { quoteString } from '../../sql/identifiers.js';
+import { allRows } from '../output/results.js';
+import type { Statements } from '../statements.js';
+import type { Row } from '../values/native.js';
 import { locationText, type Options, optionsText } from './stage-options.js';
-import type { Statements } from './statements.js';
 
 export class Files {
   constructor(private readonly statements: Statements) {}

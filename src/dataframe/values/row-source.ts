@@ -1,12 +1,12 @@
 /** Turns a program's rows into a query: by handing them over where the connection can, or else as JSON text. */
 
-import type { Result } from '../connection/connection.js';
-import type { Expr } from '../sql/ast/expression.js';
-import { printExpr } from '../sql/print.js';
-import { BOOLEAN, type DataType, FLOAT, INTEGER, TIMESTAMP_NTZ, VARCHAR } from '../types/data-type.js';
-import type { Value } from '../types/value.js';
+import type { Result } from '../../connection/connection.js';
+import type { Expr } from '../../sql/ast/expression.js';
+import { printExpr } from '../../sql/print.js';
+import { BOOLEAN, type DataType, FLOAT, INTEGER, TIMESTAMP_NTZ, VARCHAR } from '../../types/data-type.js';
+import type { Value } from '../../types/value.js';
+import { callNode, castNode, columnNode, span } from '../syntax.js';
 import { epochNanoseconds, type Input, literal, numberNode, offsetOf, toJson, valueText } from './literals.js';
-import { callNode, castNode, columnNode, span } from './syntax.js';
 
 export type InputRows = readonly (readonly Input[])[];
 
