@@ -22,11 +22,11 @@ def tables(sql):
         """create table orders (id int primary key, amount number(20, 4) not null comment 'the sum', f float,
            name varchar(20), ok boolean, d date, t time, ntz timestamp_ntz, ltz timestamp_ltz, tz timestamp_tz,
            b binary, v variant, o object, a array, "Mixed Case" text, "lower" int, "ORDER" int)""",
-        """insert into orders select 1, 12.5, 1, ' Ann@é"x ', true, '2024-01-02', '10:00:00.5',
+        """insert into orders select 1, 12.5, 1, ' Ops@é"x ', true, '2024-01-02', '10:00:00.5',
            '2024-01-02 03:04:05.123456', '2024-07-02 03:04:05', '2024-01-02 03:04:05.12 +05:30', 'ab12'::binary,
            parse_json('{"a": [1, 2.50]}'), {'k': 1}, [1, 'x'], 'm', 1, 2""",
         """insert into orders (id, amount, f, name, ntz, ltz, tz) values
-           (2, 0, 'nan'::float, 'bob@b.org', '2024-01-03', '2024-07-03', '2024-01-03 00:00 -08:00'),
+           (2, 0, 'nan'::float, 'hub@b.org', '2024-01-03', '2024-07-03', '2024-01-03 00:00 -08:00'),
            (99999999999999999999999, -1234567890123456.1234, 1e-7, '',
             '2024-01-04', '2024-12-04', '2024-01-04 00:00 Z')""",
         'create view "Ids" as select id from orders',
