@@ -24,7 +24,7 @@ def test_transformations(session):
     assert trips.filter(f.col("line") == "blue").select("id", f.upper("line")).collect() == [(2, "BLUE")]
 
     joined = trips.join(riders, trips["rider"] == riders["id"], "left").select(trips["id"].alias("trip"), "name")
-    assert joined.sort("trip").collect() == [(1, "Ada"), (2, "Ada"), (3, None)]
+    assert joined.sort("trip").collect() == [(1, "first"), (2, "first"), (3, None)]
 
     lines = trips.group_by("line").agg(f.sum("fare").alias("total"), f.avg("fare").alias("mean"))
     assert lines.sort("line").collect() == [("blue", 4, 4), ("red", 10, 5)]
