@@ -71,7 +71,7 @@ function bindHigherOrder(entries: readonly HigherOrderEntry[], call: Call, lambd
   const params = lambda.params.map(({ type }) => type && resolveType(type, scope.env));
   const bind = (values: readonly Typed[]): Typed => {
     const columns = values.map((value, i) => ({ name: lambda.params[i]?.name ?? '', value, qualifier: [] }));
-    return bindExpr(lambda.body, scope.over({ columns }));
+    return bindExpr(lambda.body, scope.over({ columns }).with({ inLambda: true }));
   };
   return once(args, (held) => entry.bind(held, { params, bind }, site));
 }

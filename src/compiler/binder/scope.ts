@@ -45,6 +45,8 @@ export interface ScopeFields extends Inherited {
   readonly reader: Select | undefined;
   /** Binds the items of that FROM clause in the binder's place, where it gives a relation. */
   readonly substitute?: (item: TableExpr) => Relation | undefined;
+  /** In the body of a lambda, where the engine allows no subquery. */
+  readonly inLambda?: boolean;
   /** Under CONNECT BY, the list of rows from the root down to the current one. */
   readonly ancestry: Sql | undefined;
 }

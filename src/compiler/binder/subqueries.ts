@@ -8,11 +8,11 @@ import { BOOLEAN } from '../../types/data-type.js';
 import { comparable, compare } from '../values/compare.js';
 import { equalityKey, orderKey } from '../values/keys.js';
 import { connect, negatedIf } from '../values/logic.js';
-import { NULL, type Site, type Typed, typed } from '../values/typed.js';
+import { evaluated, NULL, type Site, type Typed, typed } from '../values/typed.js';
 import { type BoundQuery, outputValues } from './bound.js';
 import { bindRow, rowTypeName } from './predicates.js';
 import { bindQuery } from './query.js';
-import type { Scope } from './scope.js';
+import { Scope } from './scope.js';
 
 export function scalarOf(query: BoundQuery, span: Span): Typed {
   if (query.columns.length !== 1) throw unsupported('scalar subquery with more than one column', span);
@@ -52,12 +52,18 @@ function quantified(
   return typed(sql`(${left} ${raw(operator)} ${raw(quantifier)} (${candidates}))`, BOOLEAN);
 }
 
+/** The value of a scalar subquery in a lambda, found beforehand. It may read nothing of the query around it. */
+function scalarInLambda({ query, span }: ExprOf<'subquery'>, scope: Scope): Typed {
+  const alone = bindQuery(query, Scope.root(scope.compilation, scope.env));
+  return evaluated(scalarOf(alone, span), scope.site(span));
+}
+
 export function bindSubquery(expr: ExprOf<'subquery' | 'exists' | 'inQuery' | 'quantified'>, scope: Scope): Typed {
   const site = scope.site(expr.span);
   const query = bindQuery(expr.query, scope);
   switch (expr.kind) {
     case 'subquery':
-      return scalarOf(query, expr.span);
+      return scope.fields.inLambda && !query.constantRows ? scalarInLambda(expr, scope) : scalarOf(query, expr.span);
     case 'exists':
       return typed(sql`(EXISTS (${query}))`, BOOLEAN, false);
     case 'inQuery':

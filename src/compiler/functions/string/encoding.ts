@@ -6,6 +6,7 @@ import { fail } from '../../../errors/sql-error.js';
 import { invalidArgumentValue, invalidBase64Alphabet } from '../../../errors/string.js';
 import { decodeBinary } from '../../../types/binary.js';
 import { BINARY, binaryType, textType } from '../../../types/data-type.js';
+import { mayBeNull } from '../../values/cast.js';
 import { binaryToText, type CastSite, textToBinary } from '../../values/scalar-casts.js';
 import { computed, retyped, type Typed } from '../../values/typed.js';
 import { type Entry, scalar } from '../entry.js';
@@ -84,7 +85,7 @@ const decoder = (format: 'HEX' | 'BASE64', target: 'BINARY' | 'STRING', lenient:
         target === 'BINARY'
           ? retyped(bytes, binaryType(size))
           : retyped(binaryToText(bytes, 'UTF-8', site), textType(size));
-      return lenient ? { ...decoded, nullable: true } : decoded;
+      return lenient ? mayBeNull(decoded) : decoded;
     },
   });
 
