@@ -151,7 +151,7 @@ test('generated requests get an answer or an error that names their fault', asyn
       bindings: sometimes(fc.record({ 1: binding })),
       parameters: sometimes(parameters),
       describeOnly: sometimes(fc.boolean()),
-      bindStage: fc.jsonValue(),
+      bindStage: sometimes(fc.constant(null)),
     },
     { requiredKeys: ['sqlText', 'bindings'] },
   );

@@ -6,7 +6,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { ROOT } from '../support/cli.js';
+import { ROOT, ROOT } from '../support/cli.js';
 import { eitherWay, PYTHON, warehouse } from './support.js';
 
 const python = (statement: string) =>
@@ -60,7 +60,8 @@ eitherWay(() => {
     await run(`CREATE FUNCTION f() RETURNS VARCHAR ${PYTHON} AS $$
 import os, tempfile
 def f():
-    before = os.listdir(tempfile.gettempdir())
+    # A project that lies under /tmp has its read-only folders mounted there.
+    before = [name for name in os.listdir(tempfile.gettempdir()) if not '${ROOT}'.startswith(f'/tmp/{name}')]
     tempfile.mkdtemp()
     return before, 'QUINZEE_TEST_SECRET' in os.environ$$`);
     expect([await one('SELECT f()'), await one('SELECT f()')]).toEqual(['([], False)', '([], False)']);

@@ -46,7 +46,11 @@ def test_key_pair(connect, cursor):
 
 
 def test_access_token(connect, cursor):
-    for statement in ("CREATE USER runner", "GRANT ROLE sysadmin TO USER runner", "GRANT ROLE useradmin TO USER runner"):
+    for statement in (
+        "CREATE USER runner",
+        "GRANT ROLE sysadmin TO USER runner",
+        "GRANT ROLE useradmin TO USER runner",
+    ):
         cursor.execute(statement)
     [(name, secret)] = cursor.execute("ALTER USER runner ADD PAT ci ROLE_RESTRICTION = 'sysadmin'")
     assert name == "CI"

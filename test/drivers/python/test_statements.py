@@ -1,7 +1,7 @@
 """Running statements: counts, errors, several at once, slow ones and cancelled ones."""
 
 import pytest
-from snowflake.connector.errors import IntegrityError, ProgrammingError
+from snowflake.connector.errors import DatabaseError, IntegrityError, ProgrammingError
 
 ENDLESS = "SELECT SYSTEM$WAIT(50)"
 
@@ -68,7 +68,8 @@ def test_async(cursor):
     cursor.get_results_from_sfqid(cursor.sfqid)
     assert cursor.fetchall() == [(42,)]
     cursor.execute_async("SELECT 1 / 0")
-    with pytest.raises(ProgrammingError, match="Division by zero"):
+    # The connector raises the subclass only if the statement had already failed when it first asked.
+    with pytest.raises(DatabaseError, match="Division by zero"):
         cursor.get_results_from_sfqid(cursor.sfqid)
         cursor.fetchall()
 
