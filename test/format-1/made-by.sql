@@ -29,6 +29,8 @@ UPDATE notes SET body = 'changed' WHERE id = 1;
 CREATE VIEW loud AS SELECT UPPER(body) AS body FROM notes;
 CREATE MATERIALIZED VIEW counted AS SELECT COUNT(*) AS n FROM notes;
 CREATE DYNAMIC TABLE longest TARGET_LAG = DOWNSTREAM WAREHOUSE = spare AS SELECT MAX(LENGTH(body)) AS n FROM notes;
+CREATE TAG topic;
+ALTER TABLE notes SET TAG topic = 'kept';
 CREATE TABLE dropped AS SELECT 7 AS n;
 DROP TABLE dropped;
 

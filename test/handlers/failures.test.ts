@@ -6,7 +6,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { ROOT, ROOT } from '../support/cli.js';
+import { ROOT } from '../support/cli.js';
 import { eitherWay, PYTHON, warehouse } from './support.js';
 
 const python = (statement: string) =>

@@ -1,5 +1,6 @@
 /** Binds calls of users' functions. A SQL body is inlined, in its own schema and under its owner's rights. */
 
+import { unseen } from '../../catalog/denials.js';
 import { type Routine, type RoutineParameter, resultFields } from '../../catalog/objects.js';
 import { sql } from '../../engine/sql.js';
 import {
@@ -153,7 +154,7 @@ function overloadsOf(call: Call, returns: Routine['returns']['kind'], scope: Sco
     throw unsupported('a procedure in FROM', call.span);
   }
   const unknown = returns === 'table' ? unknownTableFunction : parts.length > 1 ? unknownUserFunction : unknownFunction;
-  throw unknown(formatName(parts), call.span);
+  throw unseen(unknown(formatName(parts), call.span), scope.env.resolver, 'function', parts);
 }
 
 function bindScalarCall({ routine, args }: RoutineCall, type: DataType, scope: Scope, span: Span): Typed {
