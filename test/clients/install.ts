@@ -15,7 +15,8 @@ const folder = import.meta.dirname;
 const requirementsOf = (client: string) =>
   readdirSync(join(folder, client))
     .filter((name) => name.endsWith('requirements.txt'))
-    .sort()
+    // The plain `requirements.txt` comes first, so that its environment supplies `python`.
+    .sort((a, b) => a.length - b.length)
     .map((name) => join(folder, client, name));
 
 export const CLIENTS = readdirSync(folder, { withFileTypes: true })

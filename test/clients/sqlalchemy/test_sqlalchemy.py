@@ -87,7 +87,7 @@ def test_orm_and_transactions(engine, sql):
         session.flush()
         assert sql("select amount from payments where id = 1") == [(Decimal("1.25"),)]
         session.rollback()
-        found = session.scalars(sa.select(Payment).where(Payment.payer.ilike("o'%")).limit(1)).one()
+        found = session.scalars(sa.select(Payment).where(Payment.payer.ilike("rock'%")).limit(1)).one()
         assert (found.id, found.payer, found.amount, found.at) == (1, "Rock'n Roll 100%", Decimal("1.25"), at)
         session.add(Payment(payer=None))
         with pytest.raises(sa.exc.IntegrityError):
