@@ -49,6 +49,7 @@ export interface Activity {
 
 const DEFAULT_USER = 'ADMIN';
 const NONE: readonly never[] = [];
+const MAX_DROPPED = 1000;
 
 const nameKey = (parent: number, kind: ObjectKind, name: string): string => `${parent} ${namespaceOf(kind)} ${name}`;
 
@@ -144,6 +145,12 @@ export class Catalog {
       if (!stream.lapsed && hasLapsed(this, stream, change.now)) change.update(stream, { lapsed: true });
     }
     for (const object of this.dropped) if (this.hasExpired(object, change.now)) change.purge(object);
+  }
+
+  /** Makes room for one more dropped object. Each holds storage, and a test suite may replace tables without end. */
+  purgeSurplus(change: Change): void {
+    const [oldest] = this.dropped;
+    if (oldest && this.dropped.size >= MAX_DROPPED) change.purge(oldest);
   }
 
   hasExpired(object: CatalogObject, now: number): boolean {

@@ -63,8 +63,10 @@ export class Change {
     const kept =
       KINDS[object.kind].restorable && object.session === undefined && this.catalog.retentionDays(object) > 0;
     // As on Snowflake, an open transaction goes on to commit into a table that is kept.
-    if (kept) this.update(object, { droppedAt: this.now });
-    else {
+    if (kept) {
+      this.catalog.purgeSurplus(this);
+      this.update(object, { droppedAt: this.now });
+    } else {
       this.disturb(object);
       this.purge(object);
     }

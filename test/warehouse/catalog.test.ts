@@ -83,3 +83,17 @@ test('of several sessions that create one name at once, exactly one succeeds', a
   expect(outcomes.filter(({ status }) => status === 'rejected')).toHaveLength(5);
   expect(await lines(instance.connect(), 'SELECT a FROM t')).toEqual([String(winner)]);
 });
+
+test('only the latest 1,000 dropped objects can be restored', async () => {
+  const session = (await open()).connect();
+  await runAll(
+    session,
+    'CREATE TABLE first (n INT)',
+    'CREATE TABLE second (n INT)',
+    'DROP TABLE first',
+    'DROP TABLE second',
+  );
+  await session.execute('BEGIN FOR i IN 0 TO 999 DO CREATE OR REPLACE TABLE again (n INT); END FOR; END');
+  await expect(session.execute('UNDROP TABLE first')).rejects.toThrow('did not exist or was purged');
+  await session.execute('UNDROP TABLE second');
+});
