@@ -26,8 +26,8 @@ def test_two_runs_extract_each_change_once(run, sql, monkeypatch):
 
     assert extract() == [
         ["id", "total", "changed"],
-        ["1", "1234567890123456789.25", "2024-01-01T00:00:00+00:00"],
-        ["2", "", "2024-01-02T00:00:00+00:00"],
+        ["1", "1234567890123456789.25", "2024-01-01T00:00:00.000000+00:00"],
+        ["2", "", "2024-01-02T00:00:00.000000+00:00"],
     ]
     sql("insert into orders values (3, 1, '2024-01-03', 'z')")
     assert [row[0] for row in extract()] == ["id", "2", "3"]
