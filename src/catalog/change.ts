@@ -8,7 +8,7 @@ import { createStorage, dropStorage } from './physical.js';
 
 /** Where a new object goes, and whose it is. */
 export type Placement = Pick<ObjectBase, 'parent' | 'name' | 'owner'> &
-  Partial<Pick<ObjectBase, 'id' | 'session' | 'grants'>>;
+  Partial<Pick<ObjectBase, 'id' | 'session' | 'grants' | 'clonedAs' | 'creator'>>;
 
 export class Change {
   readonly statements: Sql[] = [];

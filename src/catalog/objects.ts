@@ -3,6 +3,7 @@
 import type { DataType, Field } from '../types/data-type.js';
 import type { AccessToken } from './access-tokens.js';
 import type { CallerGrant } from './caller-grants.js';
+import type { CloneGuard, Provenance } from './clone-guards.js';
 import type { ExternalAccessObject } from './external-access.js';
 import type { Derivation, Pipe, Stream, Task } from './pipelines.js';
 import type { Policy, PolicyUse } from './policies.js';
@@ -29,7 +30,7 @@ export interface FutureGrant extends Grant {
   readonly on: string;
 }
 
-export interface ObjectBase {
+export interface ObjectBase extends Provenance {
   /** Unique for all time; physical names derive from it. */
   readonly id: number;
   /** The id of the schema, database or account that holds the object. */
@@ -60,6 +61,7 @@ export interface Account extends ObjectBase {
 interface Container extends ObjectBase {
   readonly transient?: boolean;
   readonly futureGrants?: readonly FutureGrant[];
+  readonly guard?: CloneGuard | undefined;
 }
 
 export interface Database extends Container {

@@ -1,10 +1,11 @@
 /** Turns names into objects, from a current namespace and under a set of rights. */
 
-import { doesNotExist, noCurrent, shadowedByCaller, tooManyQualifiers } from '../errors/catalog.js';
+import { doesNotExist, noCurrent, plantedInClone, shadowedByCaller, tooManyQualifiers } from '../errors/catalog.js';
 import { fail, type Span } from '../errors/sql-error.js';
 import { formatName } from '../sql/identifiers.js';
 import { SYSTEM_ROLES } from './bootstrap.js';
 import type { Catalog } from './catalog.js';
+import { mayRedirect } from './clone-guards.js';
 import { unseen } from './denials.js';
 import { KINDS, titled } from './kinds.js';
 import {
@@ -197,6 +198,7 @@ export class Resolver {
   /** The holders of a name that this session can see, its temporary ones first, since they shadow the rest. */
   visible(parent: number, kind: ObjectKind, name: string): CatalogObject[] {
     const seen = this.catalog.named(parent, kind, name).filter((object) => this.sees(object));
+    this.checkClone(seen);
     if (seen.length < 2) return seen;
     const temporary = seen.filter((object) => object.session !== undefined);
     // Under an owner's rights, another role's temporary object could stand in for one that the owner trusts.
@@ -225,6 +227,14 @@ export class Resolver {
       .filter((object): object is ObjectOf<Kind> => object.kind === kind && this.sees(object))
       .filter((object) => includeDropped || object.droppedAt === undefined)
       .sort(byName);
+  }
+
+  private checkClone(objects: readonly CatalogObject[]): void {
+    const { catalog, role, viewpoint } = this;
+    // A task's session has its owner for a user.
+    const home = (viewpoint.user ?? role) === role ? catalog.get(viewpoint.schema, 'schema') : undefined;
+    const planted = home && objects.find((object) => mayRedirect(catalog, object, home, role));
+    if (planted) throw plantedInClone(formatName(this.path(planted)), catalog.existing(role).name);
   }
 
   /** The usable schemas in which a name may be; none if its qualifier names nothing. */

@@ -33,6 +33,12 @@ export const noCurrent = (level: 'database' | 'schema', action: string, span?: S
 export const tooManyQualifiers = (name: string, span?: Span): SqlError =>
   compilationError('002004', '42601', `Invalid identifier ${name}`, span);
 
+export const plantedInClone = (name: string, role: string): SqlError =>
+  accessControlError(
+    '003001',
+    `Code of role '${role}' that another role cloned cannot use '${name}', which was not cloned with it.`,
+  );
+
 export const shadowedByCaller = (name: string): SqlError =>
   accessControlError(
     '003001',

@@ -2,6 +2,7 @@
 
 import { createInformationSchema } from '../../catalog/bootstrap.js';
 import type { Change } from '../../catalog/change.js';
+import { type CloneGuard, guardOf, isAsCloned, isGuarded } from '../../catalog/clone-guards.js';
 import {
   type CatalogObject,
   type Definition,
@@ -57,7 +58,7 @@ function descendants(run: Run, object: CatalogObject, time: bigint | undefined):
     if (child.kind === 'pipe') return false;
     // Otherwise the copy keeps the original policy, whose mapping tables the owner of the copy cannot replace.
     if (isPolicy(child)) return rights.mayApply(child);
-    return rights.holds(child, child.kind === 'table' ? 'SELECT' : undefined);
+    return rights.holds(child, child.kind === 'table' || child.kind === 'task' ? PRIVILEGES[child.kind] : undefined);
   };
   const copied = (child: CatalogObject): boolean =>
     object.kind === 'table' ||
@@ -77,6 +78,7 @@ export class Copier {
     originals: readonly CatalogObject[],
     /** Where each sequence continues; one that is not listed starts over. */
     private readonly positions: ReadonlyMap<number, bigint> = new Map(),
+    private readonly guard?: CloneGuard,
   ) {
     this.ids = new Map(originals.map(({ id }) => [id, change.catalog.allocateId()]));
   }
@@ -90,8 +92,8 @@ export class Copier {
   }
 
   private particulars(original: CatalogObject): Definition {
-    const { id, parent, name, owner, session, grants, callerGrants, createdAt, alteredAt, droppedAt, ...definition } =
-      original;
+    const { id, parent, name, owner, session, grants, callerGrants, ...unplaced } = original;
+    const { createdAt, alteredAt, droppedAt, clonedAs, creator, ...definition } = unplaced;
     switch (definition.kind) {
       case 'sequence':
         return { ...definition, base: String(this.positions.get(id) ?? definition.start) };
@@ -110,7 +112,11 @@ export class Copier {
         return copiedTask(definition, (other) => this.id(other));
       case 'schema':
       case 'database':
-        return { ...definition, futureGrants: definition.futureGrants?.map((grant) => this.grant(grant)) };
+        return {
+          ...definition,
+          futureGrants: definition.futureGrants?.map((grant) => this.grant(grant)),
+          guard: this.guardFor(original),
+        };
       default:
         return definition;
     }
@@ -118,13 +124,25 @@ export class Copier {
 
   /** Copies an object inside the one being cloned, which keeps its owner and grants. */
   child(original: CatalogObject): CatalogObject {
+    const parent = this.id(original.parent);
+    // Cloning a clone must not vouch for what was added to the first.
+    const isVouchedFor = isAsCloned(original) || !isGuarded(this.change.catalog, original);
     return this.change.create(this.definition(original), {
       id: this.id(original.id),
-      parent: this.id(original.parent),
+      parent,
+      clonedAs: isVouchedFor ? [parent, original.name] : undefined,
+      creator: original.creator && this.id(original.creator),
       name: original.name,
       owner: this.id(original.owner),
       grants: original.grants.map((grant) => this.grant(grant)),
     });
+  }
+
+  private guardFor(original: CatalogObject): CloneGuard | undefined {
+    const earlier = guardOf(original);
+    const guard = earlier ?? this.guard;
+    const roles = new Set([...(earlier?.roles ?? []), ...(this.guard?.roles ?? [])]);
+    return guard && { ...guard, roles: [...roles].map((role) => this.id(role)) };
   }
 
   private grant<G extends Grant>(grant: G): G {
@@ -146,6 +164,17 @@ export class Copier {
       }),
     };
   }
+}
+
+/** Whoever owns the source, or manages grants, gains no hold on other roles' code by cloning it. */
+function guardAgainst(
+  { resolver: { rights } }: Run,
+  source: CatalogObject,
+  originals: readonly CatalogObject[],
+): CloneGuard | undefined {
+  if (rights.owns(source) || rights.holdsGlobally('MANAGE GRANTS')) return undefined;
+  const roles = [...new Set(originals.map(({ owner }) => owner))].filter((owner) => !rights.roles.has(owner));
+  return { roles, database: source.kind === 'schema' ? source.parent : undefined };
 }
 
 /** A moment of Time Travel, and the rows that each table had then. */
@@ -204,7 +233,7 @@ export async function prepareClone(
     const isManaged = source.kind === 'schema' && source.managed;
     if (isManaged ? !rights.owns(source) : settings.MANAGED_ACCESS) checkMayManage(run, source);
     const originals = family(source);
-    const copier = new Copier(change, originals, positions);
+    const copier = new Copier(change, originals, positions, guardAgainst(run, source, originals));
     checkFutureOwners(run, source);
     const definition = { ...copier.definition(source), ...fieldsFor(settings, source.properties), transient };
     const clone = add(definition, { id: copier.id(source.id), source });

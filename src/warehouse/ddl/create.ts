@@ -1,6 +1,7 @@
 /** What every CREATE does: find the place, check the right to create, settle a taken name, and apply grants. */
 
 import type { Change } from '../../catalog/change.js';
+import { isGuarded } from '../../catalog/clone-guards.js';
 import { keywordOf, titled, titleOf } from '../../catalog/kinds.js';
 import {
   type CatalogObject,
@@ -131,7 +132,8 @@ function place(change: Change, run: Run, head: CreateHead, shape: Shape, creatio
     const access =
       copied || session !== undefined ? own : withFutureGrants(change, container, keywordOf(shape), own.owner);
     const kept = altered?.tags ? { ...definition, tags: altered.tags } : definition;
-    const object = change.create(kept, { id, parent: container.id, name, session, ...access });
+    const creator = isGuarded(run.catalog, container) ? run.resolver.role : undefined;
+    const object = change.create(kept, { id, parent: container.id, name, session, creator, ...access });
     added = object as CatalogObject;
     return object;
   };
