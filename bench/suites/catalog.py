@@ -12,6 +12,7 @@ WORK = {
     "CREATE TABLE": "CREATE TABLE extra_{} (id INT)",
     "A query": "SELECT id + {} FROM t7",
     "INFORMATION_SCHEMA for one table": "SELECT *, {} FROM information_schema.columns WHERE table_name = 'T7'",
+    "SHOW for one table": "SHOW TABLES LIKE 't{}'",
 }
 
 

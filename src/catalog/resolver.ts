@@ -46,6 +46,12 @@ export interface Lookup {
   readonly inspecting?: boolean;
 }
 
+export interface Selection {
+  readonly includeDropped?: boolean | undefined;
+  /** A quick test that spares the other objects the check of rights and the sort. */
+  readonly wanted?: ((object: CatalogObject) => boolean) | undefined;
+}
+
 const DEPTH = { account: 1, database: 2, schema: 3 };
 
 export class Resolver {
@@ -214,18 +220,19 @@ export class Resolver {
   }
 
   /** The visible objects of a kind anywhere inside a container, in the order of their full names. */
-  list<Kind extends ObjectKind>(kind: Kind, within: CatalogObject, includeDropped = false): ObjectOf<Kind>[] {
+  list<Kind extends ObjectKind>(kind: Kind, within: CatalogObject, selection: Selection = {}): ObjectOf<Kind>[] {
+    const { includeDropped, wanted } = selection;
     const { parent } = KINDS[kind];
     if (within.kind === kind) return [within as ObjectOf<Kind>];
     if (within.kind !== parent) {
       return parent === 'account'
         ? []
-        : this.list(parent, within).flatMap((level) => this.list(kind, level, includeDropped));
+        : this.list(parent, within).flatMap((level) => this.list(kind, level, selection));
     }
     return this.catalog
       .contents(within.id)
-      .filter((object): object is ObjectOf<Kind> => object.kind === kind && this.sees(object))
-      .filter((object) => includeDropped || object.droppedAt === undefined)
+      .filter((object): object is ObjectOf<Kind> => object.kind === kind && (wanted?.(object) ?? true))
+      .filter((object) => (includeDropped || object.droppedAt === undefined) && this.sees(object))
       .sort(byName);
   }
 

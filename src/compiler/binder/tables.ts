@@ -15,6 +15,7 @@ import { nameParts } from './names.js';
 import { withPolicies } from './policies.js';
 import { aliased, type Column, type Relation, relationOver } from './relation.js';
 import type { Scope } from './scope.js';
+import { soughtRelations } from './sought-relations.js';
 import { viewRelation } from './views.js';
 
 export interface TableRelation extends Relation {
@@ -47,7 +48,8 @@ export function bindMoment({ before, argument, span }: PointInTime, scope: Scope
   return { before, kind, value: { type: point.type, value: point.constant } };
 }
 
-function bindNamed({ name, at: point, changes, span }: TableReference, scope: Scope): Relation {
+function bindNamed(reference: TableReference, scope: Scope): Relation {
+  const { name, at: point, changes, span } = reference;
   const { env, compilation } = scope;
   const parts = nameParts(name, env);
   const word = parts.length === 1 ? at(parts, 0) : '';
@@ -55,7 +57,9 @@ function bindNamed({ name, at: point, changes, span }: TableReference, scope: Sc
   if (common) return relationOver(common.id, common.columns, parts, compilation);
   if (word === 'DUAL')
     return relationOver(sql`(SELECT NULL)`, [{ name: 'COLUMN1', type: NULL_TYPE }], parts, compilation);
-  const metadata = informationSchemaView(parts, env, span, scope.fields.reader?.where);
+  const metadata = informationSchemaView(parts, env, span, scope.fields.reader?.where, (columns) =>
+    soughtRelations(reference, columns, scope),
+  );
   if (metadata) return storedRelation(metadata, parts, scope);
   const object = env.resolver.relation(parts, span);
   if (object.kind === 'stream') {

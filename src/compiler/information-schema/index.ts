@@ -9,14 +9,14 @@ import {
   type ObjectKind,
   type View,
 } from '../../catalog/objects.js';
-import { byName } from '../../catalog/resolver.js';
+import { byName, type Selection } from '../../catalog/resolver.js';
 import { type Span, unsupported } from '../../errors/sql-error.js';
 import type { Expr } from '../../sql/ast/expression.js';
 import { wordSet } from '../../sql/identifiers.js';
 import { nodesOf } from '../../sql/walk.js';
 import type { Environment, StoredResult } from '../environment.js';
 import { ACCESS_VIEWS } from './access-views.js';
-import type { Relation } from './facts.js';
+import { nameOf, type Relation } from './facts.js';
 import { FILE_VIEWS } from './file-views.js';
 import { OBJECT_VIEWS } from './object-views.js';
 import { TABLE_VIEWS } from './table-views.js';
@@ -48,11 +48,15 @@ export const systemViewsOf = (schema: CatalogObject): View[] =>
   }));
 
 /** The visible tables and views inside a container, by schema and name. */
-export function relationsIn(container: CatalogObject, { resolver }: Environment): Relation[] {
+export function relationsIn(
+  container: CatalogObject,
+  { resolver }: Environment,
+  wanted?: Selection['wanted'],
+): Relation[] {
   return resolver.list('schema', container).flatMap((schema) => {
     const relations = isInformationSchema(schema)
-      ? systemViewsOf(schema)
-      : [...resolver.list('table', schema), ...resolver.list('view', schema)];
+      ? systemViewsOf(schema).filter((view) => wanted?.(view) ?? true)
+      : [...resolver.list('table', schema, { wanted }), ...resolver.list('view', schema, { wanted })];
     return relations.toSorted(byName);
   });
 }
@@ -70,7 +74,7 @@ function soughtIn(filter: Expr, column: string): string[] {
   });
 }
 
-function survey(database: Database, env: Environment, filter?: Expr): Survey {
+function survey(database: Database, env: Environment, filter: Expr | undefined, wanted: Selection['wanted']): Survey {
   const { catalog, rights } = env.resolver;
   const isHeld = (object: CatalogObject): boolean =>
     object.owner === ACCOUNT || catalog.lineage(object).every((level) => level.id === ACCOUNT || rights.holds(level));
@@ -78,8 +82,8 @@ function survey(database: Database, env: Environment, filter?: Expr): Survey {
     env,
     database,
     list: <Kind extends ObjectKind>(kind: Kind, within: CatalogObject = database) =>
-      env.resolver.list(kind, within).filter(isHeld),
-    relations: () => relationsIn(database, env).filter(isHeld),
+      env.resolver.list(kind, within, kind === 'table' || kind === 'view' ? { wanted } : {}).filter(isHeld),
+    relations: () => relationsIn(database, env, wanted).filter(isHeld),
     sought: (column) => (filter ? soughtIn(filter, column) : []),
   };
 }
@@ -90,11 +94,14 @@ export function informationSchemaView(
   env: Environment,
   span: Span,
   filter?: Expr,
+  narrow?: (columns: readonly string[]) => Selection['wanted'],
 ): StoredResult | undefined {
   const { resolver } = env;
   if ((parts.length === 1 ? resolver.schema?.name : parts.at(-2)) !== INFORMATION_SCHEMA) return undefined;
   const schema = resolver.container('view', parts, { action: 'SELECT', span });
   const name = parts.at(-1) ?? '';
   if (REFUSED.has(name)) throw unsupported(`${INFORMATION_SCHEMA}.${name}`, span);
-  return VIEWS.get(name)?.read(survey(resolver.catalog.existing(schema.parent) as Database, env, filter));
+  const view = VIEWS.get(name);
+  const database = resolver.catalog.existing(schema.parent) as Database;
+  return view?.read(survey(database, env, filter, narrow?.(view.columns.map(nameOf))));
 }

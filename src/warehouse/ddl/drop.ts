@@ -78,7 +78,7 @@ export async function undrop({ object: reference, span }: Undrop, run: Run): Pro
       throw alreadyExists(formatName(parts));
     }
     const latest = run.resolver
-      .list(kind, container, true)
+      .list(kind, container, { includeDropped: true })
       .filter((object) => object.name === name && object.droppedAt !== undefined && !change.removed.has(object.id))
       .toSorted((a, b) => (a.droppedAt ?? 0) - (b.droppedAt ?? 0))
       .at(-1);

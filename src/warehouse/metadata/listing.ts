@@ -1,6 +1,7 @@
 /** How one subject of SHOW is declared, and the filters that all of them share. */
 
 import type { CatalogObject } from '../../catalog/objects.js';
+import { matchesLike } from '../../common/like.js';
 import type { Environment, StoredResult } from '../../compiler/environment.js';
 import {
   commentOf,
@@ -14,7 +15,6 @@ import {
 import { instant, type Layout, pick, tabulate } from '../../compiler/information-schema/layout.js';
 import { emptyPage } from '../../errors/metadata.js';
 import type { Show } from '../../sql/ast/statement.js';
-import { matchesLike } from './like.js';
 
 export interface Request {
   readonly show: Show;

@@ -31,7 +31,7 @@ import { RETENTION } from './show-relations.js';
 const all =
   <Kind extends ObjectKind>(kind: Kind) =>
   ({ env, within, show }: Request) =>
-    env.resolver.list(kind, within, show.history);
+    env.resolver.list(kind, within, { includeDropped: show.history });
 
 function userSetting({ resolver }: Environment, name: string): string | undefined {
   const user = resolver.catalog.get(resolver.viewpoint.user, 'user');

@@ -2,6 +2,7 @@
 
 import type { CatalogObject, Sequence, Table, View } from '../../catalog/objects.js';
 import { isDynamic } from '../../catalog/pipelines.js';
+import { matchesLike } from '../../common/like.js';
 import type { Environment } from '../../compiler/environment.js';
 import {
   bytesOf,
@@ -42,8 +43,8 @@ import { countRows, nextValues } from '../../compiler/information-schema/statist
 import { common, type Listing, listing, type Request, terse } from './listing.js';
 import { typeDescriptor } from './type-descriptor.js';
 
-const relations = ({ within, env }: Request): Relation[] =>
-  within.kind === 'table' || within.kind === 'view' ? [within] : relationsIn(within, env);
+const relations = ({ within, env }: Request, like?: string): Relation[] =>
+  within.kind === 'table' || within.kind === 'view' ? [within] : relationsIn(within, env, matchesLike(like));
 
 const prepare = (items: readonly Relation[], env: Environment): void => countRows(env, items.filter(isTable));
 
@@ -60,7 +61,8 @@ export const RETENTION: Layout<CatalogObject> = { retention_time: (item, env) =>
 
 const tables = listing<Table>({
   level: 'schema',
-  items: ({ env, within, show }) => env.resolver.list('table', within, show.history),
+  items: ({ env, within, show }) =>
+    env.resolver.list('table', within, { includeDropped: show.history, wanted: matchesLike(show.like) }),
   prepare,
   paged: true,
   terse: terse(tableKind),
@@ -94,7 +96,7 @@ const objectKind = ({ kind }: Relation): string => kind.toUpperCase();
 
 const objects = listing<Relation>({
   level: 'schema',
-  items: relations,
+  items: (request) => relations(request, request.show.like),
   prepare,
   paged: true,
   terse: terse(objectKind),
@@ -113,7 +115,8 @@ const objects = listing<Relation>({
   },
 });
 
-const viewsIn = (request: Request): View[] => relations(request).filter((item) => item.kind === 'view');
+const viewsIn = (request: Request): View[] =>
+  relations(request, request.show.like).filter((item) => item.kind === 'view');
 
 const DEFINITION: Layout<View> = {
   text: (view, env) => (showsDefinition(view, env) ? view.text : ''),

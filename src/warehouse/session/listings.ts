@@ -3,6 +3,7 @@
 import { SYSTEM_ROLES } from '../../catalog/bootstrap.js';
 import { ACCOUNT, type User } from '../../catalog/objects.js';
 import { byName } from '../../catalog/resolver.js';
+import { matchesLike } from '../../common/like.js';
 import type { StoredResult } from '../../compiler/environment.js';
 import { instant, type Layout, tabulate, whole } from '../../compiler/information-schema/layout.js';
 import { requireObject } from '../../compiler/object-reference.js';
@@ -11,7 +12,6 @@ import type { Show } from '../../sql/ast/statement.js';
 import { formatName } from '../../sql/identifiers.js';
 import { formatValue } from '../../types/format.js';
 import { DEFAULT_PARAMETERS, type ParameterName, parametersAmong } from '../../types/parameters.js';
-import { matchesLike } from '../metadata/like.js';
 import { typeDescriptor } from '../metadata/type-descriptor.js';
 import type { Run } from '../run.js';
 import type { Variable } from '../session-state.js';

@@ -1,4 +1,4 @@
-/** The LIKE clause of SHOW, which ignores case. */
+/** LIKE for the names of objects, ignoring case as SHOW does. */
 
 /** Matches without backtracking further than the latest `%`, so that no pattern is slow. */
 function matches(pattern: readonly string[], text: readonly string[]): boolean {
@@ -26,5 +26,9 @@ function matches(pattern: readonly string[], text: readonly string[]): boolean {
 export function matchesLike(pattern: string | undefined): (item: { readonly name: string }) => boolean {
   if (pattern === undefined) return () => true;
   const tokens = pattern.toUpperCase().match(/\\.|./gsu) ?? [];
-  return ({ name }) => matches(tokens, [...name.toUpperCase()]);
+  const [firstWord = ''] = /[^%_\\]+/.exec(pattern.toUpperCase()) ?? [];
+  return ({ name }) => {
+    const upper = name.toUpperCase();
+    return upper.includes(firstWord) && matches(tokens, [...upper]);
+  };
 }
