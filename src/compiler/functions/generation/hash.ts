@@ -23,7 +23,9 @@ function canonicalText(value: Typed, site: Site): Sql {
     const whole = sql`CASE WHEN ${value} = trunc(${value}) THEN TRY_CAST(${value} AS DECIMAL(38,0)) END`;
     return sql`coalesce(${stored(whole, VARCHAR)}, ${stored(value, VARCHAR)})`;
   }
-  if (type.kind === 'text') return sql`('"' || ${equalityKey(value, site)} || '"')`;
+  // One `concat` copies the text once, where two `||` would twice.
+  if (type.kind === 'text')
+    return sql`CASE WHEN ${value} IS NOT NULL THEN concat('"', ${equalityKey(value, site)}, '"') END`;
   if (type.kind === 'timestamp_ntz') return stored(cast(value, TIMESTAMP_NTZ, site), VARCHAR);
   if (isTimestamp(type)) return stored(cast(value, timestampType('timestamp_ltz'), site), VARCHAR);
   return stored(equalityKey(value, site), VARCHAR);

@@ -32,7 +32,7 @@ const STRING_OR_POINT_ZERO = String.raw`("(?:[^"\\]|\\.)*")|\.0\b`;
 /** DuckDB keeps a repeated key, which sorting has put next to its twin. Two objects may meet so too, harmlessly. */
 function mayRepeatKeys(sorted: Typed): Sql {
   const nested = sql`flatten(list_filter(json_keys('[' || ${sorted} || ']', '$..*'), lambda k: len(k) > 1))`;
-  const keys = sql`CASE WHEN contains(${sorted}[2:], '{') THEN ${nested} ELSE json_keys(${sorted}) END`;
+  const keys = sql`CASE WHEN ${sorted} LIKE '_%{%' THEN ${nested} ELSE json_keys(${sorted}) END`;
   return sql`invoke(lambda keys: len(list_filter(keys, lambda k, i: k = keys[i + 1])) > 0, ${keys})`;
 }
 
@@ -44,8 +44,8 @@ const withWholeNumbers = (json: Typed): Sql =>
 function parsedByEngine(json: Typed): Typed {
   const containers = sql`strlen(${json}) - strlen(replace(replace(${json}, '[', ''), '{', ''))`;
   const shallow = sql`CASE WHEN strlen(${json}) > ${2 * MAX_DEPTH} THEN ${containers} <= ${MAX_DEPTH} ELSE true END`;
-  const ordinary = sql`regexp_full_match(${json}, ${quote(ORDINARY_JSON)}) AND json_valid(${json}) AND ${shallow}`;
-  const normalized = typed(sql`CASE WHEN ${ordinary} THEN ${asText(sql`json_normalize(${json})`)} END`, VARIANT);
+  const ordinary = sql`regexp_full_match(${json}, ${quote(ORDINARY_JSON)}) AND ${shallow}`;
+  const normalized = typed(sql`CASE WHEN ${ordinary} THEN try(${asText(sql`json_normalize(${json})`)}) END`, VARIANT);
   return once([normalized], ([sorted]) =>
     typed(sql`CASE WHEN NOT ${mayRepeatKeys(sorted)} THEN ${withWholeNumbers(sorted)} END`, VARIANT),
   );
