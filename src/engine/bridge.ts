@@ -12,6 +12,7 @@ import type { Value } from '../types/value.js';
 import { type DeferredCall, DeferredCalls } from './deferred.js';
 import { duckdb } from './duckdb.js';
 import { layoutOf, logicalType } from './layout.js';
+import { Ordinals } from './ordinals.js';
 import { rawColumn } from './raw-batch.js';
 import { decimalWidth, decodeColumn, encodeColumn, type RawColumn } from './raw-column.js';
 import { guarded, registerScalar } from './registration.js';
@@ -33,6 +34,8 @@ export interface Attachments {
   relation(types: readonly DataType[], rows: Rows): Sql;
   /** An expression whose value another process computes. */
   deferred(call: DeferredCall): Sql;
+  /** A BIGINT expression that gives each row another number from 1 up, in no set order. */
+  ordinal(): Sql;
   release(): void;
 }
 
@@ -92,12 +95,14 @@ export class Bridge {
   private readonly relations = new Map<number, Relation>();
   private readonly dispatchers = new Map<string, Sql>();
   private readonly deferred: DeferredCalls;
+  private readonly ordinals: Ordinals;
   private scanner: Sql | undefined;
   private lastId = 0;
 
   /** The connection serves registration alone, which would otherwise wait for a running query. */
   constructor(private readonly connection: Connection) {
     this.deferred = new DeferredCalls(connection);
+    this.ordinals = new Ordinals(connection);
   }
 
   attach(signal?: AbortSignal): Attachments {
@@ -115,10 +120,12 @@ export class Bridge {
         return sql`${this.scanner}(${hold(this.relations, { types, rows })})`;
       },
       deferred: (call) => this.deferred.expression(hold(this.deferred.calls, call), call),
+      ordinal: () => this.ordinals.expression(hold(this.ordinals.counters, { last: 0 })),
       release: () => {
         for (const id of ids.splice(0)) {
           this.callbacks.delete(id);
           this.relations.delete(id);
+          this.ordinals.counters.delete(id);
           this.deferred.forget(id);
         }
       },

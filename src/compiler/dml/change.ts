@@ -29,6 +29,8 @@ export interface TableChange {
   readonly table: Table;
   /** A SELECT of all the table's columns, in order. */
   readonly inserts?: Sql | undefined;
+  /** The same after a first column that gives each row another small number, which lets many threads insert them. */
+  readonly numberedInserts?: Sql | undefined;
   readonly updates?: Updates | undefined;
   /** A FROM item with the row ids. */
   readonly deletes?: Sql | 'all' | undefined;

@@ -5,11 +5,11 @@
 
 import type { Scope } from '../../compiler/binder/scope.js';
 import { type Dml, rowsCount } from '../../compiler/dml/change.js';
-import { selectRow } from '../../compiler/dml/insert.js';
+import { fullRow } from '../../compiler/dml/columns.js';
 import { loadedValues } from '../../compiler/files/load-values.js';
-import { bindFileRows } from '../../compiler/files/rows.js';
+import { bindFileRows, type FileRows } from '../../compiler/files/rows.js';
 import { placeOf, rejection } from '../../compiler/files/staged-files.js';
-import { joinSql, sql } from '../../engine/sql.js';
+import { joinSql, type Sql, sql } from '../../engine/sql.js';
 import { tableChangedDuringLoad } from '../../errors/files.js';
 import { at } from '../../errors/sql-error.js';
 import { columnLabel } from '../../files/csv.js';
@@ -61,6 +61,9 @@ export async function openAll(
   }
   return opened;
 }
+
+const areNumbered = (files: readonly Opened[]): boolean =>
+  files.every(({ source }) => !source || source.scan.rowNumber);
 
 /** The column at fault, as messages name it. */
 function labelOf({ table, columns, matches, transform }: LoadPlan, reject: Reject): string {
@@ -124,11 +127,28 @@ function recordOf(opened: Opened, plan: LoadPlan, run: StatementRun): LoadRecord
   };
 }
 
+/** For each group, an expression that sets its rows apart from all others: their places, if the readers know those. */
+function ordinalsOf(groups: readonly FileRows[], run: StatementRun): Sql[] {
+  if (!groups.every(({ files }) => areNumbered(files))) {
+    const drawn = run.attached().ordinal();
+    return groups.map(() => drawn);
+  }
+  let total = 0;
+  return groups.map(({ files, stored: [file, row] }) => {
+    const starts = files.map(({ rows }) => {
+      total += rows;
+      return total - rows;
+    });
+    return sql`[${starts}][${file}::BIGINT + 1] + ${row}::BIGINT`;
+  });
+}
+
 function compileLoad(
   files: readonly Opened[],
   loads: readonly LoadRecord[],
   plan: LoadPlan,
   root: Scope,
+  run: StatementRun,
   isChecked: boolean,
 ): Dml {
   const { columns, location, span } = plan;
@@ -136,14 +156,18 @@ function compileLoad(
   if (table?.columns !== plan.table.columns) throw tableChangedDuringLoad(plan.table.name);
   const scope = loadScope(plan, root.env);
   const taken = files.filter((_, i) => at(loads, i).rowsLoaded > 0);
-  const selects = bindFileRows(taken, location, scope, span).map((rows) => {
+  const groups = bindFileRows(taken, location, scope, span);
+  const ordinals = ordinalsOf(groups, run);
+  const selects = groups.map((rows, i) => {
     const values = loadedValues(rows, plan, scope);
     const skipsRows = isChecked && rows.files.some(({ faults }) => faults > 0);
     const from = skipsRows ? sql`${rows.from} WHERE ${firstFailure(rows, values)} IS NULL` : rows.from;
-    return selectRow(table, columns, { from, values }, scope, span);
+    return sql`SELECT ${at(ordinals, i)} AS ordinal, ${fullRow(table, columns, values, scope, span)} FROM ${from}`;
   });
-  const inserts = selects.length > 0 ? joinSql(selects, ' UNION ALL ') : undefined;
-  return { statementType: 'copy', changes: [{ table, inserts, loads }], counts: [rowsCount('inserted')] };
+  const numbered = selects.length > 0 ? joinSql(selects, ' UNION ALL ') : undefined;
+  const inserts = numbered && sql`SELECT * EXCLUDE (ordinal) FROM (${numbered})`;
+  const change = { table, inserts, numberedInserts: numbered, loads };
+  return { statementType: 'copy', changes: [change], counts: [rowsCount('inserted')] };
 }
 
 async function insert(
@@ -154,7 +178,7 @@ async function insert(
 ): Promise<LoadRecord[]> {
   if (plan.options.ON_ERROR === 'ABORT_STATEMENT') abortAtFault(files, plan);
   const records = files.map((opened) => recordOf(opened, plan, run));
-  await write(run, (scope) => compileLoad(files, records, plan, scope, isChecked));
+  await write(run, (scope) => compileLoad(files, records, plan, scope, run, isChecked));
   return records;
 }
 
@@ -170,8 +194,7 @@ async function load(files: readonly StagedFile[], plan: LoadPlan, run: Statement
       failure = error;
     }
   }
-  const isNumbered = opened.every(({ source }) => !source || source.scan.rowNumber);
-  if (!isNumbered) opened = await openAll(files, plan, { ...plan.reading, effort: 'exact' }, run);
+  if (!areNumbered(opened)) opened = await openAll(files, plan, { ...plan.reading, effort: 'exact' }, run);
   // A transform that is volatile cannot be checked row by row.
   const checked = await findRejects(opened, plan, run, Math.max(plan.reading.faultsKept, 1)).catch((error) => {
     if (failure) throw failure;

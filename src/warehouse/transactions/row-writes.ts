@@ -43,7 +43,7 @@ function applyRowwise(table: Table, { matches, update }: Rowwise, commit: number
 
 /** The statements, in order, that apply a change to a table and its history. */
 export function applyChange(change: TableChange, commit: number): Sql[] {
-  const { table, inserts, updates, deletes, rowwise } = change;
+  const { table, inserts, numberedInserts, updates, deletes, rowwise } = change;
   if (rowwise) return [applyRowwise(table, rowwise, commit)];
   const name = tableName(table);
   const steps: Sql[] = [];
@@ -52,6 +52,9 @@ export function applyChange(change: TableChange, commit: number): Sql[] {
   }
   if (deletes) steps.push(sql`DELETE FROM ${name}${among(deletes)}`);
   if (updates) steps.push(updateRows(name, updates));
-  if (inserts) steps.push(insertRows(table, commit, inserts));
+  if (numberedInserts) {
+    const rows = sql`SELECT * REPLACE (${firstRowId(commit)} + n AS n) FROM (${numberedInserts}) numbered(n)`;
+    steps.push(sql`INSERT INTO ${name} ${rows}`);
+  } else if (inserts) steps.push(insertRows(table, commit, inserts));
   return steps;
 }
