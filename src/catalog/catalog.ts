@@ -45,6 +45,8 @@ export interface Activity {
   /** The latest count of its rows, and whether it still holds. */
   rowCount: number;
   counted: boolean;
+  /** How many rows have been inserted; infinite if the table began with some. */
+  mostRows: number;
 }
 
 const DEFAULT_USER = 'ADMIN';
@@ -59,6 +61,7 @@ export class Catalog {
   /** The id of the user who opened the warehouse. */
   administrator = FIRST_USER;
   private lastId = FIRST_USER;
+  private lastStoredId = 0;
   private readonly byId = new Map<number, CatalogObject>();
   private readonly byName = new Map<string, readonly CatalogObject[]>();
   private readonly byParent = new Map<number, Map<number, CatalogObject>>();
@@ -82,6 +85,7 @@ export class Catalog {
     const stored = persistent ? await readStore(storage) : undefined;
     for (const object of stored?.objects ?? NONE) catalog.index(object);
     catalog.lastId = Math.max(catalog.lastId, stored?.lastId ?? 0);
+    catalog.lastStoredId = catalog.lastId;
     const passwordHash = password === undefined ? undefined : await hashPassword(password, persistent);
     const { statements, apply } = catalog.plan((change) => {
       if (!stored) createAccount(change);
@@ -273,7 +277,8 @@ export class Catalog {
   }
 
   activity(table: number): Activity {
-    const activity = this.activities.get(table) ?? { rowCount: 0, counted: false };
+    const mostRows = table > this.lastStoredId ? 0 : Infinity;
+    const activity = this.activities.get(table) ?? { rowCount: 0, counted: false, mostRows };
     this.activities.set(table, activity);
     return activity;
   }

@@ -15,6 +15,7 @@ import { layoutOf, logicalType } from './layout.js';
 import { Ordinals } from './ordinals.js';
 import { rawColumn } from './raw-batch.js';
 import { decimalWidth, decodeColumn, encodeColumn, type RawColumn } from './raw-column.js';
+import { resized } from './raw-integers.js';
 import { guarded, registerScalar } from './registration.js';
 import { raw, type Sql, sql } from './sql.js';
 import { readVector, writeVector } from './vector.js';
@@ -53,8 +54,7 @@ const MAX_ID = 2 ** 31 - 1;
 
 function storedColumn(batch: Batch, index: number, type: DataType): RawColumn {
   const column = rawColumn(batch, index, type);
-  const isStored = type.kind !== 'number' || column.width === decimalWidth(type.precision);
-  return isStored ? column : encodeColumn(batch.column(index), type);
+  return type.kind === 'number' ? resized(column, decimalWidth(type.precision)) : column;
 }
 
 /** Only the columns that the query reads are encoded, or computed if the batch is lazy. */

@@ -1,14 +1,14 @@
 /** One DuckDB connection, which runs one statement at a time and fails only with SqlErrors. */
 
-import type { Connection, Result } from '@duckdb/node-bindings';
+import type { Connection, DataChunk, Result } from '@duckdb/node-bindings';
 import type { Batch, Rows } from '../connection/rows.js';
 import { canceled } from '../errors/engine.js';
 import { SqlError } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
 import { duckdb } from './duckdb.js';
 import { debug, translateFailure } from './failure.js';
-import { chunkReader, readResult } from './raw-batch.js';
-import type { Sql } from './sql.js';
+import { batchesOf, chunkReader, type Gather, hasRows, inMemory } from './raw-batch.js';
+import { type Sql, sql } from './sql.js';
 
 export interface Executor {
   /** Runs statements separated by semicolons, and returns how many rows the last one changed. */
@@ -20,11 +20,15 @@ export interface Executor {
 /** DuckDB forgets an interrupt that comes before its query has started, so it is repeated. */
 const INTERRUPT_INTERVAL_MS = 10;
 
+/** How far DuckDB may get ahead of a stream's reader. More is no faster. */
+const LIMIT_STREAM = sql`SET streaming_buffer_size = '2MiB'`;
+
 const abortError = ({ reason }: AbortSignal): SqlError => (reason instanceof SqlError ? reason : canceled());
 
 export class EngineConnection implements Executor {
   private interrupts: NodeJS.Timeout | undefined;
   private isRunning = false;
+  private hasStreamed = false;
 
   constructor(readonly handle: Connection) {}
 
@@ -32,26 +36,35 @@ export class EngineConnection implements Executor {
     return this.execute(statement, duckdb.rows_changed, signal);
   }
 
-  query(query: Sql, types: readonly DataType[], signal?: AbortSignal): Promise<Rows> {
-    return this.execute(query, (result) => readResult(result, types, signal), signal);
+  query(query: Sql, types: readonly DataType[], signal?: AbortSignal, gather: Gather = inMemory): Promise<Rows> {
+    return this.execute(query, (result) => gather(batchesOf(result, types, signal), types), signal);
   }
 
   /** Like `query`, but DuckDB computes only a little ahead of the reader. The connection is busy until the end. */
   async *stream(query: Sql, types: readonly DataType[], signal?: AbortSignal): AsyncGenerator<Batch> {
+    if (!this.hasStreamed) await this.run(LIMIT_STREAM, signal);
+    this.hasStreamed = true;
     debug('%s', query);
     const prepared = await this.interruptibly(() => duckdb.prepare(this.handle, query), signal);
     let result: Result | undefined;
+    let next: Promise<DataChunk | null> | undefined;
     try {
       const rows = await this.interruptibly(() => duckdb.execute_prepared_streaming(prepared), signal);
       result = rows;
       const read = chunkReader(rows, types);
-      for (;;) {
-        const chunk = await this.interruptibly(() => duckdb.fetch_chunk(rows), signal);
-        const batch = chunk && read(chunk);
-        if (!batch?.length) return;
-        yield batch;
+      const fetch = (): Promise<DataChunk | null> => {
+        next = this.interruptibly(() => duckdb.fetch_chunk(rows), signal);
+        // It may fail before anyone awaits it.
+        next.catch(() => undefined);
+        return next;
+      };
+      for (let chunk = await fetch(); hasRows(chunk); chunk = (await next) ?? null) {
+        void fetch();
+        yield read(chunk);
       }
     } finally {
+      this.interrupt();
+      await next?.catch(() => undefined);
       if (result) duckdb.destroy_result_sync(result);
       duckdb.destroy_prepare_sync(prepared);
     }

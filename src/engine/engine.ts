@@ -10,6 +10,8 @@ import { duckdb } from './duckdb.js';
 import { EngineConnection, type Executor } from './engine-connection.js';
 import { type Folder, holdFolder, temporaryFolder } from './folder.js';
 import { type Operator, PROFILE_SETTINGS, profiled } from './profile.js';
+import type { Gather } from './raw-batch.js';
+import { spooled } from './spool.js';
 import { joinSql, quote, raw, type Sql, sql } from './sql.js';
 
 export type { Attachments, Callback } from './bridge.js';
@@ -28,7 +30,7 @@ const lockDown = (dir: string): Sql => sql`
   SET GLOBAL TimeZone = 'UTC';
   SET allowed_directories = [${quote(dir)}];
   SET enable_external_access = false;
-  SET allowed_configs = [${PROFILE_SETTINGS}];
+  SET allowed_configs = [${PROFILE_SETTINGS}, 'streaming_buffer_size'];
   SET lock_configuration = true`;
 
 async function openDatabase(file: string, { path }: Folder): Promise<Database> {
@@ -43,6 +45,11 @@ async function openDatabase(file: string, { path }: Folder): Promise<Database> {
   } catch (error) {
     throw String(error).includes('Could not set lock') ? folderInUse(path) : folderUnreadable(path, error);
   }
+}
+
+export interface QueryOptions {
+  readonly gather?: Gather | undefined;
+  readonly onProfile?: ((operators: readonly Operator[]) => void) | undefined;
 }
 
 export class Engine implements Executor {
@@ -87,13 +94,16 @@ export class Engine implements Executor {
     query: Sql,
     types: readonly DataType[],
     signal?: AbortSignal,
-    onProfile?: (operators: readonly Operator[]) => void,
+    { gather, onProfile }: QueryOptions = {},
   ): Promise<Rows> {
     return this.borrow((connection) => {
-      const run = (): Promise<Rows> => connection.query(query, types, signal);
+      const run = (): Promise<Rows> => connection.query(query, types, signal, gather);
       return onProfile ? profiled(connection, this.dir, run, onProfile) : run();
     });
   }
+
+  /** Gathers rows that may be too many to hold in memory. */
+  readonly spool: Gather = (source, types) => spooled(source, types, this.dir);
 
   /** Holds a connection until the reader has finished or returned, which closing the engine waits for. */
   async *stream(query: Sql, types: readonly DataType[], signal?: AbortSignal): AsyncGenerator<Batch> {

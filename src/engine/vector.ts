@@ -63,15 +63,26 @@ function readStrings(vector: Vector, length: number, validity: Uint8Array | null
   const inline = wordsOf(headers);
   let region: Region | undefined;
   let source = inline;
-  for (let row = 0; row < length; row++) {
+  for (let row = 0, next = 1; row < length; row = next++) {
+    const start = offsets[row] as number;
     const size = sizeAt(offsets, row);
-    if (size > INLINE_BYTES && row >= (region?.end ?? 0)) {
+    if (size <= INLINE_BYTES) {
+      copyBytes(inline, row * HEADER_BYTES + 4, target, start, size);
+      continue;
+    }
+    if (!region || row >= region.end) {
       region = fetchRegion(words, offsets, row);
       source = wordsOf(region.bytes);
     }
-    const start = offsets[row] as number;
-    if (size <= INLINE_BYTES) copyBytes(inline, row * HEADER_BYTES + 4, target, start, size);
-    else copyBytes(source, pointerAt(words, row) - (region as Region).address, target, start, size);
+    // Strings that lie end to end are copied as one.
+    const shift = pointerAt(words, row) - start;
+    while (
+      next < region.end &&
+      sizeAt(offsets, next) > INLINE_BYTES &&
+      pointerAt(words, next) - shift === offsets[next]
+    )
+      next++;
+    copyBytes(source, shift + start - region.address, target, start, (offsets[next] as number) - start);
   }
   return { data, offsets };
 }

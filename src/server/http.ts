@@ -42,6 +42,8 @@ export interface Reply {
   readonly type?: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly body: string | readonly Uint8Array[] | StreamedBody;
+  /** Called once the whole body has left. */
+  readonly onSent?: () => void;
 }
 
 export const jsonReply = (value: unknown, status = 200): Reply => ({ status, body: JSON.stringify(value) });
@@ -125,7 +127,10 @@ const gainsFromGzip = ({ socket, headers }: IncomingMessage, size: number): bool
 
 const sizeOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((sum, piece) => sum + piece.length, 0);
 
-export async function send(response: ServerResponse, { status = 200, type, headers, body }: Reply): Promise<void> {
+export async function send(
+  response: ServerResponse,
+  { status = 200, type, headers, body, onSent }: Reply,
+): Promise<void> {
   if (typeof body === 'object' && 'bytes' in body) {
     response.writeHead(status, { 'Content-Type': type, 'Content-Length': body.size });
     // A client that hangs up has only itself to tell.
@@ -142,5 +147,5 @@ export async function send(response: ServerResponse, { status = 200, type, heade
     ...(compress && { 'Content-Encoding': 'gzip' }),
   });
   for (const piece of pieces.slice(0, -1)) response.write(piece);
-  response.end(pieces.at(-1));
+  response.end(pieces.at(-1), onSent);
 }

@@ -14,7 +14,8 @@ import { cast } from '../compiler/values/cast.js';
 import { isConstant, type Typed } from '../compiler/values/typed.js';
 import { CONSOLE_CLIENT } from '../connection/inspection.js';
 import { eachRow, type Rows, rowsOf } from '../connection/rows.js';
-import type { Attachments } from '../engine/engine.js';
+import type { Attachments, QueryOptions } from '../engine/engine.js';
+import type { Gather } from '../engine/raw-batch.js';
 import { type Sql, sql } from '../engine/sql.js';
 import { notInitialized } from '../errors/pipelines.js';
 import { inSecureObject, mayQuoteData } from '../errors/policies.js';
@@ -36,7 +37,7 @@ import { FramePipelines } from './pipelines/frame-pipelines.js';
 import { parametersFor, type Request } from './request.js';
 import { functionCall } from './routines/runners.js';
 import type { Evaluator, Lookups, Outcome } from './run.js';
-import { readHead } from './streaming.js';
+import { copiesLargeTable, readHead } from './streaming.js';
 import type { Consumption } from './transactions/offsets.js';
 
 /** Abandons a compilation until some work is done. */
@@ -110,13 +111,21 @@ export class FrameEvaluator implements Evaluator {
     return path;
   }
 
-  async query(query: Sql, types: readonly DataType[]): Promise<Rows> {
+  query(query: Sql, types: readonly DataType[], gather?: Gather): Promise<Rows> {
     const { signal, record } = this;
-    const isProfiled =
-      this.frame.session.client.startsWith(CONSOLE_CLIENT) && !this.concealsCounts && record.type === 'SELECT';
-    const rows = await this.frame.session.services.engine
-      .query(query, types, signal, isProfiled ? (operators) => Object.assign(record, { operators }) : undefined)
-      .catch((error) => fail(this.disclosed(error)));
+    const onProfile: QueryOptions['onProfile'] = this.isProfiled
+      ? (operators) => Object.assign(record, { operators })
+      : undefined;
+    return this.awaited(this.frame.session.services.engine.query(query, types, signal, { gather, onProfile }));
+  }
+
+  private get isProfiled(): boolean {
+    const { frame, record } = this;
+    return frame.session.client.startsWith(CONSOLE_CLIENT) && !this.concealsCounts && record.type === 'SELECT';
+  }
+
+  private async awaited(query: Promise<Rows>): Promise<Rows> {
+    const rows = await query.catch((error) => fail(this.disclosed(error)));
     await this.pause();
     return rows;
   }
@@ -129,6 +138,7 @@ export class FrameEvaluator implements Evaluator {
   }
 
   async select(query: Query, lookups?: Lookups, mayStream = false): Promise<Outcome> {
+    const { engine, catalog } = this.frame.session.services;
     const compiled = await this.compile((env) => compileQuery(query, env), lookups);
     const columns = compiled.columns.map(({ name, type, nullable }) => ({ name, type, nullable }));
     const known = this.describeOnly
@@ -142,12 +152,15 @@ export class FrameEvaluator implements Evaluator {
       return { statementType: 'select', columns, rows, isCut: rows.count > wanted };
     }
     if (mayStream && !known) {
-      const batches = this.frame.session.services.engine.stream(compiled.sql, types, this.signal);
+      const batches = engine.stream(compiled.sql, types, this.signal);
       const head = await readHead(batches, columns.length);
       if (!head.more) await this.pause();
       return { statementType: 'select', columns, ...head };
     }
-    const rows = known ? rowsOf(known, columns.length) : await this.query(compiled.sql, types);
+    if (known) return { statementType: 'select', columns, rows: rowsOf(known, columns.length) };
+    const rows = await (copiesLargeTable(compiled.sql, this.scanned, catalog) && !this.isProfiled
+      ? this.awaited(engine.spool(engine.stream(compiled.sql, types, this.signal), types))
+      : this.query(compiled.sql, types, engine.spool));
     return { statementType: 'select', columns, rows };
   }
 

@@ -107,6 +107,7 @@ export class StatementRun extends FrameEvaluator implements Run {
   }
 
   fill(table: Table, select: Sql): Sql {
+    this.catalog.activity(table.id).mostRows = Infinity;
     return insertRows(table, 0, select);
   }
 

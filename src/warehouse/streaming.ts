@@ -1,9 +1,22 @@
 /** A query whose reader takes its rows as they come. It counts as running until the last is taken or the reader stops. */
 
+import type { Catalog } from '../catalog/catalog.js';
+import type { Table } from '../catalog/objects.js';
 import type { Batch, Rows } from '../connection/rows.js';
+import type { Sql } from '../engine/sql.js';
 
 /** A result of up to this many rows is an ordinary one, which RESULT_SCAN can read again. */
 const HEAD_ROWS = 100_000;
+
+/** DuckDB SQL that only picks columns from a table. */
+const BARE_SCAN = /^(?:SELECT|FROM|AS|[rtv]\d+\b|[ (),*])+$/;
+
+/**
+ * Whether a query is better streamed even for a reader that wants all of it. DuckDB then holds no copy of the result,
+ * but plans it twice and runs it on one thread.
+ */
+export const copiesLargeTable = (query: Sql, scanned: readonly Table[], catalog: Catalog): boolean =>
+  scanned.some(({ id }) => catalog.activity(id).mostRows > HEAD_ROWS) && BARE_SCAN.test(query);
 
 /** The first rows, and the source itself if it has more. */
 export async function readHead(

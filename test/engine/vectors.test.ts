@@ -6,7 +6,7 @@ import { eachRow, rowsOf } from '../../src/connection/rows.js';
 import { Engine } from '../../src/engine/engine.js';
 import { literal } from '../../src/engine/literal.js';
 import { sql } from '../../src/engine/sql.js';
-import { BOOLEAN } from '../../src/types/data-type.js';
+import { BOOLEAN, VARCHAR } from '../../src/types/data-type.js';
 import { VALUES_BY_TYPE } from '../support/arbitrary-values.js';
 
 const engine = await Engine.open();
@@ -16,10 +16,10 @@ const plain = (value) => (value instanceof Uint8Array ? Buffer.from(value) : val
 const column = async (query, type) => [...eachRow(await engine.query(query, [type]))].map(([value]) => plain(value));
 
 describe.each(VALUES_BY_TYPE)('$name', ({ type, value }) => {
-  const check = (predicate) =>
+  const check = (predicate, numRuns = 8) =>
     fc.assert(fc.asyncProperty(fc.array(value, { minLength: 1, maxLength: 70, size: 'max' }), predicate), {
       seed: 7,
-      numRuns: 8,
+      numRuns,
     });
   const literals = (values) => sql`(VALUES ${values.map((v, i) => sql`(${i}, ${literal(v, type)})`)}) AS l(i, v)`;
   const relation = (attachments, values) =>
@@ -42,6 +42,20 @@ describe.each(VALUES_BY_TYPE)('$name', ({ type, value }) => {
       const query = sql`SELECT v IS NOT DISTINCT FROM c0 FROM ${literals(values)} POSITIONAL JOIN ${written}`;
       expect(await column(query, BOOLEAN)).toEqual(values.map(() => true));
     }));
+
+  test('comes back whole from the file of a large result', () =>
+    check(async (values) => {
+      const many = Array.from({ length: 4200 }, (_, i) => values[i % values.length]);
+      const types = [type, VARCHAR];
+      // The padding fills the part of a result that stays in memory.
+      const query = sql`SELECT c0, CASE WHEN row_number() OVER () = 1 THEN repeat('x', 5000000) END
+        FROM ${relation(engine.attach(), many)}`;
+      const rows = await engine.query(query, types, undefined, { gather: engine.spool });
+      expect(rows.batches.at(-1).constructor).not.toBe(rows.batches[0].constructor);
+      expect([...eachRow(rows)].map(([v]) => plain(v))).toEqual(many);
+      const again = engine.attach().relation(types, rows);
+      expect(await column(sql`SELECT c0 FROM ${again}`, type)).toEqual(many);
+    }, 2));
 
   test('survives many chunks, a filter and a callback', () =>
     check(async (values) => {

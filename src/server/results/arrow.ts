@@ -3,8 +3,9 @@
 import * as arrow from '@uwdata/flechette';
 import type { Result } from '../../connection/connection.js';
 import type { Batch } from '../../connection/rows.js';
-import { rawColumn } from '../../engine/raw-batch.js';
+import { numberWidth, rawColumn } from '../../engine/raw-batch.js';
 import { encodeColumn, isValid, NO_BYTES, type RawColumn, view } from '../../engine/raw-column.js';
+import { resized } from '../../engine/raw-integers.js';
 import { joinData, joinOffsets, packBits, totalLength } from '../../engine/raw-joins.js';
 import {
   type DataType,
@@ -15,7 +16,7 @@ import {
 } from '../../types/data-type.js';
 import { isStructTimestamp } from '../../types/storage.js';
 import { OFFSET_BIAS } from '../../types/value.js';
-import { dropDigits, fieldOf, joinVectors, narrow, narrowestWidth, splitSeconds } from './arrow-buffers.js';
+import { dropDigits, fieldOf, joinVectors, splitSeconds } from './arrow-buffers.js';
 import { wireTexts } from './json.js';
 import { wireType } from './row-type.js';
 
@@ -65,7 +66,7 @@ function buffersOf(parts: readonly RawColumn[], type: DataType, width: number): 
     case 'number':
       return {
         type: width === 16 ? arrow.decimal128(MAX_PRECISION, type.scale) : arrow.int((width * 8) as arrow.IntBitWidth),
-        values: narrow(parts, width),
+        values: joinData(parts.map((part) => resized(part, width))),
       };
     case 'float':
       return { type: arrow.float64(), values: joinData(parts) };
@@ -119,9 +120,7 @@ function joinedBatch(parts: readonly RawColumn[], buffers: Buffers): arrow.Batch
  */
 export const numberWidths = ({ columns, rows }: Result): number[] =>
   columns.map(({ type }, i) =>
-    type.kind === 'number'
-      ? rows.batches.reduce((width, batch) => Math.max(width, narrowestWidth(rawColumn(batch, i, type))), 1)
-      : 0,
+    type.kind === 'number' ? rows.batches.reduce((width, batch) => Math.max(width, numberWidth(batch, i, type)), 1) : 0,
   );
 
 /** The stream, in pieces that are never copied into one. */

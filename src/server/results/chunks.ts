@@ -2,6 +2,7 @@
 
 import type { Result } from '../../connection/connection.js';
 import type { Batch } from '../../connection/rows.js';
+import { discarding, free } from '../../engine/garbage.js';
 import { batchBytes } from '../../engine/raw-batch.js';
 import { type Json, MEBIBYTE, type Reply } from '../http.js';
 import { arrowChunk, numberWidths } from './arrow.js';
@@ -12,15 +13,15 @@ export type ResultFormat = 'arrow' | 'json';
 export interface Chunk {
   readonly batches: Batch[];
   rowCount: number;
-  /** In memory, which is near enough to the size on the wire for a driver to budget by. */
+  /** As stored, which is near enough to the size on the wire for a driver to budget by. */
   bytes: number;
 }
 
 /** Rows in the reply cost a pass through base64 and JSON, but save a request. */
 const INLINE_BYTES = MEBIBYTE / 2;
 
-/** Each is encoded in one turn of the event loop, and JSON takes far longer. */
-const CHUNK_BYTES = { arrow: 16 * MEBIBYTE, json: 2 * MEBIBYTE };
+/** Each is encoded in one turn of the event loop, and drivers fetch several at once. */
+const CHUNK_BYTES = { arrow: 3 * MEBIBYTE, json: 2 * MEBIBYTE };
 
 /** The first chunk is the reply's, and is empty if even one batch is too much for it. */
 export function divide({ rows }: Result, format: ResultFormat): Chunk[] {
@@ -62,9 +63,10 @@ export class ChunkedResult {
   }
 
   /** A JSON chunk is no whole document, and Node would try to parse one that was labelled so. */
-  download({ batches }: Chunk): Reply {
-    return this.format === 'json'
-      ? { type: 'text/plain; charset=utf-8', body: jsonChunk(this.result, batches) }
-      : { type: 'application/vnd.apache.arrow.stream', body: arrowChunk(this.result, batches, this.widths) };
+  download({ batches, bytes }: Chunk): Reply {
+    if (this.format === 'json') return { type: 'text/plain; charset=utf-8', body: jsonChunk(this.result, batches) };
+    discarding(bytes);
+    const body = arrowChunk(this.result, batches, this.widths);
+    return { type: 'application/vnd.apache.arrow.stream', body, onSent: () => free(body) };
   }
 }

@@ -118,5 +118,7 @@ export async function write(run: StatementRun, build: (scope: Scope) => Dml): Pr
     return totals;
   };
   const counts = await owner.inTurn(open ? addToTransaction : commit, run.signal);
+  const inserted = counts.reduce((sum, count, i) => (dml.counts[i]?.of === 'inserted' ? sum + count : sum), 0n);
+  for (const { table } of dml.changes) catalog.activity(table.id).mostRows += Number(inserted);
   return { dml, counts };
 }

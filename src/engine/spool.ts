@@ -1,0 +1,144 @@
+/** Gathers the batches of a result. Those past its first few megabytes go to a file, and are read back on demand. */
+
+import { randomUUID } from 'node:crypto';
+import { close, openSync, readSync, unlinkSync, writevSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Batch, Rows } from '../connection/rows.js';
+import { at } from '../errors/sql-error.js';
+import type { DataType } from '../types/data-type.js';
+import { collectGarbage } from './garbage.js';
+import { batchBytes, RawBatch, rawColumn } from './raw-batch.js';
+import { columnBytes, NO_BYTES, type RawColumn, view } from './raw-column.js';
+import { narrowestWidth, resized } from './raw-integers.js';
+
+const MAX_BYTES_IN_MEMORY = 4 * 2 ** 20;
+/** After this much has been written, files that no result uses are looked for. */
+const COLLECTION_BYTES = 2 ** 30;
+
+let writtenSinceCollection = 0;
+const closer = new FinalizationRegistry<number>((descriptor) => close(descriptor, () => {}));
+
+/** It has no name, so it goes with its last batch or with the process, however that ends. */
+class SpoolFile {
+  private readonly descriptor: number;
+  size = 0;
+
+  constructor(dir: string) {
+    if (writtenSinceCollection > COLLECTION_BYTES) {
+      writtenSinceCollection = 0;
+      collectGarbage();
+    }
+    const path = join(dir, `result-${randomUUID()}`);
+    this.descriptor = openSync(path, 'wx+', 0o600);
+    closer.register(this, this.descriptor);
+    unlinkSync(path);
+  }
+
+  append(pieces: readonly ArrayBufferView[], size: number): void {
+    const written = writevSync(this.descriptor, pieces as Uint8Array[], this.size);
+    if (written < size) throw new Error('The disk is full');
+    this.size += size;
+    writtenSinceCollection += size;
+  }
+
+  read(position: number, size: number): Uint8Array {
+    if (size === 0) return NO_BYTES;
+    const bytes = Buffer.allocUnsafeSlow(size);
+    if (readSync(this.descriptor, bytes, 0, size, position) < size) throw new Error('A stored result was cut short');
+    return bytes;
+  }
+}
+
+/** A column whose buffers lie end to end in a file, each given by its size. */
+interface StoredColumn extends Pick<RawColumn, 'length' | 'width'> {
+  readonly position: number;
+  readonly validity: number;
+  readonly offsets: number;
+  readonly data: number;
+  readonly children: readonly StoredColumn[] | undefined;
+}
+
+function load(
+  file: SpoolFile,
+  { length, width, position, validity, offsets, data, children }: StoredColumn,
+): RawColumn {
+  return {
+    length,
+    width,
+    validity: validity ? file.read(position, validity) : null,
+    data: file.read(position + validity + offsets, data),
+    ...(offsets > 0 && { offsets: view(Int32Array, file.read(position + validity, offsets)) }),
+    ...(children && { children: children.map((child) => load(file, child)) }),
+  };
+}
+
+function store(file: SpoolFile, columns: readonly RawColumn[]): StoredColumn[] {
+  const pieces: ArrayBufferView[] = [];
+  let size = 0;
+  const put = (piece: ArrayBufferView | null | undefined): number => {
+    if (!piece?.byteLength) return 0;
+    pieces.push(piece);
+    size += piece.byteLength;
+    return piece.byteLength;
+  };
+  const place = (column: RawColumn): StoredColumn => ({
+    length: column.length,
+    width: column.width,
+    position: file.size + size,
+    validity: put(column.validity),
+    offsets: put(column.offsets),
+    data: put(column.data),
+    children: column.children?.map(place),
+  });
+  const stored = columns.map(place);
+  file.append(pieces, size);
+  return stored;
+}
+
+class SpooledBatch extends RawBatch {
+  readonly bytes: number;
+  private readonly columns: readonly StoredColumn[];
+
+  constructor(
+    private readonly file: SpoolFile,
+    batch: Batch,
+    types: readonly DataType[],
+  ) {
+    super(batch.length, types);
+    const columns = types.map((type, i) => {
+      const column = rawColumn(batch, i, type);
+      return type.kind === 'number' ? resized(column, narrowestWidth(column)) : column;
+    });
+    this.bytes = columns.reduce((sum, column) => sum + columnBytes(column), 0);
+    this.columns = store(file, columns);
+  }
+
+  raw(index: number): RawColumn {
+    return load(this.file, at(this.columns, index));
+  }
+
+  override numberWidth(index: number): number {
+    return at(this.columns, index).width;
+  }
+}
+
+export async function spooled(source: AsyncIterable<Batch>, types: readonly DataType[], dir: string): Promise<Rows> {
+  const batches: Batch[] = [];
+  let [count, bytes] = [0, 0];
+  let file: SpoolFile | undefined;
+  const moved = (batch: Batch): Batch => {
+    try {
+      file ??= new SpoolFile(dir);
+      return new SpooledBatch(file, batch, types);
+    } catch {
+      // A full disk must not keep anyone from reading their data.
+      return batch;
+    }
+  };
+  for await (const batch of source) {
+    count += batch.length;
+    bytes += batchBytes(batch, types.length);
+    batches.push(batches.length > 0 && bytes > MAX_BYTES_IN_MEMORY ? moved(batch) : batch);
+  }
+  return { count, width: types.length, batches };
+}
