@@ -15,6 +15,8 @@ import { readVector } from './vector.js';
 
 /** Other sessions get a turn after this many chunks of a large result. */
 const CHUNKS_PER_TURN = 32;
+/** About what DuckDB allocates for a column of a chunk, however few its rows. */
+const VECTOR_BYTES = 16_384;
 
 export abstract class RawBatch implements Batch {
   abstract readonly bytes: number;
@@ -82,7 +84,7 @@ export function chunkReader(result: Result, types: readonly DataType[]): (chunk:
     const batch = new HeldBatch(length, columns, types);
     // This frees the chunk's long strings. The rest must wait for the collector.
     duckdb.data_chunk_reset(chunk);
-    discarding(batch.bytes);
+    discarding(Math.max(batch.bytes, width * VECTOR_BYTES));
     return batch;
   };
 }

@@ -4,9 +4,7 @@ import { randomUUID } from 'node:crypto';
 import type { Result } from '../connection/connection.js';
 import { asSqlError, canceled } from '../errors/engine.js';
 import { SqlError } from '../errors/sql-error.js';
-import type { Requester } from '../warehouse/history/query-log.js';
-
-const MAX_JOBS = 10_000;
+import { MAX_QUERIES, type Requester, SLACK } from '../warehouse/history/query-log.js';
 
 export type Outcome = Result | SqlError;
 
@@ -18,25 +16,27 @@ export class Job {
   pending: Promise<Outcome> | undefined;
   /** A job can fail before the warehouse records it. Results are left to the history, which bounds them. */
   error: SqlError | undefined;
-  private readonly controller = new AbortController();
+  private controller: AbortController | undefined;
 
   constructor(
     readonly user: Requester,
     readonly request: string | undefined,
     work: Work,
   ) {
+    this.controller = new AbortController();
     this.pending = work(this.id, this.controller.signal)
       .catch(asSqlError)
       .then((outcome: Outcome) => {
         if (outcome instanceof SqlError) this.error = outcome;
         this.pending = undefined;
+        this.controller = undefined;
         return outcome;
       });
   }
 
   /** Says whether the job was still running. */
   async cancel(): Promise<boolean> {
-    this.controller.abort(canceled());
+    this.controller?.abort(canceled());
     return (await this.pending) !== undefined;
   }
 
@@ -67,12 +67,12 @@ export class Jobs {
   add(job: Job): void {
     this.byId.set(job.id, job);
     if (job.request !== undefined) this.byRequest.set(job.request, job);
-    if (this.byId.size > 2 * MAX_JOBS) this.forgetOldest();
+    if (this.byId.size > SLACK * MAX_QUERIES) this.forgetOldest();
   }
 
   private forgetOldest(): void {
     for (const job of this.byId.values()) {
-      if (this.byId.size <= MAX_JOBS) return;
+      if (this.byId.size <= MAX_QUERIES) return;
       if (job.pending) continue;
       this.byId.delete(job.id);
       this.byRequest.delete(job.request);

@@ -33,6 +33,8 @@ async function serve(options: Options): Promise<void> {
   const { host, user } = options;
   const password = options.password || newPassword();
   const tls = await readTls(options);
+  // V8 would let the heap of a long-running server grow to four times what it holds.
+  process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=50');
   await whileServing({ ...options, password, tls }, (port) => {
     const stopped = stopSignal();
     const shown = options.password ? '' : `, password ${password}`;

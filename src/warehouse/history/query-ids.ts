@@ -1,5 +1,7 @@
 /** The ids of the statements run in one frame, for LAST_QUERY_ID. */
 
+import { SLACK } from './query-log.js';
+
 /** How many are remembered, at least, from each end. */
 const KEPT = 5000;
 
@@ -12,7 +14,7 @@ export class QueryIds {
 
   add(id: string): void {
     if (this.first.length < KEPT) this.first.push(id);
-    if (this.latest.push(id) > 2 * KEPT) this.latest = this.latest.slice(KEPT);
+    if (this.latest.push(id) > SLACK * KEPT) this.latest = this.latest.slice(-KEPT);
   }
 
   at(position: number): string | null {

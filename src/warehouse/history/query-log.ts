@@ -11,7 +11,9 @@ import { canceled } from '../../errors/engine.js';
 import type { SqlError } from '../../errors/sql-error.js';
 import { redact } from './redact.js';
 
-const MAX_QUERIES = 10_000;
+export const MAX_QUERIES = 10_000;
+/** How far past its limit a collection grows before it is cut back. */
+export const SLACK = 1.05;
 const MAX_TEXT_LENGTH = 100_000;
 const MAX_TOTAL_TEXT_LENGTH = 50_000_000;
 /** Over all results but the latest, which is kept whatever its size. */
@@ -94,9 +96,11 @@ export class QueryLog {
   end(record: QueryRecord): void {
     this.active.delete(record.id);
     this.ended.set(record.id, record);
+    // Until its stack has been read, an error keeps the objects of each frame alive.
+    void record.error?.stack;
     this.textLength += textLengthOf(record);
     if (record.result) this.keepResult(record, bytesOf(record.result.rows));
-    if (this.ended.size > 2 * MAX_QUERIES || this.textLength > 2 * MAX_TOTAL_TEXT_LENGTH) this.forgetOldest();
+    if (this.ended.size > SLACK * MAX_QUERIES || this.textLength > SLACK * MAX_TOTAL_TEXT_LENGTH) this.forgetOldest();
   }
 
   /** Forgets many at once, since finding the first entry of a Map is slow after deletions. */

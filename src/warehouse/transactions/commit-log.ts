@@ -49,6 +49,7 @@ export class CommitLog {
   private readonly underWay = new Map<number, number>();
   /** The number of the latest commit that has begun since the warehouse opened, by table. */
   private readonly lastBegun = new Map<number, number>();
+  /** No other table has had a later commit. */
   private recoveredNumber = 0;
   private readonly histories = new Set<string>();
   /** In the order of their numbers. */
@@ -63,6 +64,10 @@ export class CommitLog {
   ) {
     this.prunedAt = clock.now();
     this.loads = new LoadHistory(catalog);
+    catalog.onRemoval((id) => {
+      this.lastBegun.delete(id);
+      this.histories.delete(historyName({ id }));
+    });
   }
 
   static async open(engine: Engine, catalog: Catalog, clock: Clock): Promise<CommitLog> {
@@ -155,6 +160,8 @@ export class CommitLog {
       statements: this.catalog.persistent ? [forget, ...regain, ...this.loads.storing(loads)] : [],
       apply: () => {
         this.entries = [...entries];
+        // Tables that had been removed may be back.
+        this.recoveredNumber = this.lastNumber;
         this.loads.returnTo(loads);
         this.histories.clear();
         for (const name of histories) this.histories.add(name);
