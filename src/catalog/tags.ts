@@ -28,10 +28,18 @@ export const tagsOn = (catalog: Catalog, object: CatalogObject, column?: string)
     return tag ? [{ tag, value: use.value }] : [];
   });
 
-/** A column inherits a tag from its table, and an object from what holds it. The nearest value counts. */
-export function tagValue(catalog: Catalog, tag: Tag, object: CatalogObject, column?: string): string | null {
-  const own = object.tags?.find((use) => use.tag === tag.id && use.column === column);
-  if (own) return own.value;
-  if (column !== undefined) return tagValue(catalog, tag, object);
-  return object.kind === 'account' ? null : tagValue(catalog, tag, catalog.existing(object.parent));
+/** A tag's value, and the object or column on which it is set. */
+export interface AppliedTag {
+  readonly tag: Tag;
+  readonly value: string;
+  readonly object: CatalogObject;
+  readonly column: string | undefined;
+}
+
+/** A column inherits tags from its table, and an object from what holds it. The nearest value of each counts. */
+export function tagsReaching(catalog: Catalog, object: CatalogObject, column?: string): AppliedTag[] {
+  const own = tagsOn(catalog, object, column).map((use) => ({ ...use, object, column }));
+  if (object.kind === 'account') return own;
+  const inherited = tagsReaching(catalog, column === undefined ? catalog.existing(object.parent) : object);
+  return [...own, ...inherited.filter(({ tag }) => !own.some((use) => use.tag === tag))];
 }

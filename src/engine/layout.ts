@@ -1,6 +1,7 @@
 /** DuckDB's type objects for the storage types, and how a vector of each lies in memory. */
 
 import type { LogicalType } from '@duckdb/node-bindings';
+import { intervalOutsideQuery } from '../errors/temporal.js';
 import { type DataType, typeName } from '../types/data-type.js';
 import { isStructTimestamp, storageType } from '../types/storage.js';
 import { duckdb } from './duckdb.js';
@@ -60,6 +61,7 @@ function holds(actual: LogicalType, type: DataType): boolean {
 /** Fails unless DuckDB's type is the one expected, since its bytes would otherwise be misread. */
 export function layoutOf(actual: LogicalType, type: DataType): Layout {
   if (type.kind === 'null' || duckdb.get_type_id(actual) === Type.SQLNULL) return { kind: 'null' };
+  if (type.kind === 'interval') throw intervalOutsideQuery();
   if (!holds(actual, type)) throw new Error(`A ${typeName(type)} was computed as ${nameOf(actual)}`);
   return describe(actual);
 }

@@ -31,6 +31,7 @@ export function literal(value: Value, type: DataType): Sql {
     case 'date':
       return sql`(DATE '1970-01-01' + ${value as number})`;
     case 'time':
+    case 'interval':
       return stored(value as bigint, type);
     case 'timestamp_ntz':
     case 'timestamp_ltz':

@@ -237,3 +237,14 @@ export const returnWidthMismatch = (): SqlError =>
     '42601',
     'Mismatch between declared return signature column count and actual column count',
   );
+
+export const unpivotTypeConflict = (column: string, span: Span): SqlError =>
+  compilationError(
+    '001090',
+    '22000',
+    `The type of column '${column}' conflicts with the type of other columns in the UNPIVOT list.`,
+    span,
+  );
+
+export const unsupportedSubquery = (span: Span): SqlError =>
+  compilationError('002031', '42601', 'Unsupported subquery type cannot be evaluated', span);

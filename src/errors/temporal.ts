@@ -1,6 +1,6 @@
 /** Errors of dates, times and timestamps. */
 
-import { compilationError, type Span, SqlError } from './sql-error.js';
+import { compilationError, type Span, SqlError, unsupported } from './sql-error.js';
 
 export type TemporalFamily = 'date' | 'time' | 'timestamp';
 
@@ -23,6 +23,21 @@ export const formatMismatch = (family: TemporalFamily, text: string, format: str
     sqlState: '22007',
     message: `Can't parse '${text}' as ${family} with format '${format}'`,
   });
+
+export const intervalNotRecognized = (text: string, type: string): SqlError =>
+  new SqlError({ code: '100035', sqlState: '22007', message: `Interval '${text}' is invalid for type ${type}` });
+
+export const intervalOutOfRange = (type: string): SqlError =>
+  new SqlError({ code: '100046', sqlState: '22003', message: `Interval out of representable range, type: ${type}` });
+
+export const numberAsInterval = (type: string, span: Span): SqlError =>
+  compilationError('001007', '22023', `Numeric value cannot be cast to Interval type ${type}`, span);
+
+export const invalidIntervalType = (name: string, span: Span): SqlError =>
+  compilationError('002040', '42601', `Invalid specification for type INTERVAL: ${name}`, span);
+
+export const intervalOutsideQuery = (span?: Span): SqlError =>
+  unsupported('INTERVAL data type in a result, column or variable; cast the value to VARCHAR or NUMBER', span);
 
 export const unknownTimeZone = (name: string): SqlError =>
   new SqlError({ code: '100098', sqlState: '22023', message: `Unknown timezone: '${name}'` });

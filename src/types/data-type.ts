@@ -21,6 +21,17 @@ export interface TimestampType {
   readonly scale: number;
 }
 
+export type IntervalField = 'YEAR' | 'MONTH' | 'DAY' | 'HOUR' | 'MINUTE' | 'SECOND';
+
+export interface IntervalType {
+  readonly kind: 'interval';
+  readonly leading: IntervalField;
+  readonly trailing: IntervalField;
+  /** Digits of the leading field, and of a second. */
+  readonly precision: number;
+  readonly scale: number;
+}
+
 export interface Field {
   readonly name: string;
   readonly type: DataType;
@@ -30,6 +41,7 @@ export type DataType =
   | NumberType
   | TextType
   | TimestampType
+  | IntervalType
   | { readonly kind: 'float' }
   | { readonly kind: 'boolean' }
   | { readonly kind: 'binary'; readonly length: number }
@@ -96,6 +108,15 @@ export const isNumeric = (type: DataType): boolean => type.kind === 'number' || 
 export const isSemiStructured = ({ kind }: DataType): boolean =>
   kind === 'variant' || kind === 'array' || kind === 'object' || kind === 'map';
 
+export const isYearMonth = ({ leading }: Pick<IntervalType, 'leading'>): boolean =>
+  leading === 'YEAR' || leading === 'MONTH';
+
+function intervalName({ leading, trailing, precision, scale }: IntervalType): string {
+  if (leading === 'SECOND') return `INTERVAL SECOND(${precision},${scale})`;
+  const end = trailing === 'SECOND' ? ` TO SECOND(${scale})` : ` TO ${trailing}`;
+  return `INTERVAL ${leading}(${precision})${trailing === leading ? '' : end}`;
+}
+
 /** The type as DESCRIBE and error messages write it, such as `NUMBER(38,0)`. */
 export function typeName(type: DataType): string {
   switch (type.kind) {
@@ -110,6 +131,8 @@ export function typeName(type: DataType): string {
     case 'timestamp_ltz':
     case 'timestamp_tz':
       return `${type.kind.toUpperCase()}(${type.scale})`;
+    case 'interval':
+      return intervalName(type);
     case 'array':
       return type.element ? `ARRAY(${typeName(type.element)})` : 'ARRAY';
     case 'object':

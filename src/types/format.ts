@@ -4,6 +4,7 @@ import { binaryFormat, encodeBinary } from './binary.js';
 import type { DataType } from './data-type.js';
 import { formatDecimal } from './decimal.js';
 import { formatFloat } from './float.js';
+import { formatInterval } from './interval.js';
 import type { SessionParameters } from './parameters.js';
 import { formatTemporal } from './temporal/index.js';
 import type { Value } from './value.js';
@@ -25,6 +26,8 @@ export function formatValue(value: Value, type: DataType, parameters: SessionPar
     case 'timestamp_ltz':
     case 'timestamp_tz':
       return formatTemporal(value, type, parameters);
+    case 'interval':
+      return formatInterval(value as bigint, type);
     case 'variant':
     case 'array':
     case 'object':

@@ -29,6 +29,8 @@ export function storageType(type: DataType): string {
       return isStructTimestamp(type) ? 'STRUCT(us TIMESTAMP, ns SMALLINT)' : 'TIMESTAMP';
     case 'timestamp_tz':
       return 'STRUCT(us TIMESTAMP, ns SMALLINT, tz SMALLINT)';
+    case 'interval':
+      return 'HUGEINT';
     case 'vector':
       return type.element === 'int' ? 'INTEGER[]' : 'FLOAT[]';
     case 'text':

@@ -9,6 +9,7 @@
  * | DATE                        | number: days since 1970-01-01                |
  * | TIME                        | bigint: nanoseconds since midnight           |
  * | TIMESTAMP_*                 | Timestamp                                    |
+ * | INTERVAL                    | bigint: months or nanoseconds                |
  * | VARIANT, ARRAY, OBJECT, MAP | string: the stored document (see `variant/`) |
  * | VECTOR                      | number[]                                     |
  */

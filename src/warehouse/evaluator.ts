@@ -11,6 +11,7 @@ import { compileQuery } from '../compiler/binder/query.js';
 import { Scope } from '../compiler/binder/scope.js';
 import type { Environment, StoredResult } from '../compiler/environment.js';
 import { cast } from '../compiler/values/cast.js';
+import { outward } from '../compiler/values/temporal/intervals.js';
 import { isConstant, type Typed } from '../compiler/values/typed.js';
 import { CONSOLE_CLIENT } from '../connection/inspection.js';
 import { eachRow, type Rows, rowsOf } from '../connection/rows.js';
@@ -177,7 +178,7 @@ export class FrameEvaluator implements Evaluator {
       });
     }, lookups);
     const values = await this.compute(bound);
-    return bound.map(({ type }, i) => ({ type, value: values[i] ?? null }));
+    return bound.map(({ type }, i) => ({ type: outward(type), value: values[i] ?? null }));
   }
 
   async compute(values: readonly Typed[]): Promise<Value[]> {

@@ -13,7 +13,8 @@ import { bindLiteral } from '../values/literals.js';
 import { connect, not } from '../values/logic.js';
 import { once } from '../values/once.js';
 import { addInterval } from '../values/temporal/index.js';
-import { resolveCastType } from '../values/type-names.js';
+import { cutToFields } from '../values/temporal/intervals.js';
+import { isIntervalName, resolveCastType, resolveInterval } from '../values/type-names.js';
 import { constant, NULL, type Typed } from '../values/typed.js';
 import { castFields } from '../values/variant/index.js';
 import { bindEach, starPairs } from './arguments.js';
@@ -122,12 +123,9 @@ function bindUnary(expr: ExprOf<'unary'>, scope: Scope): Typed {
   return callBuiltin(operator === '-' ? 'NEGATE' : 'UNARY PLUS', [bindExpr(operand, scope)], scope, span);
 }
 
-/** Only an interval with its unit outside the quotes may come first. */
 function bindShift({ operator, left, right, span }: ExprOf<'binary'>, scope: Scope): Typed {
-  const comesFirst = operator === '+' && left.kind === 'interval' && left.qualified;
-  const [start, step] = comesFirst ? [right, left] : [left, right];
-  if (step.kind === 'interval' && start.kind !== 'interval' && (operator === '+' || operator === '-')) {
-    return addInterval(bindExpr(start, scope), step.text, operator === '+' ? 1 : -1, scope.site(span), step.qualified);
+  if (right.kind === 'interval' && left.kind !== 'interval' && (operator === '+' || operator === '-')) {
+    return addInterval(bindExpr(left, scope), right.text, operator === '+' ? 1 : -1, scope.site(span));
   }
   const types = [left, right].map((side) =>
     side.kind === 'interval' ? 'INTERVAL' : typeName(bindExpr(side, scope).type),
@@ -164,9 +162,11 @@ function bindBinary(expr: ExprOf<'binary'>, scope: Scope): Typed {
 }
 
 function bindCast({ operand, type: name, lenient, fields, span }: ExprOf<'cast'>, scope: Scope): Typed {
-  const [value, type, site] = [bindExpr(operand, scope), resolveCastType(name, scope.env), scope.site(span)];
+  const [value, site] = [bindExpr(operand, scope), scope.site(span)];
+  const type = isIntervalName(name) ? resolveInterval(name) : resolveCastType(name, scope.env);
   if (fields) return castFields(value, type, fields, site);
-  return (lenient ? tryCast : cast)(value, type, site);
+  const result = (lenient ? tryCast : cast)(value, type, site);
+  return value.type.kind === 'interval' && type.kind === 'interval' ? cutToFields(result) : result;
 }
 
 function bindCase(expr: ExprOf<'case'>, scope: Scope): Typed {

@@ -3,12 +3,12 @@
 import { raw, type Sql, sql } from '../../engine/sql.js';
 import { frameWithoutOrder, invalidWindowFrame } from '../../errors/binding.js';
 import type { Expr, FrameBound, WindowFrame } from '../../sql/ast/expression.js';
-import { isNumeric, isTimestamp, TIMESTAMP_NTZ, timestampType, typeName } from '../../types/data-type.js';
+import { isNumeric, isTimestamp, isYearMonth, TIMESTAMP_NTZ, timestampType, typeName } from '../../types/data-type.js';
 import type { SortItem } from '../functions/entry.js';
 import { cast } from '../values/cast.js';
 import { MONTHS_IN } from '../values/temporal/calendar.js';
 import { isPeriod, MICROS_IN } from '../values/temporal/parts.js';
-import { parseInterval } from '../values/temporal/shift.js';
+import { type IntervalStep, parseInterval } from '../values/temporal/shift.js';
 import { type Typed, textConstant } from '../values/typed.js';
 import { callBuiltin } from './calls.js';
 import { bindExpr } from './expression.js';
@@ -45,10 +45,21 @@ function wholeOffset(offset: Expr, scope: Scope): Sql {
   );
 }
 
+function stepsOf(offset: Expr, scope: Scope): IntervalStep[] | undefined {
+  if (offset.kind === 'interval') return parseInterval(offset.text, scope.site(offset.span));
+  const { type, constant: count } = bindExpr(offset, scope);
+  if (type.kind !== 'interval' || typeof count !== 'bigint') return undefined;
+  return [{ count, unit: isYearMonth(type) ? 'month' : 'nanosecond' }];
+}
+
 /** Months are added on the calendar; every other unit is a fixed number of nanoseconds. */
-function intervalDistance(offset: Expr & { readonly text: string }, value: Typed, scope: Scope): Distance {
+function intervalDistance(
+  offset: Expr,
+  [step, another]: readonly IntervalStep[],
+  value: Typed,
+  scope: Scope,
+): Distance {
   const site = scope.site(offset.span);
-  const [step, another] = parseInterval(offset.text, site);
   if (!step || another || step.count < 0n) {
     throw invalidWindowFrame('Invalid window frame: an interval must have one unit and not be negative.', offset.span);
   }
@@ -70,13 +81,11 @@ function rangeDistance(offset: Expr, order: readonly SortItem[], scope: Scope): 
     throw invalidWindowFrame('RANGE with an offset needs exactly one ORDER BY expression.', offset.span);
   }
   const { type } = item.value;
-  if (offset.kind === 'interval' && (type.kind === 'date' || isTimestamp(type))) {
-    return intervalDistance(offset, item.value, scope);
-  }
+  const steps = stepsOf(offset, scope);
+  if (steps && (type.kind === 'date' || isTimestamp(type))) return intervalDistance(offset, steps, item.value, scope);
   if (type.kind === 'date')
     return { amount: wholeOffset(offset, scope), key: sql`(${item.value} - DATE '1970-01-01')` };
-  if (offset.kind !== 'interval' && isNumeric(type))
-    return { amount: wholeOffset(offset, scope), key: sql`(${item.value} + 0)` };
+  if (!steps && isNumeric(type)) return { amount: wholeOffset(offset, scope), key: sql`(${item.value} + 0)` };
   throw invalidWindowFrame(
     `The RANGE offset does not suit an ORDER BY expression of type ${typeName(type)}.`,
     offset.span,

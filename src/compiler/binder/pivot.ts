@@ -1,12 +1,12 @@
 /** Binds PIVOT, as a grouping with one filtered aggregate for each value, and UNPIVOT. */
 
 import { quote, sql } from '../../engine/sql.js';
-import { invalidIdentifier, unknownFunction } from '../../errors/binding.js';
+import { invalidIdentifier, unknownFunction, unpivotTypeConflict } from '../../errors/binding.js';
 import { at, fail, unsupported } from '../../errors/sql-error.js';
 import type { Identifier } from '../../sql/ast/expression.js';
 import type { Pivot, Unpivot } from '../../sql/ast/query.js';
 import { quoteIfNeeded } from '../../sql/identifiers.js';
-import { textType } from '../../types/data-type.js';
+import { type DataType, MAX_TEXT_LENGTH, sameType, textType } from '../../types/data-type.js';
 import { formatValue } from '../../types/format.js';
 import { unify } from '../values/common-type.js';
 import { isDistinct } from '../values/compare.js';
@@ -93,22 +93,29 @@ export function bindPivot(pivot: Pivot, source: Relation, scope: Scope): Relatio
   return derivedRelation(project(items, aggregation.over(source), scope.compilation), scope.compilation);
 }
 
+/** Even numbers of two precisions conflict; only the lengths of text may differ. */
+const conflicts = (a: DataType, b: DataType): boolean => (a.kind === 'text' ? b.kind !== 'text' : !sameType(a, b));
+
 export function bindUnpivot(unpivot: Unpivot, source: Relation, scope: Scope): Relation {
   const rows = scope.over(source);
   const listed = unpivot.columns.map(({ column }) => columnNamed(column, rows));
   const names = unpivot.columns.map(({ column, alias }) => (alias ?? column).name);
+  const [first, ...others] = source.columns.filter(
+    (column) => listed.includes(column) && column.value.type.kind !== 'null',
+  );
+  const odd = first && others.find(({ value }) => conflicts(value.type, first.value.type));
+  if (odd) throw unpivotTypeConflict(odd.name, unpivot.span);
   const values = unify(
     listed.map(({ value }) => value),
     scope.site(unpivot.span),
   );
   const [name, value] = [scope.compilation.column(), scope.compilation.column()];
   const all = sql`(SELECT *, unnest([${names.map(quote)}]) AS ${name}, unnest([${values}]) AS ${value} FROM ${source.from})`;
-  const nameType = textType(Math.max(...names.map((text) => text.length)));
   return {
     from: unpivot.includeNulls ? all : sql`(SELECT * FROM ${all} WHERE ${value} IS NOT NULL)`,
     columns: [
       ...source.columns.filter((column) => !listed.includes(column)),
-      { name: unpivot.nameColumn.name, qualifier: [], value: columnValue(name, nameType, false) },
+      { name: unpivot.nameColumn.name, qualifier: [], value: columnValue(name, textType(MAX_TEXT_LENGTH), false) },
       { name: unpivot.valueColumn.name, qualifier: [], value: columnValue(value, at(values, 0).type) },
     ],
   };

@@ -7,6 +7,7 @@ import type { Query, QueryBody, Values } from '../../sql/ast/query.js';
 import { MAX_TEXT_LENGTH, textType } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
 import { unify } from '../values/common-type.js';
+import { outward } from '../values/temporal/intervals.js';
 import { type BoundQuery, literalRows, outputColumns, outputIds, outputValues, recast } from './bound.js';
 import { Compilation } from './compilation.js';
 import { bindCtes } from './ctes.js';
@@ -66,6 +67,8 @@ export function bindQuery(query: Query, outer: Scope): BoundQuery {
 export function compileQuery(query: Query, env: Environment): BoundQuery {
   const compilation = new Compilation(env);
   const bound = bindQuery(query, Scope.root(compilation));
-  const types = bound.columns.map(({ type }) => (type.kind === 'null' ? textType(MAX_TEXT_LENGTH) : type));
+  const types = bound.columns.map(({ type }) =>
+    type.kind === 'null' ? textType(MAX_TEXT_LENGTH) : outward(type, query.span),
+  );
   return recast(bound, types, { env, span: query.span }, compilation);
 }

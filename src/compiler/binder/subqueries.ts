@@ -1,9 +1,10 @@
 /** Binds the subqueries that stand in expressions. */
 
 import { raw, type Sql, sql } from '../../engine/sql.js';
-import { invalidArgumentTypes } from '../../errors/binding.js';
-import { at, type Span, unsupported } from '../../errors/sql-error.js';
+import { invalidArgumentTypes, unsupportedSubquery } from '../../errors/binding.js';
+import { at, type Span, SqlError, unsupported } from '../../errors/sql-error.js';
 import type { ComparisonOperator, ExprOf } from '../../sql/ast/expression.js';
+import type { Query } from '../../sql/ast/query.js';
 import { BOOLEAN } from '../../types/data-type.js';
 import { comparable, compare } from '../values/compare.js';
 import { equalityKey, orderKey } from '../values/keys.js';
@@ -58,11 +59,23 @@ function scalarInLambda({ query, span }: ExprOf<'subquery'>, scope: Scope): Type
   return evaluated(scalarOf(alone, span), scope.site(span));
 }
 
+/** Whether a query that binds in the scope needs the rows around it to do so. */
+function isCorrelated(query: Query, scope: Scope): boolean {
+  try {
+    bindQuery(query, scope.with({ parent: undefined, columns: [], aliases: [], reader: undefined }));
+    return false;
+  } catch (error) {
+    if (error instanceof SqlError) return true;
+    throw error;
+  }
+}
+
 export function bindSubquery(expr: ExprOf<'subquery' | 'exists' | 'inQuery' | 'quantified'>, scope: Scope): Typed {
   const site = scope.site(expr.span);
   const query = bindQuery(expr.query, scope);
   switch (expr.kind) {
     case 'subquery':
+      if (expr.query.limit && isCorrelated(expr.query, scope)) throw unsupportedSubquery(expr.span);
       return scope.fields.inLambda && !query.constantRows ? scalarInLambda(expr, scope) : scalarOf(query, expr.span);
     case 'exists':
       return typed(sql`(EXISTS (${query}))`, BOOLEAN, false);

@@ -16,6 +16,7 @@ import {
   BOOLEAN,
   type DataType,
   FLOAT,
+  isYearMonth,
   MAX_PRECISION,
   MAX_TEXT_LENGTH,
   type NumberType,
@@ -27,6 +28,7 @@ import {
 } from '../../types/data-type.js';
 import { type Decimal, fitDecimal } from '../../types/decimal.js';
 import { decimalToFloat } from '../../types/float.js';
+import { limitOf } from '../../types/interval.js';
 import { numberParser } from '../../types/number-format/index.js';
 import type { Value } from '../../types/value.js';
 import { cast, mayBeNull, tryCast } from '../values/cast.js';
@@ -150,6 +152,8 @@ function physicalType({ type, constant: value }: Typed): string {
     case 'timestamp_ntz':
     case 'timestamp_ltz':
       return type.scale <= 7 ? 'SB8' : 'SB16';
+    case 'interval':
+      return `SB${Math.max(bytesOf(limitOf(type) - 1n), isYearMonth(type) ? 2 : 8)}`;
     case 'timestamp_tz':
       return type.scale <= 3 ? 'SB8' : 'SB16';
     default:

@@ -1,14 +1,9 @@
 /** Functions that write definitions or read the catalog. */
 
-import { ACCOUNT, type CatalogObject } from '../../catalog/objects.js';
-import { tagValue } from '../../catalog/tags.js';
+import type { CatalogObject } from '../../catalog/objects.js';
 import { sql } from '../../engine/sql.js';
-import { invalidIdentifier } from '../../errors/binding.js';
-import { invalidObjectName, invalidObjectType } from '../../errors/metadata.js';
-import { SqlError } from '../../errors/sql-error.js';
-import type { ObjectReference } from '../../sql/ast/ddl.js';
-import { formatName, quoteIdentifier, wordSet } from '../../sql/identifiers.js';
-import { parseObjectName, parseStatement } from '../../sql/parse.js';
+import { invalidObjectType } from '../../errors/metadata.js';
+import { quoteIdentifier, wordSet } from '../../sql/identifiers.js';
 import { VARCHAR } from '../../types/data-type.js';
 import { decodeVariant, type Variant } from '../../types/variant/index.js';
 import { definitionOf } from '../information-schema/definitions.js';
@@ -17,32 +12,18 @@ import { requireObject } from '../object-reference.js';
 import type { Typed } from '../values/typed.js';
 import { computed, constant } from '../values/typed.js';
 import { type CallSite, type Entry, scalar, tableFunction } from './entry.js';
+import { referenceTo } from './object-names.js';
 import { array, boolean, fixed, named, optional, text } from './params.js';
+import { tagFunctions } from './tags.js';
 
 const DEFINED = wordSet(
   'DATABASE SCHEMA TABLE VIEW SEQUENCE FUNCTION PROCEDURE WAREHOUSE FILE_FORMAT DYNAMIC_TABLE PIPE STREAM TASK TAG',
 );
 
-const TAGGED = wordSet(
-  'DATABASE DATABASE_ROLE FUNCTION INTEGRATION PIPE PROCEDURE ROLE SCHEMA SECRET STAGE STREAM TABLE TASK USER WAREHOUSE',
-);
-
-/** The name is written as it would be after DESCRIBE, with a routine's argument types. */
-function referenceTo(type: string, name: string, { span }: CallSite, types = DEFINED): ObjectReference {
-  if (!types.has(type.toUpperCase())) throw invalidObjectType(type, span);
-  try {
-    const statement = parseStatement(`DESCRIBE ${type.replace('_', ' ')} ${name}`);
-    if (statement.kind === 'describe' && !statement.properties.length) return { ...statement.object, span };
-  } catch (error) {
-    if (!(error instanceof SqlError) || error.sqlState === '0A000') throw error;
-  }
-  throw invalidObjectName(name, span);
-}
-
 const definedObject = (type: string, name: string, site: CallSite): CatalogObject =>
   type.toUpperCase() === 'POLICY'
     ? policyNamed(name, site.env, site.span)
-    : requireObject(referenceTo(type, name, site), site.env, { action: 'GET_DDL', anyRelation: true });
+    : requireObject(referenceTo(type, name, site, DEFINED), site.env, { action: 'GET_DDL', anyRelation: true });
 
 const getDdl = scalar({
   names: ['GET_DDL'],
@@ -51,36 +32,6 @@ const getDdl = scalar({
     if (type.constant === null || name.constant === null) return constant(null, VARCHAR);
     const object = definedObject(type.constant as string, name.constant as string, site);
     return constant(definitionOf(object, { env: site.env, qualified: qualified?.constant === true }), VARCHAR);
-  },
-});
-
-function taggedPlace(domain: string, name: string, site: CallSite): { object: CatalogObject; column?: string } {
-  const { env, span } = site;
-  if (domain === 'ACCOUNT') return { object: env.resolver.catalog.existing(ACCOUNT) };
-  if (domain !== 'COLUMN') {
-    const reference = referenceTo(domain.replace(' ', '_'), name, site, TAGGED);
-    return { object: requireObject(reference, env, { action: 'DESCRIBE', anyRelation: true }) };
-  }
-  const parts = parseObjectName(name);
-  const column = parts.at(-1) ?? '';
-  const { object } = taggedPlace('TABLE', formatName(parts.slice(0, -1)), site);
-  if ('columns' in object && object.columns.some((other) => other.name === column)) return { object, column };
-  throw invalidIdentifier(formatName(parts), span);
-}
-
-const getTag = scalar({
-  names: ['SYSTEM$GET_TAG'],
-  params: [fixed(text), fixed(text), fixed(text)],
-  bind([tagName, name, domain], site) {
-    if ([tagName, name, domain].some((arg) => arg.constant === null)) return constant(null, VARCHAR);
-    const { resolver } = site.env;
-    const parts = parseObjectName(tagName.constant as string);
-    const lookup = { action: 'DESCRIBE', span: site.span };
-    // Reading a value takes no privilege on the tag, only on its schema.
-    const schema = resolver.container('tag', parts, lookup);
-    const tag = resolver.catalog.find(schema.id, 'tag', parts.at(-1) ?? '') ?? resolver.object('tag', parts, lookup);
-    const { object, column } = taggedPlace((domain.constant as string).toUpperCase(), name.constant as string, site);
-    return constant(tagValue(resolver.catalog, tag, object, column), VARCHAR);
   },
 });
 
@@ -117,4 +68,9 @@ const policyReferences = tableFunction({
   },
 });
 
-export const metadataFunctions: readonly Entry[] = [getDdl, getTag, policyReferences, generateColumnDescription];
+export const metadataFunctions: readonly Entry[] = [
+  getDdl,
+  ...tagFunctions,
+  policyReferences,
+  generateColumnDescription,
+];

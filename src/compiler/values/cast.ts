@@ -15,6 +15,7 @@ import {
   isContainer,
   isTemporal,
   isTimestamp,
+  isYearMonth,
   MAX_PRECISION,
   numberType,
   sameType,
@@ -45,7 +46,8 @@ import {
   textToText,
 } from './scalar-casts.js';
 import { castTemporal } from './temporal/index.js';
-import { constant, isConstant, type Site, type Typed, typed } from './typed.js';
+import { intervalToNumber, intervalToText, numberToInterval, textToInterval } from './temporal/intervals.js';
+import { constant, isConstant, retyped, type Site, type Typed, typed } from './typed.js';
 import { fromVariant, toVariant } from './variant/index.js';
 
 /** The three kinds of timestamp convert alike. */
@@ -56,17 +58,18 @@ const familyOf = (type: DataType): Family => (isTimestamp(type) ? 'timestamp' : 
 /** For each source, the other families that it converts to by itself, and those that need a cast. */
 const CONVERSIONS: Readonly<Record<Family, { implicit: readonly Family[]; explicit: readonly Family[] }>> = {
   null: { implicit: [], explicit: [] },
-  number: { implicit: ['float', 'boolean', 'text', 'variant'], explicit: ['timestamp', 'array'] },
+  number: { implicit: ['float', 'boolean', 'text', 'variant'], explicit: ['timestamp', 'interval', 'array'] },
   float: { implicit: ['number', 'boolean', 'text', 'variant'], explicit: ['array'] },
   boolean: { implicit: ['text', 'variant'], explicit: ['number', 'array'] },
   text: {
-    implicit: ['number', 'float', 'boolean', 'binary', 'date', 'time', 'timestamp'],
+    implicit: ['number', 'float', 'boolean', 'binary', 'date', 'time', 'timestamp', 'interval'],
     explicit: ['variant', 'array'],
   },
   binary: { implicit: [], explicit: ['text', 'variant', 'array'] },
   date: { implicit: ['timestamp', 'text'], explicit: ['variant', 'array'] },
   time: { implicit: ['text'], explicit: ['variant', 'array'] },
   timestamp: { implicit: ['date', 'time', 'text'], explicit: ['variant', 'array'] },
+  interval: { implicit: [], explicit: ['text', 'number'] },
   variant: {
     implicit: ['number', 'float', 'boolean', 'text', 'date', 'time', 'timestamp', 'array', 'object'],
     explicit: ['binary', 'map', 'vector'],
@@ -78,6 +81,7 @@ const CONVERSIONS: Readonly<Record<Family, { implicit: readonly Family[]; explic
 };
 
 export function canCoerce(from: DataType, to: DataType): boolean {
+  if (from.kind === 'interval' && to.kind === 'interval') return isYearMonth(from) === isYearMonth(to);
   const [source, target] = [familyOf(from), familyOf(to)];
   return source === target || source === 'null' || CONVERSIONS[source].implicit.includes(target);
 }
@@ -125,6 +129,14 @@ function convertScalar(value: Typed, type: DataType, site: CastSite): Typed {
   }
 }
 
+/** Where two types of interval meet, a value keeps even what the fields of its new type do not show. */
+function convertInterval(value: Typed, type: DataType, site: CastSite): Typed {
+  if (type.kind === 'text') return textToText(intervalToText(value, VARCHAR, site), type, site);
+  if (type.kind !== 'interval') return convert(intervalToNumber(value, site), type, site);
+  if (value.type.kind === 'interval') return retyped(value, type);
+  return (value.type.kind === 'text' ? textToInterval : numberToInterval)(value, type, site);
+}
+
 function refuseCast(from: DataType, to: DataType, { span }: Site): never {
   if (from.kind === 'time' && isTimestamp(to)) throw incompatibleTypes(typeName(from), typeName(to), span);
   const target = { text: 'VARCHAR', float: 'DOUBLE' }[to.kind as string] ?? to.kind.toUpperCase();
@@ -140,6 +152,7 @@ function convert(value: Typed, type: DataType, site: CastSite): Typed {
   }
   if (!canCast(from, type)) refuseCast(from, type, site);
   if (value.constant === null) return constant(null, type);
+  if (from.kind === 'interval' || type.kind === 'interval') return convertInterval(value, type, site);
   const options = { lenient: site.lenient ?? false };
   if (type.kind === 'variant') return toVariant(value, site);
   if (isContainer(type)) return fromVariant(isContainer(from) ? value : toVariant(value, site), type, site, options);

@@ -16,6 +16,7 @@ import {
   typeName,
 } from '../../types/data-type.js';
 import { leadingDigits } from '../../types/decimal.js';
+import { intervalType } from '../../types/interval.js';
 import { canCoerce, cast, textAsNumber } from './cast.js';
 import { collatedText } from './collation.js';
 import type { Site, Typed } from './typed.js';
@@ -29,6 +30,7 @@ const PRECEDENCE: readonly DataType['kind'][] = [
   'boolean',
   'date',
   'time',
+  'interval',
   'timestamp_ntz',
   'timestamp_ltz',
   'timestamp_tz',
@@ -51,6 +53,8 @@ function wider(a: DataType, b: DataType, site: Site): DataType | undefined {
   if (sameType(a, b)) return a;
   if (a.kind === 'binary' && b.kind === 'binary') return binaryType(Math.max(a.length, b.length));
   if (a.kind === 'time' && b.kind === 'time') return a.scale > b.scale ? a : b;
+  if (a.kind === 'interval' && b.kind === 'interval' && canCoerce(b, a))
+    return intervalType(a.leading, a.trailing, Math.max(a.precision, b.precision), Math.max(a.scale, b.scale));
   if (a.kind === 'null' || b.kind === 'null') return a.kind === 'null' ? b : a;
   if (a.kind === 'binary' || b.kind === 'binary') return undefined;
   if (a.kind === 'text' && b.kind === 'boolean') return unbounded(a);

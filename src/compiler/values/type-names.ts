@@ -3,6 +3,7 @@
 import { invalidTypeSize, unknownType } from '../../errors/conversion.js';
 import type { Span } from '../../errors/sql-error.js';
 import { fail, unsupported } from '../../errors/sql-error.js';
+import { intervalOutsideQuery, invalidIntervalType } from '../../errors/temporal.js';
 import type { TypeName } from '../../sql/ast/expression.js';
 import {
   ARRAY,
@@ -14,6 +15,8 @@ import {
   DEFAULT_TEXT_LENGTH,
   FLOAT,
   INTEGER,
+  type IntervalField,
+  type IntervalType,
   MAX_BINARY_LENGTH,
   MAX_PRECISION,
   MAX_TEXT_LENGTH,
@@ -25,6 +28,7 @@ import {
   timestampType,
   VARIANT,
 } from '../../types/data-type.js';
+import { FIELDS, fieldsOf, intervalType, MAX_DIGITS, widestLike } from '../../types/interval.js';
 import type { Environment } from '../environment.js';
 
 type Context = Pick<Environment, 'parameters'>;
@@ -124,16 +128,31 @@ const SYNONYMS: readonly (readonly [readonly string[], Resolve])[] = [
   [['MAP'], map],
   [['VECTOR'], vector],
   [
-    ['DECFLOAT', 'GEOGRAPHY', 'GEOMETRY', 'FILE', 'UUID', 'INTERVAL', 'PERIOD', 'IPADDRESS'],
+    ['DECFLOAT', 'GEOGRAPHY', 'GEOMETRY', 'FILE', 'UUID', 'PERIOD', 'IPADDRESS'],
     ({ name, span }) => fail(unsupported(`${name} data type`, span)),
   ],
 ];
 
 const RESOLVERS = new Map(SYNONYMS.flatMap(([names, resolve]) => names.map((name) => [name, resolve])));
 
+export const isIntervalName = ({ name }: TypeName): boolean => name.startsWith('INTERVAL ');
+
+/** Only a cast may name one. */
+export function resolveInterval({ name, sizes: [precision = MAX_DIGITS, scale], span }: TypeName): IntervalType {
+  const [leading, last] = name.slice('INTERVAL '.length).split(' TO ') as [IntervalField, IntervalField?];
+  const type = intervalType(leading, last ?? leading, precision, scale);
+  const hasFields =
+    !last || (fieldsOf(widestLike(type)).includes(last) && FIELDS.indexOf(last) > FIELDS.indexOf(leading));
+  const hasScale = scale === undefined || (type.trailing === 'SECOND' && scale <= MAX_DIGITS);
+  return hasFields && hasScale && precision >= 1 && precision <= MAX_DIGITS
+    ? type
+    : fail(invalidIntervalType(name, span));
+}
+
 export function resolveType(written: TypeName, env: Context): DataType {
   if (written.members?.some((member) => member.notNull))
     throw unsupported('NOT NULL in a structured type', written.span);
+  if (isIntervalName(written)) throw intervalOutsideQuery(written.span);
   return (RESOLVERS.get(written.name) ?? unknown)(written, env);
 }
 

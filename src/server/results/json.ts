@@ -46,6 +46,7 @@ function writerFor(type: DataType, parameters: SessionParameters): Writer {
       return (value: readonly number[]) => JSON.stringify(value);
     case 'text':
     case 'date':
+    case 'interval':
     case 'null':
       return String;
   }

@@ -85,7 +85,10 @@ type Create<Kind extends string, Fields> = CreateHead & Form<Kind, Fields>;
 /** A database, schema, sequence, warehouse, user or role; or a clone of any kind of object, tables included. */
 export type CreateObject = Create<
   'createObject',
-  { objectKind: ObjectKind; clone?: { readonly source: ObjectName; readonly at?: PointInTime } }
+  {
+    objectKind: ObjectKind;
+    clone?: { readonly source: ObjectName; readonly at?: PointInTime; readonly withStages: boolean };
+  }
 >;
 
 export type CreateTable = Create<

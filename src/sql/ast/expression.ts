@@ -147,8 +147,8 @@ export type Expr =
   | Form<'cast', { operand: Expr; type: TypeName; lenient: boolean; fields?: 'rename' | 'add' }>
   /** One step of a path: `v:key` and `.key` (a case-preserved string literal) or `v[index]`. */
   | Form<'path', { operand: Expr; key: Expr }>
-  /** A `qualified` one has its unit after the quotes, as in `INTERVAL '3' DAY`; its text is then `3 DAY`. */
-  | Form<'interval', { text: string; qualified?: boolean }>
+  /** `INTERVAL '3 days'`, which can only be added or subtracted. `INTERVAL '3' DAY` is a cast. */
+  | Form<'interval', { text: string }>
   | Form<'array', { items: readonly Expr[] }>
   | Form<'object', { entries: readonly ({ readonly key: Expr; readonly value: Expr } | Star)[] }>
   /** `(a, b)`, with two or more items. */

@@ -132,7 +132,11 @@ export function create(p: Parser): Statement {
 }
 
 function createObject(p: Parser, creation: Creation, kind: ObjectKind): CreateObject {
-  const clone = p.after('CLONE', () => ({ source: objectName(p), at: pointInTime(p) }));
+  const clone = p.after('CLONE', () => ({
+    source: objectName(p),
+    at: pointInTime(p),
+    withStages: p.accept('INCLUDE', 'INTERNAL', 'STAGES'),
+  }));
   p.refuseAny(['FROM SHARE', 'FROM LISTING', 'AS REPLICA', 'IGNORE TABLES', 'IGNORE HYBRID'], 'CREATE … ');
   creation.readOptions();
   return { kind: 'createObject', objectKind: kind, clone, ...creation.head() };

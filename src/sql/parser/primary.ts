@@ -9,10 +9,9 @@ import { expression, expressionOrQuery, listItem } from './expression.js';
 import { atPlaceholder, objectName, placeholder, stringLiteral } from './names.js';
 import { identifier, isName, isString, type Parser, stringValue } from './parser.js';
 import { query } from './query.js';
-import { typeName } from './type-name.js';
+import { intervalFields, typeName } from './type-name.js';
 
 const TYPED_LITERALS = wordSet('DATE TIME TIMESTAMP DATETIME TIMESTAMP_NTZ TIMESTAMP_LTZ TIMESTAMP_TZ');
-const INTERVAL_UNITS = ['YEAR', 'MONTH', 'DAY', 'HOUR', 'MINUTE', 'SECOND'].flatMap((unit) => [unit, `${unit}S`]);
 
 function literal(p: Parser, value: Literal): Expr {
   return { kind: 'literal', literal: value, span: p.span(p.advance()) };
@@ -101,17 +100,15 @@ function named(p: Parser): Expr {
   return { kind: 'column', name, span: name.span };
 }
 
+/** With its fields after the quotes, it is the text cast to that type. */
 function interval(p: Parser): Expr {
   const start = p.advance();
-  const amount = p.string();
-  const unit = p.acceptAny(...INTERVAL_UNITS);
-  if (unit && (p.is('TO') || p.is('('))) p.refuse('INTERVAL data type', start);
-  return {
-    kind: 'interval',
-    text: unit ? `${amount} ${unit}` : amount,
-    qualified: unit !== undefined,
-    span: p.span(start),
-  };
+  const quoted = p.token;
+  const text = p.string();
+  const operand: Expr = { kind: 'literal', literal: { type: 'string', value: text }, span: p.span(quoted) };
+  const type = intervalFields(p, start);
+  const span = p.span(start);
+  return type ? { kind: 'cast', operand, type, lenient: false, span } : { kind: 'interval', text, span };
 }
 
 function caseExpression(p: Parser): Expr {

@@ -61,6 +61,7 @@ function printType({ name, sizes, members }: TypeName): string {
     words(member.name !== undefined && exactName(member.name), printType(member.type), member.notNull && 'NOT NULL'),
   );
   if (!members && sizes.length === 0) return name;
+  if (name.includes(' TO ')) return name.replace(' TO ', `(${sizes[0]})$&`) + (sizes.length > 1 ? `(${sizes[1]})` : '');
   const [, head, zone] = /^(.*?)( WITH.*|)$/.exec(name) ?? [];
   return `${head}(${[...inner, ...sizes].join(', ')})${zone}`;
 }
@@ -180,10 +181,8 @@ export function printExpr(expr: Expr): string {
     }
     case 'path':
       return `${above(Precedence.postfix, expr.operand)}[${printExpr(expr.key)}]`;
-    case 'interval': {
-      const unitStart = expr.qualified ? expr.text.lastIndexOf(' ') : expr.text.length;
-      return `INTERVAL ${quoteString(expr.text.slice(0, unitStart))}${expr.text.slice(unitStart)}`;
-    }
+    case 'interval':
+      return `INTERVAL ${quoteString(expr.text)}`;
     case 'array':
       return `[${list(expr.items, printExpr)}]`;
     case 'object':

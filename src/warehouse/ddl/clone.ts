@@ -1,4 +1,4 @@
-/** CREATE … CLONE of a table, a sequence, or a schema or database with all that the roles can see in it. */
+/** CREATE … CLONE of one object, or of a schema or database with all that the roles can see in it. */
 
 import { createInformationSchema } from '../../catalog/bootstrap.js';
 import type { Change } from '../../catalog/change.js';
@@ -25,6 +25,7 @@ import { type Sql, sql } from '../../engine/sql.js';
 import { temporaryToPermanent, transientToPermanent } from '../../errors/ddl.js';
 import { fail, unsupported } from '../../errors/sql-error.js';
 import { timeTravelUnavailable } from '../../errors/transactions.js';
+import { hasDirectory } from '../../files/locations.js';
 import type { CreateObject } from '../../sql/ast/ddl.js';
 import type { PointInTime } from '../../sql/ast/query.js';
 import { checkFutureOwners, checkMayManage } from '../access/managed.js';
@@ -39,11 +40,15 @@ const PRIVILEGES: Readonly<Record<string, string>> = {
   database: 'USAGE',
   schema: 'USAGE',
   sequence: 'USAGE',
+  fileFormat: 'USAGE',
+  stage: 'USAGE',
   table: 'SELECT',
   dynamicTable: 'SELECT',
   stream: 'SELECT',
   task: 'OWNERSHIP',
 };
+
+const isInternalStage = ({ kind, properties }: CatalogObject): boolean => kind === 'stage' && !properties.URL;
 
 const existedAt = ({ createdAt, droppedAt }: CatalogObject, time: bigint | undefined): boolean =>
   time === undefined
@@ -203,22 +208,26 @@ function copyRows(change: Change, run: Run, original: CatalogObject, copy: Catal
 /** Reads what cloning needs from the engine, and returns the step that makes the copy. */
 export async function prepareClone(
   statement: CreateObject,
-  { source: name, at }: NonNullable<CreateObject['clone']>,
+  { source: name, at, withStages }: NonNullable<CreateObject['clone']>,
   settings: Settings,
   run: Run,
 ): Promise<(add: Add, change: Change, container: CatalogObject) => CatalogObject> {
   const { objectKind, span } = statement;
   const privilege = PRIVILEGES[objectKind];
   if (!privilege) throw unsupported(`CREATE ${writtenKeyword(objectKind)} … CLONE`, span);
-  if (at && ['sequence', 'stream', 'task'].includes(objectKind))
+  if (at && !['database', 'schema', 'table', 'dynamicTable'].includes(objectKind))
     throw unsupported(`CLONE of a ${objectKind} with Time Travel`, at.span);
   const findSource = (): CatalogObject => {
     const source = requireObject({ objectKind, name, span }, run.env, { action: 'CLONE' });
     run.resolver.rights.require(source, privilege);
+    if (isInternalStage(source)) throw unsupported('Cloning internal and temporary stages', span);
     return source;
   };
   const past = at && (await run.compile((env) => pastOf(run, findSource(), at, env)));
-  const family = (source: CatalogObject): CatalogObject[] => [source, ...descendants(run, source, past?.time)];
+  const family = (source: CatalogObject): CatalogObject[] => [
+    source,
+    ...descendants(run, source, past?.time).filter((child) => withStages || !isInternalStage(child)),
+  ];
   const sequences = family(findSource()).filter((object): object is Sequence => object.kind === 'sequence');
   const positions = await run.compile((env) => nextValues(env, sequences));
 
@@ -233,6 +242,9 @@ export async function prepareClone(
     const isManaged = source.kind === 'schema' && source.managed;
     if (isManaged ? !rights.owns(source) : settings.MANAGED_ACCESS) checkMayManage(run, source);
     const originals = family(source);
+    // Snowflake would copy the files that the directory table lists.
+    if (originals.some((original) => isInternalStage(original) && hasDirectory(original)))
+      throw unsupported('CLONE of an internal stage with a directory table', span);
     const copier = new Copier(change, originals, positions, guardAgainst(run, source, originals));
     checkFutureOwners(run, source);
     const definition = { ...copier.definition(source), ...fieldsFor(settings, source.properties), transient };

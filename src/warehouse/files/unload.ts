@@ -12,6 +12,7 @@ import { callFunction } from '../../compiler/files/rows.js';
 import { bindLocation, writtenOptions } from '../../compiler/files/written.js';
 import { type Layout, whole } from '../../compiler/information-schema/layout.js';
 import { cast } from '../../compiler/values/cast.js';
+import { outward } from '../../compiler/values/temporal/intervals.js';
 import { constant, type Typed, typed } from '../../compiler/values/typed.js';
 import { EMPTY, quote, sql, stored } from '../../engine/sql.js';
 import { filesAtDestination, invalidCopy, singleFileTooLarge, unsupportedUnloadType } from '../../errors/files.js';
@@ -57,7 +58,7 @@ function unloaded(value: Typed, format: Format, scope: Scope, span: Span): Typed
 function compileRows({ query, partitionBy, span }: CopyIntoLocation, format: Format, env: Environment) {
   const root = Scope.root(new Compilation(env));
   const { from, columns } = derivedRelation(bindQuery(query, root), root.compilation);
-  const types = columns.map(({ value }) => value.type);
+  const types = columns.map(({ value }) => outward(value.type, span));
   if (format.TYPE === 'JSON' && !(types.length === 1 && types.every(isSemiStructured))) {
     throw unsupported('unloading of more than one column or non-json values', span);
   }

@@ -1,7 +1,6 @@
 /** Adding to dates and times, and counting the units between two. */
 
 import { incompatibleTypes } from '../../../errors/conversion.js';
-import { unsupported } from '../../../errors/sql-error.js';
 import { invalidDatePart } from '../../../errors/temporal.js';
 import {
   DATE,
@@ -14,6 +13,7 @@ import {
   TIMESTAMP_NTZ,
   typeName,
 } from '../../../types/data-type.js';
+import { DAY_TO_SECOND } from '../../../types/interval.js';
 import { cast } from '../../values/cast.js';
 import { once } from '../../values/once.js';
 import {
@@ -41,6 +41,7 @@ import {
   times,
   truncated,
 } from '../../values/temporal/integers.js';
+import { intervalResult } from '../../values/temporal/intervals.js';
 import {
   atWallClock,
   dateOf,
@@ -177,6 +178,9 @@ const shiftDate = (date: Typed, count: Typed, sign: bigint, site: CallSite): Typ
 
 const onlyTimestamp = param('TIMESTAMP', TIMESTAMP_KINDS, [], TIMESTAMP_NTZ);
 
+const spanBetween = (from: Typed, to: Typed, site: CallSite): Int =>
+  minus(nanosSinceEpoch(momentOf(to, site)), nanosSinceEpoch(momentOf(from, site)));
+
 const operators = [
   scalar({ names: ['+'], params: [onlyDate, dayCount], bind: ([date, n], site) => shiftDate(date, n, 1n, site) }),
   scalar({ names: ['+'], params: [dayCount, onlyDate], bind: ([n, date], site) => shiftDate(date, n, 1n, site) }),
@@ -185,9 +189,10 @@ const operators = [
   scalar({
     names: ['-'],
     params: [onlyTimestamp, onlyTimestamp],
-    bind(_, site) {
-      throw unsupported('INTERVAL data type (the difference of two timestamps)', site.span);
-    },
+    bind: ([later, earlier], site) =>
+      once(alike(later, earlier, site), ([to, from]) =>
+        intervalResult([to, from], DAY_TO_SECOND, () => spanBetween(from, to, site)),
+      ),
   }),
 ];
 

@@ -1,7 +1,9 @@
 /** DATE_PART and its shorthands, and the names of days and months. */
 
+import { fail } from '../../../errors/sql-error.js';
 import { invalidTemporalArgument } from '../../../errors/temporal.js';
 import { numberType, TIMESTAMP_KINDS, type TypeKind, textType } from '../../../types/data-type.js';
+import { FIELD_SIZES, fieldsOf, widestLike } from '../../../types/interval.js';
 import type { SessionParameters } from '../../../types/parameters.js';
 import {
   type ClockField,
@@ -18,6 +20,7 @@ import {
   weekStartOf,
 } from '../../values/temporal/calendar.js';
 import { type Int, minus, plus, quotient, truncated, truncatedRest } from '../../values/temporal/integers.js';
+import { intervalOf, spanOf } from '../../values/temporal/intervals.js';
 import {
   dateOf,
   type Moment,
@@ -106,7 +109,21 @@ const EXTRACTIONS: Readonly<Partial<Record<Part, Extraction>>> = {
   timezone_minute: { digits: 2, kinds: TIMESTAMP_KINDS, of: (moment) => truncatedRest(offsetOf(moment), 60n) },
 };
 
+/** Every part has the sign of the whole. */
+function extractFromInterval(word: string, value: Typed, site: CallSite): Typed {
+  const fields = fieldsOf(widestLike(intervalOf(value)));
+  const sizes = new Map(fields.map((field) => [field.toLowerCase(), FIELD_SIZES[field]]));
+  if (fields.includes('SECOND')) sizes.set('nanosecond', 1n);
+  const size =
+    sizes.get(findPart(word) ?? '') ?? fail(invalidTemporalArgument(word, `${site.name} date/time part`, site.span));
+  const larger = [...sizes.values()].findLast((other) => other > size);
+  return numberResult([value], numberType(9), () =>
+    truncated(larger ? truncatedRest(spanOf(value), larger) : spanOf(value), size),
+  );
+}
+
 function extract(word: string, value: Typed, site: CallSite): Typed {
+  if (value.type.kind === 'interval') return extractFromInterval(word, value, site);
   requireKind(value, TEMPORAL_KINDS, 'EXTRACT', site);
   const part = findPart(word);
   const extraction = part && EXTRACTIONS[part];
@@ -117,9 +134,15 @@ function extract(word: string, value: Typed, site: CallSite): Typed {
   return numberResult([value], numberType(extraction.digits), of);
 }
 
+const source = unconverted({
+  ...temporal,
+  label: `${temporal.label} | INTERVAL`,
+  exact: [...TEMPORAL_KINDS, 'interval'],
+});
+
 const datePart = dateFunction({
   names: ['DATE_PART', 'EXTRACT'],
-  params: [keyword, unconverted(temporal)],
+  params: [keyword, source],
   bind: ([part, value], site) => extract(wordOf(part), value, site),
 });
 
@@ -128,7 +151,7 @@ const shorthands = dateFunction({
     ...['YEAR', 'QUARTER', 'MONTH', 'DAY', 'DAYOFMONTH', 'DAYOFYEAR', 'DAYOFWEEK', 'DAYOFWEEKISO'],
     ...['WEEK', 'WEEKOFYEAR', 'WEEKISO', 'YEAROFWEEK', 'YEAROFWEEKISO', 'HOUR', 'MINUTE', 'SECOND'],
   ],
-  params: [unconverted(temporal)],
+  params: [source],
   bind: ([value], site) => extract(site.name, value, site),
 });
 

@@ -5,6 +5,7 @@ import { arithmeticFunctions } from './arithmetic.js';
 import { constructionFunctions } from './construction.js';
 import { conversionFunctions } from './conversion.js';
 import { extractionFunctions } from './extraction.js';
+import { intervalFunctions } from './intervals.js';
 import { roundingFunctions } from './rounding.js';
 import { zoneFunctions } from './zones.js';
 
@@ -13,6 +14,7 @@ export const temporalFunctions: readonly Entry[] = [
   ...constructionFunctions,
   ...conversionFunctions,
   ...extractionFunctions,
+  ...intervalFunctions,
   ...roundingFunctions,
   ...zoneFunctions,
 ];

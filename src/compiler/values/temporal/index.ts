@@ -1,13 +1,12 @@
 /** Casts to and from DATE, TIME and TIMESTAMP, and what else the binder needs of those types. */
 
-import { sql, stored } from '../../../engine/sql.js';
-import { type DataType, type NumberType, numberType } from '../../../types/data-type.js';
+import type { DataType, NumberType } from '../../../types/data-type.js';
 import { isStructTimestamp } from '../../../types/storage.js';
 import type { Zone } from '../../../types/temporal/zone.js';
 import { once } from '../once.js';
-import { isConstant, retyped, type Site, type Typed } from '../typed.js';
+import { retyped, type Site, type Typed } from '../typed.js';
 import { textToTemporal } from './from-text.js';
-import { type Int, intOf, split, times } from './integers.js';
+import { intOf, split, times, unscaled } from './integers.js';
 import {
   hasZone,
   type Moment,
@@ -44,16 +43,6 @@ function betweenTemporals(value: Typed, type: DataType, site: Site): Typed {
     if (hasZone(from) && hasZone(type)) return temporalResult([held], type, () => kept(rezoned(source(), type, site)));
     return placedResult([held], type, zone, () => kept({ micros: wallClockOf(source()), spare: source().spare }));
   });
-}
-
-/** A NUMBER times ten to its scale. */
-function unscaled(value: Typed): Int {
-  if (isConstant(value)) return value.constant as bigint;
-  const { scale } = value.type as NumberType;
-  if (scale === 0) return { sql: sql`CAST(${value} AS HUGEINT)` };
-  const [whole, factor] = [sql`trunc(${value})`, 10n ** BigInt(scale)];
-  const fraction = sql`CAST(${stored(sql`${value} - ${whole}`, numberType(38, scale))} * ${factor} AS HUGEINT)`;
-  return { sql: sql`(CAST(${whole} AS HUGEINT) * ${factor} + ${fraction})` };
 }
 
 function epochMoment(value: Typed, digits: number): Moment {

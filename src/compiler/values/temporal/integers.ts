@@ -7,7 +7,7 @@ import { joinSql, raw, type Sql, sql, stored } from '../../../engine/sql.js';
 import { INTEGER, type NumberType, numberType } from '../../../types/data-type.js';
 import { floorDiv } from '../../../types/temporal/calendar.js';
 import { once } from '../once.js';
-import { type Typed, typed } from '../typed.js';
+import { isConstant, type Typed, typed } from '../typed.js';
 
 export interface IntExpression {
   /** A BIGINT. */
@@ -29,6 +29,8 @@ export const asBigint = (value: Sql | { readonly sql: Sql }): IntExpression => (
 /** As a HUGEINT, for a count of nanoseconds. */
 export const widened = (value: Int): Int => (isKnown(value) ? value : { sql: sql`CAST(${value} AS HUGEINT)` });
 
+export const narrowed = (value: Int): Int => (isKnown(value) ? value : asBigint(value));
+
 const NARROW_DIGITS = 18;
 
 /** A NUMBER of scale 0 that is cheap to repeat. */
@@ -39,6 +41,16 @@ export function intOf(value: Typed): Int {
   const narrow = asBigint(stored(value, numberType(NARROW_DIGITS)));
   const limit = 10n ** BigInt(NARROW_DIGITS) - 1n;
   return { sql: sql`(CASE WHEN ${value} BETWEEN ${-limit} AND ${limit} THEN ${narrow} ELSE ${asBigint(value)} END)` };
+}
+
+/** A NUMBER times ten to its scale. */
+export function unscaled(value: Typed): Int {
+  if (isConstant(value)) return value.constant as bigint;
+  const { scale } = value.type as NumberType;
+  if (scale === 0) return { sql: sql`CAST(${value} AS HUGEINT)` };
+  const [whole, factor] = [sql`trunc(${value})`, 10n ** BigInt(scale)];
+  const fraction = sql`CAST(${stored(sql`${value} - ${whole}`, numberType(38, scale))} * ${factor} AS HUGEINT)`;
+  return { sql: sql`(CAST(${whole} AS HUGEINT) * ${factor} + ${fraction})` };
 }
 
 export function plus(...terms: readonly Int[]): Int {
@@ -83,8 +95,7 @@ export const roundDown = (value: Int, step: bigint): Int => times(quotient(value
 /** The quotient and remainder of a count of any size, which may be a HUGEINT. */
 export function split(count: Int, divisor: bigint): [Int, Int] {
   const rest = remainder(count, divisor);
-  const narrow = (part: Int): Int => (isKnown(part) ? part : asBigint(part));
-  return [narrow(truncated(minus(count, rest), divisor)), narrow(rest)];
+  return [narrowed(truncated(minus(count, rest), divisor)), narrowed(rest)];
 }
 
 export function choose(left: Int, operator: '=' | '<', right: Int, then: Int, otherwise: Int): Int {

@@ -29,7 +29,7 @@ export function addNanos(moment: Moment, count: Int): Moment {
   return { ...moment, micros: plus(moment.micros, micros), spare };
 }
 
-function shifted(moment: Moment, unit: Unit, count: Int, site: Site): Moment {
+export function shifted(moment: Moment, unit: Unit, count: Int, site: Site): Moment {
   if (unit === 'nanosecond') return addNanos(moment, count);
   if (isPeriod(unit)) return atWallClock(moment, addMonths(wallClockOf(moment), times(count, MONTHS_IN[unit])));
   const { micros, zone } = moment;
@@ -68,14 +68,10 @@ export function parseInterval(text: string, site: Site): IntervalStep[] {
   });
 }
 
-/**
- * `value + INTERVAL 'text'`, or with a `sign` of -1 the same subtracted. A `qualified` interval had its unit outside
- * the quotes, and makes a timestamp of a DATE unless it counts months.
- */
-export function addInterval(value: Typed, text: string, sign: number, site: Site, qualified = false): Typed {
+/** `value + INTERVAL 'text'`, or with a `sign` of -1 the same subtracted. */
+export function addInterval(value: Typed, text: string, sign: number, site: Site): Typed {
   const steps = parseInterval(text, site);
-  const widens = qualified && value.type.kind === 'date' && !steps.some(({ unit }) => isPeriod(unit));
-  const start = isTemporal(value.type) && !widens ? value : cast(value, TIMESTAMP_NTZ, site);
+  const start = isTemporal(value.type) ? value : cast(value, TIMESTAMP_NTZ, site);
   return steps.reduce((sum, { count, unit }, i) => {
     if (sum.type.kind === 'time' && !isClockUnit(unit)) {
       const operator = sign < 0 ? '-' : '+';

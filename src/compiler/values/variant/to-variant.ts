@@ -1,7 +1,8 @@
 /** Casts any value to VARIANT. */
 
 import { quote, type Sql, sql, stored } from '../../../engine/sql.js';
-import { isSemiStructured, type NumberType, numberType, VARIANT } from '../../../types/data-type.js';
+import { invalidCast } from '../../../errors/conversion.js';
+import { isSemiStructured, type NumberType, numberType, typeName, VARIANT } from '../../../types/data-type.js';
 import { isStructTimestamp } from '../../../types/storage.js';
 import type { Value } from '../../../types/value.js';
 import { MARK, PLAIN_DECIMAL_LENGTH, storeValue, TAGS, TINY_DECIMAL } from '../../../types/variant/encoding.js';
@@ -57,6 +58,7 @@ function storeScalar(value: Typed): Sql {
 export function toVariant(value: Typed, site: Site): Typed {
   const { type } = value;
   if (type.kind === 'variant') return value;
+  if (type.kind === 'interval') throw invalidCast(typeName(type), 'VARIANT', 'TO_VARIANT', site.span);
   if (isSemiStructured(type) || type.kind === 'null') return retyped(value, VARIANT);
   if (isConstant(value) || type.kind === 'vector') {
     return computed(site, [value], VARIANT, (scalar: Value) => storeValue(scalar, type));
