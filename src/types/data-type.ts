@@ -155,6 +155,11 @@ export const shortTypeName = (type: DataType): string =>
 /** The type without its length, precision or members, as signatures write it. */
 export const baseTypeName = (type: DataType): string => (type.kind === 'text' ? 'VARCHAR' : type.kind.toUpperCase());
 
+const LOGICAL_NAMES: Partial<Record<TypeKind, string>> = { number: 'FIXED', float: 'REAL' };
+
+/** Snowflake's own name for the kind, as in the errors of VARIANT casts. */
+export const logicalTypeName = ({ kind }: DataType): string => LOGICAL_NAMES[kind] ?? kind.toUpperCase();
+
 const collationOf = (type: DataType): string | undefined => (type.kind === 'text' ? type.collation : undefined);
 
 export const sameType = (a: DataType, b: DataType): boolean =>

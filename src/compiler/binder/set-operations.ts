@@ -5,6 +5,7 @@ import { ambiguousColumn, setOperationWidth } from '../../errors/binding.js';
 import { at, type Span, unsupported } from '../../errors/sql-error.js';
 import type { QueryBody, SetOperation } from '../../sql/ast/query.js';
 import type { DataType } from '../../types/data-type.js';
+import { unionTree } from '../union-tree.js';
 import { commonType } from '../values/common-type.js';
 import { NULL, type Site } from '../values/typed.js';
 import {
@@ -67,23 +68,15 @@ export function combine(operator: string, branches: readonly BoundQuery[]): Boun
     nullable: branches.some((branch) => branch.columns[i]?.nullable),
   }));
   const queries = branches.map((branch) => sql`(${branch})`);
-  return { columns, sql: joinSql(queries, ` ${operator} `) };
+  return { columns, sql: operator === 'UNION ALL' ? unionTree(queries) : joinSql(queries, ` ${operator} `) };
 }
-
-/** DuckDB's time to plan a union grows with the square of its branches, so a long one is written in groups. */
-const MAX_FLAT_UNION = 32;
 
 function unionAll(branches: readonly BoundQuery[], scope: Scope): BoundQuery {
   if (branches.every((branch) => branch.constantRows)) {
     const rows = branches.flatMap((branch) => branch.constantRows ?? []);
     return literalRows(at(branches, 0).columns, rows, scope.compilation);
   }
-  if (branches.length <= MAX_FLAT_UNION) return combine('UNION ALL', branches);
-  const groups = Array.from({ length: Math.ceil(branches.length / MAX_FLAT_UNION) }, (_, i) => {
-    const group = combine('UNION ALL', branches.slice(i * MAX_FLAT_UNION, (i + 1) * MAX_FLAT_UNION));
-    return { columns: group.columns, sql: sql`FROM (${group})` };
-  });
-  return unionAll(groups, scope);
+  return combine('UNION ALL', branches);
 }
 
 /** INTERSECT or EXCEPT on comparison keys. */

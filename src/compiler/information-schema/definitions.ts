@@ -1,7 +1,7 @@
 /** Writes the CREATE statements that GET_DDL returns. */
 
 import { secretAliases } from '../../catalog/external-access.js';
-import { keywordOf, warehouseSettings } from '../../catalog/kinds.js';
+import { keywordOf } from '../../catalog/kinds.js';
 import {
   type CatalogObject,
   type Database,
@@ -16,6 +16,7 @@ import {
 import { isDynamic } from '../../catalog/pipelines.js';
 import { isPolicy, maskOn, rowAccessOn } from '../../catalog/policies.js';
 import { allowedValues, type Tag, tagsOn } from '../../catalog/tags.js';
+import { warehouseSettings } from '../../catalog/warehouses.js';
 import { insufficientPrivileges } from '../../errors/catalog.js';
 import { unsupported } from '../../errors/sql-error.js';
 import { formatName, quoteIdentifier, quoteIfNeeded, quoteString } from '../../sql/identifiers.js';

@@ -3,9 +3,10 @@
 import type { Sequence, Table } from '../../catalog/objects.js';
 import { counterName, counterPositions, tableName } from '../../catalog/physical.js';
 import { millisFromNanos } from '../../common/durations.js';
-import { joinSql, type Sql, sql } from '../../engine/sql.js';
+import { sql } from '../../engine/sql.js';
 import { FLOAT, INTEGER, VARCHAR } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
+import { unionTree } from '../union-tree.js';
 
 /** The value that each sequence gives next, by id. */
 export function nextValues(env: Environment, sequences: readonly Sequence[]): Map<number, bigint> {
@@ -15,17 +16,6 @@ export function nextValues(env: Environment, sequences: readonly Sequence[]): Ma
   const next = (sequence: Sequence): bigint =>
     BigInt(sequence.base) + (drawn.get(counterName(sequence)) ?? 0n) * BigInt(sequence.increment);
   return new Map(sequences.map((sequence) => [sequence.id, next(sequence)]));
-}
-
-const FAN_OUT = 8;
-
-/** DuckDB plans one long UNION in quadratic time, and a tree of short ones in linear. */
-function unionTree(selects: readonly Sql[]): Sql {
-  if (selects.length <= FAN_OUT) return joinSql(selects, ' UNION ALL ');
-  const groups = Array.from({ length: Math.ceil(selects.length / FAN_OUT) }, (_, i) =>
-    selects.slice(i * FAN_OUT, (i + 1) * FAN_OUT),
-  );
-  return unionTree(groups.map((group) => sql`SELECT * FROM (${unionTree(group)})`));
 }
 
 /** Brings `catalog.activity(id).rowCount` up to date. A count is kept until its table next changes. */

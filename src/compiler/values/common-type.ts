@@ -3,6 +3,7 @@
 import { cannotConvert, incompatibleTypes } from '../../errors/conversion.js';
 import { fail } from '../../errors/sql-error.js';
 import {
+  ARRAY,
   binaryType,
   type DataType,
   isTimestamp,
@@ -10,6 +11,7 @@ import {
   NULL_TYPE,
   type NumberType,
   numberType,
+  OBJECT,
   sameType,
   type TextType,
   timestampType,
@@ -82,6 +84,9 @@ export function commonType(values: readonly Typed[], site: Site): DataType {
 }
 
 export function unify(values: readonly Typed[], site: Site): Typed[] {
-  const type = commonType(values, site);
+  const common = commonType(values, site);
+  const first = values.find((value) => value.type.kind !== 'null')?.type ?? common;
+  // Each converts to the other, so an ARRAY or OBJECT that comes before a VARIANT keeps its type.
+  const type = common.kind === 'variant' && (sameType(first, ARRAY) || sameType(first, OBJECT)) ? first : common;
   return values.map((value) => cast(value, type, site));
 }

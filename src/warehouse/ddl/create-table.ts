@@ -18,7 +18,6 @@ import { Protection } from '../policies/attach.js';
 import type { Outcome, Run } from '../run.js';
 import { moveOffsets } from '../transactions/offsets.js';
 import { addColumn, columnSite, dropColumn, redefineColumn } from './alter-columns.js';
-import { Copier } from './clone.js';
 import {
   type ColumnSite,
   checkClusteringKey,
@@ -28,6 +27,7 @@ import {
   storableType,
 } from './columns.js';
 import { declareConstraints } from './constraints.js';
+import { Copier } from './copier.js';
 import { type Add, containerFor, create, isTransient } from './create.js';
 import { fieldsFor, readSettings, type Settings } from './properties.js';
 

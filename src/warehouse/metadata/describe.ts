@@ -45,9 +45,9 @@ import { publicKey } from '../login.js';
 import { describeExternalAccess } from './external-access.js';
 import { describeFiles } from './files.js';
 import { common } from './listing.js';
-import { secondaryRolesText } from './show-account.js';
 import { PIPE, STREAM, TASK } from './show-pipelines.js';
 import { positioned, SEQUENCE } from './show-relations.js';
+import { secondaryRolesText } from './show-users.js';
 
 const SEARCH = { action: 'DESCRIBE', inspecting: true };
 

@@ -1,6 +1,6 @@
 /** How one subject of SHOW is declared, and the filters that all of them share. */
 
-import type { CatalogObject } from '../../catalog/objects.js';
+import { type CatalogObject, type ObjectKind, textProperty } from '../../catalog/objects.js';
 import { matchesLike } from '../../common/like.js';
 import type { Environment, StoredResult } from '../../compiler/environment.js';
 import {
@@ -87,3 +87,15 @@ export const terse = <T extends CatalogObject>(kind: Layout<T>[string]): Layout<
   kind,
   ...common('database_name schema_name'),
 });
+
+/** Every object of a kind in the place asked about. */
+export const allOf =
+  <Kind extends ObjectKind>(kind: Kind) =>
+  ({ env, within, show }: Request) =>
+    env.resolver.list(kind, within, { includeDropped: show.history });
+
+/** A property of the session's user, such as DEFAULT_ROLE. */
+export function userSetting({ resolver }: Environment, name: string): string | undefined {
+  const user = resolver.catalog.get(resolver.viewpoint.user, 'user');
+  return (user && textProperty(user, name)?.toUpperCase()) ?? undefined;
+}

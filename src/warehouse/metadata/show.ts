@@ -15,14 +15,18 @@ import { EXTERNAL_ACCESS_LISTINGS } from './external-access.js';
 import { FILE_LISTINGS } from './files.js';
 import type { Listing } from './listing.js';
 import { ACCOUNT_LISTINGS } from './show-account.js';
+import { KEY_LISTINGS } from './show-keys.js';
 import { parameters } from './show-parameters.js';
 import { PIPELINE_LISTINGS } from './show-pipelines.js';
 import { POLICY_LISTINGS } from './show-policies.js';
 import { RELATION_LISTINGS } from './show-relations.js';
 import { ROUTINE_LISTINGS } from './show-routines.js';
+import { USER_LISTINGS } from './show-users.js';
 
 const LISTINGS: Readonly<Record<string, Listing>> = {
   ...ACCOUNT_LISTINGS,
+  ...USER_LISTINGS,
+  ...KEY_LISTINGS,
   ...POLICY_LISTINGS,
   ...EXTERNAL_ACCESS_LISTINGS,
   ...FILE_LISTINGS,

@@ -1,14 +1,12 @@
 /** A type as the JSON in the `data_type` column of SHOW COLUMNS. The order of the members is Snowflake's. */
 
-import { type DataType, FLOAT, INTEGER, maxTextBytes } from '../../types/data-type.js';
+import { type DataType, FLOAT, INTEGER, logicalTypeName, maxTextBytes } from '../../types/data-type.js';
 
 export function typeDescriptor(type: DataType, nullable = true): object {
-  const name = type.kind.toUpperCase();
+  const name = logicalTypeName(type);
   switch (type.kind) {
     case 'number':
-      return { type: 'FIXED', precision: type.precision, scale: type.scale, nullable };
-    case 'float':
-      return { type: 'REAL', nullable };
+      return { type: name, precision: type.precision, scale: type.scale, nullable };
     case 'text': {
       const { length, collation } = type;
       return { type: name, length, byteLength: maxTextBytes(length), nullable, fixed: false, collation };

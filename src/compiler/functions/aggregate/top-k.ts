@@ -1,7 +1,7 @@
 /** The most frequent values. Counts are exact; a state keeps only as many values as it has counters. */
 
 import { sql } from '../../../engine/sql.js';
-import { ARRAY, type DataType, OBJECT } from '../../../types/data-type.js';
+import { ARRAY, type DataType, logicalTypeName, OBJECT } from '../../../types/data-type.js';
 import { encodeMember } from '../../../types/variant/encoding.js';
 import { decodeVariant, encodeVariant, type Variant } from '../../../types/variant/index.js';
 import { computed, integerConstant, type Typed, typed } from '../../values/typed.js';
@@ -29,11 +29,9 @@ function commonest(value: Typed, limit: number, site: AggregateSite): Typed {
   return typed(sql`concat('[', array_to_string(${pairs}, ','), ']')`, ARRAY, false);
 }
 
-const DATATYPES: Readonly<Record<string, string>> = { number: 'FIXED', float: 'REAL' };
-
 function describe(type: DataType): Record<string, Variant> {
   const { precision, scale } = type.kind === 'number' ? type : { precision: 38, scale: 0 };
-  const datatype = DATATYPES[type.kind] ?? type.kind.toUpperCase();
+  const datatype = logicalTypeName(type);
   return { datatype, precision: BigInt(precision), scale: BigInt(scale), type: 'approx_top_k' };
 }
 

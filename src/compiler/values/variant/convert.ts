@@ -11,6 +11,7 @@ import {
   isNumeric,
   isSemiStructured,
   isTimestamp,
+  logicalTypeName,
   TIMESTAMP_LTZ,
   VARCHAR,
 } from '../../../types/data-type.js';
@@ -22,10 +23,8 @@ import { cast } from '../cast.js';
 import { constant, type Site, type Typed } from '../typed.js';
 import { computedOverTrees } from './trees.js';
 
-const TARGET_NAMES: Partial<Record<DataType['kind'], string>> = { number: 'FIXED', float: 'REAL' };
-
 function castFailed(variant: Variant, type: DataType, site: Site): never {
-  const target = TARGET_NAMES[type.kind] ?? type.kind.toUpperCase();
+  const target = logicalTypeName(type);
   throw variantCastFailed(jsonText(variant, site.env.parameters), target);
 }
 
