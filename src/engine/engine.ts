@@ -5,6 +5,7 @@ import type { Connection, Database } from '@duckdb/node-bindings';
 import type { Batch, Rows } from '../connection/rows.js';
 import { canceled, folderInUse, folderUnreadable } from '../errors/engine.js';
 import type { DataType } from '../types/data-type.js';
+import { type Appended, append } from './append.js';
 import { type Attachments, Bridge } from './bridge.js';
 import { duckdb } from './duckdb.js';
 import { EngineConnection, type Executor } from './engine-connection.js';
@@ -121,6 +122,14 @@ export class Engine implements Executor {
     } finally {
       giveBack();
     }
+  }
+
+  /** Says whether it added the rows. It does so only while DuckDB is idle, since this thread must wait for no lock. */
+  appendIfIdle(table: Sql, columns: Appended): boolean {
+    const connection = this.idle.at(-1);
+    if (!connection || this.pending.size > 0 || this.closing) return false;
+    append(connection.handle, table, columns);
+    return true;
   }
 
   /** Commits all of the statements or none, in one round trip. */

@@ -121,3 +121,16 @@ test('a file that is no warehouse is refused and left alone', async () => {
   await expect(Engine.open({ dir })).rejects.toThrow('cannot be opened');
   expect(readFileSync(join(dir, 'warehouse.db'), 'utf8')).toBe('notes');
 });
+
+test('rows are appended only while nothing else runs, and all or none', async () => {
+  const append = (...values) => engine.appendIfIdle(sql`appended`, [{ type: INTEGER, values }]);
+  await engine.run(sql`CREATE TABLE appended (n INTEGER NOT NULL)`);
+  const controller = new AbortController();
+  const endless = engine.run(ENDLESS, controller.signal).catch(() => undefined);
+  expect(append(1n)).toBe(false);
+  controller.abort();
+  await endless;
+  expect(() => append(1n, null)).toThrow(SqlError);
+  expect(append(1n, 2n)).toBe(true);
+  expect(await count(engine, sql`appended`)).toEqual([[2n]]);
+});

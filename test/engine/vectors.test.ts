@@ -5,7 +5,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { eachRow, rowsOf } from '../../src/connection/rows.js';
 import { Engine } from '../../src/engine/engine.js';
 import { literal } from '../../src/engine/literal.js';
-import { sql } from '../../src/engine/sql.js';
+import { sql, storageSql } from '../../src/engine/sql.js';
 import { BOOLEAN, VARCHAR } from '../../src/types/data-type.js';
 import { VALUES_BY_TYPE } from '../support/arbitrary-values.js';
 
@@ -40,6 +40,14 @@ describe.each(VALUES_BY_TYPE)('$name', ({ type, value }) => {
     check(async (values) => {
       const written = relation(engine.attach(), values);
       const query = sql`SELECT v IS NOT DISTINCT FROM c0 FROM ${literals(values)} POSITIONAL JOIN ${written}`;
+      expect(await column(query, BOOLEAN)).toEqual(values.map(() => true));
+    }));
+
+  test('is appended as DuckDB would hold it', () =>
+    check(async (values) => {
+      await engine.run(sql`CREATE OR REPLACE TABLE appended (c0 ${storageSql(type)})`);
+      expect(engine.appendIfIdle(sql`appended`, [{ type, values }])).toBe(true);
+      const query = sql`SELECT v IS NOT DISTINCT FROM c0 FROM ${literals(values)} POSITIONAL JOIN appended`;
       expect(await column(query, BOOLEAN)).toEqual(values.map(() => true));
     }));
 

@@ -4,6 +4,7 @@ import type { Table, TableColumn } from '../../catalog/objects.js';
 import type { RowChanges, StatementType } from '../../connection/connection.js';
 import { raw, type Sql } from '../../engine/sql.js';
 import type { LoadEvent } from '../../files/loads.js';
+import type { Value } from '../../types/value.js';
 import type { Typed } from '../values/typed.js';
 
 /** The name by which a statement's other queries read its `staged` rows. */
@@ -31,6 +32,8 @@ export interface TableChange {
   readonly inserts?: Sql | undefined;
   /** The same after a first column that gives each row another small number, which lets many threads insert them. */
   readonly numberedInserts?: Sql | undefined;
+  /** The values of each of the table's columns, if the inserts are a few constant rows and the whole change. */
+  readonly constants?: Source['constants'];
   readonly updates?: Updates | undefined;
   /** A FROM item with the row ids. */
   readonly deletes?: Sql | 'all' | undefined;
@@ -62,6 +65,8 @@ export interface Dml {
 export interface Source {
   readonly from?: Sql;
   readonly values: readonly Typed[];
+  /** The values of each column, if they are few and constant. */
+  readonly constants?: readonly (readonly Value[])[];
 }
 
 export const rowsCount = (of: keyof RowChanges, sql?: Sql): Count => ({ label: `number of rows ${of}`, of, sql });

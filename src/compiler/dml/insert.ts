@@ -10,7 +10,7 @@ import type { Query, Values } from '../../sql/ast/query.js';
 import { outputValues } from '../binder/bound.js';
 import { bindQuery } from '../binder/query.js';
 import type { Scope } from '../binder/scope.js';
-import type { Typed } from '../values/typed.js';
+import { isConstant, type Typed } from '../values/typed.js';
 import { type Dml, rowsCount, type Source, STAGED } from './change.js';
 import { fullRow, namedColumns, storable, targetTable } from './columns.js';
 import { bindValuesRows } from './values.js';
@@ -48,6 +48,12 @@ function bindSource(query: Query, table: Table, columns: readonly TableColumn[],
   return { from: sql`(${bound.sql})`, values: storableValues(outputValues(bound), table, columns, scope, query.span) };
 }
 
+/** The source's constants among the defaults of the other columns, if those are constant too. */
+function constantColumns(row: readonly Typed[], { values, constants }: Source): Source['constants'] {
+  if (!constants || !row.every((value) => values.includes(value) || isConstant(value))) return undefined;
+  return row.map((value) => constants[values.indexOf(value)] ?? at(constants, 0).map(() => value.constant ?? null));
+}
+
 /** With a `batch`, the source must be plain VALUES; its rows are repeated for each set of binds. */
 export function compileInsert(statement: Insert, scope: Scope, batch?: readonly Binds[]): Dml {
   const { overwrite, source, span } = statement;
@@ -57,9 +63,12 @@ export function compileInsert(statement: Insert, scope: Scope, batch?: readonly 
   const bound = values
     ? bindValuesRows(values, table, columns, scope, batch)
     : bindSource(source, table, columns, scope);
-  const rows = selectRow(table, columns, bound, scope, span);
-  if (!overwrite)
-    return { statementType: 'insert', changes: [{ table, inserts: rows }], counts: [rowsCount('inserted')] };
+  const row = fullRow(table, columns, bound.values, scope, span);
+  const rows = selectRow(table, table.columns, { ...bound, values: row }, scope, span);
+  if (!overwrite) {
+    const change = { table, inserts: rows, constants: constantColumns(row, bound) };
+    return { statementType: 'insert', changes: [change], counts: [rowsCount('inserted')] };
+  }
   return {
     statementType: 'insert',
     staged: rows,

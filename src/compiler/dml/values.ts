@@ -23,6 +23,9 @@ const MAX_ROWS = 200_000;
 /** Past this many rows, converting whole columns in the engine is quicker than converting each cell here. */
 const MAX_FOLDED_ROWS = 200;
 
+/** A lone row whose SQL is this short is parsed sooner than it is handed over as data. */
+const MAX_INLINE_LENGTH = 400;
+
 /** The cells of one column, with a gap for each DEFAULT. */
 type Cells = readonly (Typed | undefined)[];
 
@@ -79,7 +82,7 @@ function bindColumns({ rows, span }: Values, width: number, scope: Scope, batch?
 const allConstant = (columns: readonly Unified[]): boolean =>
   columns.every(({ cells }) => cells.every((cell) => cell !== undefined && isConstant(cell)));
 
-function inMemory(columns: readonly Unified[], { env }: Scope): Required<Source> {
+function inMemory(columns: readonly Unified[], { env }: Scope): Source {
   const { length } = at(columns, 0).cells;
   const column = (index: number) => at(columns, index).cells.map((cell) => cell?.constant ?? null);
   const rows = { count: length, width: columns.length, batches: [{ length, column }] };
@@ -120,5 +123,9 @@ export function bindValuesRows(
       storable(cell ?? defaultValue(table, column, scope, values.span), table, column, site),
     ),
   }));
-  return allConstant(stored) ? inMemory(stored, scope) : asSql(stored, scope);
+  if (!allConstant(stored)) return asSql(stored, scope);
+  const constants = stored.map(({ cells }) => cells.map((cell) => cell.constant ?? null));
+  const { length } = at(constants, 0);
+  const isShort = length === 1 && sql`${stored.flatMap(({ cells }) => cells)}`.length <= MAX_INLINE_LENGTH;
+  return { ...(isShort ? asSql : inMemory)(stored, scope), ...(length <= MAX_FOLDED_ROWS && { constants }) };
 }

@@ -111,7 +111,10 @@ export class CommitLog {
   }
 
   /** Numbers a commit, and has `run` execute its statements in one transaction. */
-  async commit<T>({ changes, queryIds, signal }: Commit, run: (statements: Sql[]) => Promise<T>): Promise<T> {
+  async commit<T>(
+    { changes, queryIds, signal }: Commit,
+    run: (statements: Sql[], number: number) => Promise<T>,
+  ): Promise<T> {
     if (this.clock.now() - this.prunedAt > PRUNING_INTERVAL) await this.prune();
     const ids = changes.map(({ table }) => table.id);
     const write = async (): Promise<T> => {
@@ -122,11 +125,8 @@ export class CommitLog {
         this.underWay.set(id, number);
         this.lastBegun.set(id, number);
       }
-      const result = await run([
-        ...this.storing(entries),
-        ...this.loads.statements(changes),
-        ...changes.flatMap((change) => applyChange(change, number)),
-      ]);
+      const applied = changes.flatMap((change) => applyChange(change, number));
+      const result = await run([...this.storing(entries), ...this.loads.statements(changes), ...applied], number);
       // A later commit, to another table, may have finished first.
       const later = this.entries.splice(this.entries.findLastIndex((entry) => entry.number < number) + 1);
       for (const entry of [...entries, ...later]) this.entries.push(entry);

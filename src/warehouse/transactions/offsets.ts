@@ -18,12 +18,12 @@ export function moveOffsets(change: Change, consumed: Iterable<Consumption>): vo
   }
 }
 
-/** As `CommitLog.commit`, and moves the offsets with it. */
+/** As `CommitLog.commit`, and moves the offsets with it. If there are any, `run` is not told the number. */
 export async function commitConsuming<T>(
   services: Services,
   commit: Commit,
   consumed: readonly Consumption[],
-  run: (statements: Sql[]) => Promise<T>,
+  run: (statements: Sql[], number?: number) => Promise<T>,
 ): Promise<T> {
   const { commits, catalog } = services;
   if (consumed.length === 0) return commits.commit(commit, run);

@@ -10,7 +10,10 @@
 import type { Table } from '../../catalog/objects.js';
 import { columnName, historyName, ROW_ID, tableName } from '../../catalog/physical.js';
 import type { Rowwise, TableChange, Updates } from '../../compiler/dml/change.js';
+import type { Engine } from '../../engine/engine.js';
 import { EMPTY, joinSql, type Sql, sql } from '../../engine/sql.js';
+import { at } from '../../errors/sql-error.js';
+import { INTEGER } from '../../types/data-type.js';
 
 /** Where the ids of the rows that a commit inserts begin. */
 export const firstRowId = (commit: number): bigint => BigInt(commit) << 32n;
@@ -18,6 +21,15 @@ export const firstRowId = (commit: number): bigint => BigInt(commit) << 32n;
 /** The rows of a table's creation count as commit 0. */
 export const insertRows = (table: Table, commit: number, select: Sql): Sql =>
   sql`INSERT INTO ${tableName(table)} SELECT ${firstRowId(commit)} + row_number() OVER (), * FROM (${select})`;
+
+/** Inserts a change's constant rows without SQL, if that can be done now, and returns how many. */
+export function appendRows(engine: Engine, { table, constants }: TableChange, commit: number): bigint | undefined {
+  if (!constants) return undefined;
+  const ids = at(constants, 0).map((_, row) => firstRowId(commit) + BigInt(row + 1));
+  const columns = table.columns.map(({ type }, i) => ({ type, values: at(constants, i) }));
+  const isDone = engine.appendIfIdle(tableName(table), [{ type: INTEGER, values: ids }, ...columns]);
+  return isDone ? BigInt(ids.length) : undefined;
+}
 
 export function updateRows(target: Sql, { columns, rows }: Updates): Sql {
   const assignments = columns.map(columnName).map((column) => sql`${column} = u.${column}`);

@@ -14,7 +14,7 @@ import { INTEGER, isNumeric } from '../../types/data-type.js';
 import { formatValue } from '../../types/format.js';
 import type { StatementRun } from '../statement-run.js';
 import { commitConsuming } from './offsets.js';
-import { rewrites } from './row-writes.js';
+import { appendRows, rewrites } from './row-writes.js';
 import { Transaction } from './transaction.js';
 
 export interface Written {
@@ -103,7 +103,12 @@ export async function write(run: StatementRun, build: (scope: Scope) => Dml): Pr
     const runner = at(dml.changes, 0).rowwise ? performDirectly : perform;
     const { queryId, signal } = run;
     const own = { changes: dml.changes, queryIds: [queryId], signal };
-    return commitConsuming(run.services, own, [...run.streamsRead.values()], (steps) => runner(run, dml, steps));
+    return commitConsuming(run.services, own, [...run.streamsRead.values()], async (steps, number) => {
+      signal.throwIfAborted();
+      const isAlone = steps.length === 1 && number !== undefined;
+      const appended = isAlone ? appendRows(run.services.engine, at(dml.changes, 0), number) : undefined;
+      return appended === undefined ? runner(run, dml, steps) : [appended];
+    });
   };
   const addToTransaction = async (): Promise<bigint[]> => {
     if (seen.transaction !== owner.version) ({ dml } = await compile());
