@@ -3,7 +3,7 @@
 import type { DataType } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
 import type { TypedValue } from '../types/value.js';
-import type { Batch, Rows } from './rows.js';
+import type { Batch, Rows, Spool } from './rows.js';
 
 export interface ResultColumn {
   readonly name: string;
@@ -100,6 +100,8 @@ export interface ExecuteOptions {
 export interface Connection {
   /** Whether rows can be handed over in memory, as `piped`. */
   readonly takesRows?: boolean;
+  /** A place for such rows to wait. */
+  openSpool?(): Spool;
   /** Runs one statement. A failure is a SqlError. */
   execute(text: string, options?: ExecuteOptions): Promise<Result>;
   close(): Promise<void>;

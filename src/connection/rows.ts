@@ -1,5 +1,6 @@
 /** The rows of a result, in batches of columns, so that a large one is decoded only as far as it is read. */
 
+import type { DataType } from '../types/data-type.js';
 import type { Value } from '../types/value.js';
 
 export interface Batch {
@@ -11,6 +12,15 @@ export interface Rows {
   readonly count: number;
   readonly width: number;
   readonly batches: readonly Batch[];
+}
+
+/** Keeps batches out of memory, in a file that goes with the process however that ends. */
+export interface Spool {
+  /** Batches of up to this many rows are read back without being decoded. */
+  readonly batchRows: number;
+  /** Keeps the columns whose types are given, by index. The others read as NULL. */
+  keep(batch: Batch, types: ReadonlyMap<number, DataType>): Batch;
+  close(): void;
 }
 
 export const rowsOf = (rows: readonly (readonly Value[])[], width: number): Rows => ({

@@ -4,6 +4,7 @@ import type { Connection } from '../connection/connection.js';
 import { formatName } from '../sql/identifiers.js';
 import { DataFrame } from './dataframe.js';
 import { DataFrameError } from './errors.js';
+import { HeldRows } from './held-rows.js';
 import { planOf } from './plan/plan.js';
 import { tableFunction } from './plan/reshapes.js';
 import { rangePlan, rowsPlan, statementPlan } from './plan/sources.js';
@@ -103,6 +104,12 @@ export class Session {
   /** Inserts any number of rows, all or none. Each value is converted to its column's type. */
   insert(table: QualifiedName, columns: readonly string[], rows: InputRows): Promise<void> {
     return this.#statements.insert(sqlName(table), columns.map(readName), rows);
+  }
+
+  /** For the loader: a place on disk for rows that later statements read. Only a warehouse in this process has one. */
+  holdRows(): HeldRows | undefined {
+    const spool = this.#statements.connection.openSpool?.();
+    return spool && new HeldRows(this.#statements, spool);
   }
 
   /** Commits when `work` returns and rolls back when it throws. DDL inside is refused, since it would commit. */

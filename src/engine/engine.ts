@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import type { Connection, Database } from '@duckdb/node-bindings';
-import type { Batch, Rows } from '../connection/rows.js';
+import type { Batch, Rows, Spool } from '../connection/rows.js';
 import { canceled, folderInUse, folderUnreadable } from '../errors/engine.js';
 import type { DataType } from '../types/data-type.js';
 import { type Appended, append } from './append.js';
@@ -12,8 +12,9 @@ import { EngineConnection, type Executor } from './engine-connection.js';
 import { type Folder, holdFolder, temporaryFolder } from './folder.js';
 import { type Operator, PROFILE_SETTINGS, profiled } from './profile.js';
 import type { Gather } from './raw-batch.js';
-import { spooled } from './spool.js';
+import { openSpool, spooled } from './spool.js';
 import { joinSql, quote, raw, type Sql, sql } from './sql.js';
+import { startTrimming } from './trimming.js';
 
 export type { Attachments, Callback } from './bridge.js';
 export type { Executor } from './engine-connection.js';
@@ -31,13 +32,18 @@ const lockDown = (dir: string): Sql => sql`
   SET GLOBAL TimeZone = 'UTC';
   SET allowed_directories = [${quote(dir)}];
   SET enable_external_access = false;
-  SET allowed_configs = [${PROFILE_SETTINGS}, 'streaming_buffer_size'];
+  SET allowed_configs = [${PROFILE_SETTINGS}, 'streaming_buffer_size', 'memory_limit'];
   SET lock_configuration = true`;
+
+function memoryLimit(): string | undefined {
+  const megabytes = Math.trunc(Number(process.env.QUINZEE_MEMORY_MB));
+  return megabytes > 0 ? `${megabytes}MiB` : undefined;
+}
 
 async function openDatabase(file: string, { path }: Folder): Promise<Database> {
   const config = duckdb.create_config();
-  const megabytes = Math.trunc(Number(process.env.QUINZEE_MEMORY_MB));
-  const limit = megabytes > 0 ? { memory_limit: `${megabytes}MiB` } : {};
+  const size = memoryLimit();
+  const limit = size ? { memory_limit: size } : {};
   for (const [name, value] of Object.entries({ ...SETTINGS, ...limit, temp_directory: join(path, 'spill') })) {
     duckdb.set_config(config, name, value);
   }
@@ -64,6 +70,7 @@ export class Engine implements Executor {
     private readonly database: Database,
     private readonly registrar: Connection,
     private readonly folder: Folder,
+    private readonly isPersistent: boolean,
   ) {
     this.bridge = new Bridge(registrar);
   }
@@ -73,7 +80,7 @@ export class Engine implements Executor {
     const folder = dir === undefined ? temporaryFolder() : holdFolder(dir);
     try {
       const database = await openDatabase(dir === undefined ? ':memory:' : join(folder.path, 'warehouse.db'), folder);
-      const engine = new Engine(database, await duckdb.connect(database), folder);
+      const engine = new Engine(database, await duckdb.connect(database), folder, dir !== undefined);
       await engine.run(lockDown(folder.path));
       return engine;
     } catch (error) {
@@ -157,6 +164,13 @@ export class Engine implements Executor {
   /** Starts the set of callbacks and relations of one statement. Callbacks stop once the signal aborts. */
   attach(signal?: AbortSignal): Attachments {
     return this.bridge.attach(signal);
+  }
+
+  /** For a bulk of rows on their way in. While it holds any, a warehouse in a folder is kept small in memory. */
+  openSpool(): Spool {
+    const size = memoryLimit();
+    const restore = size ? sql`SET memory_limit = ${quote(size)}` : sql`RESET memory_limit`;
+    return openSpool(this.dir, () => (this.isPersistent ? startTrimming(this, SCRATCH, restore) : undefined));
   }
 
   /** Cancels what is running, waits for it, and lets go of the folder. */

@@ -150,6 +150,13 @@ function integerColumn(values: readonly (bigint | null)[], width: number): RawCo
   return fixedColumn(words, width);
 }
 
+/** The constructor takes a slow path for most arrays. */
+function floatColumn(values: readonly (number | null)[]): RawColumn {
+  const floats = new Float64Array(values.length);
+  for (let row = 0; row < values.length; row++) floats[row] = values[row] ?? 0;
+  return fixedColumn(floats, 8);
+}
+
 function timestampColumn(values: readonly (Timestamp | null)[], type: DataType): RawColumn {
   const micros = new BigInt64Array(values.length);
   const spare = new Int16Array(values.length);
@@ -200,7 +207,7 @@ function buffersOf(values: readonly Value[], type: DataType): Partial<RawColumn>
     case 'time':
       return integerColumn(values as bigint[], 8);
     case 'float':
-      return fixedColumn(new Float64Array(values as number[]), 8);
+      return floatColumn(values as (number | null)[]);
     case 'boolean':
       return fixedColumn(new Uint8Array(values as number[]), 1);
     case 'date':

@@ -3,9 +3,11 @@
 import { randomUUID } from 'node:crypto';
 import { close, openSync, readSync, unlinkSync, writevSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Batch, Rows } from '../connection/rows.js';
+import type { Batch, Rows, Spool } from '../connection/rows.js';
 import { at } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
+import type { Value } from '../types/value.js';
+import { duckdb } from './duckdb.js';
 import { collectGarbage } from './garbage.js';
 import { batchBytes, RawBatch, rawColumn } from './raw-batch.js';
 import { columnBytes, NO_BYTES, type RawColumn, view } from './raw-column.js';
@@ -30,7 +32,7 @@ class SpoolFile {
     }
     const path = join(dir, `result-${randomUUID()}`);
     this.descriptor = openSync(path, 'wx+', 0o600);
-    closer.register(this, this.descriptor);
+    closer.register(this, this.descriptor, this);
     unlinkSync(path);
   }
 
@@ -39,6 +41,10 @@ class SpoolFile {
     if (written < size) throw new Error('The disk is full');
     this.size += size;
     writtenSinceCollection += size;
+  }
+
+  close(): void {
+    if (closer.unregister(this)) close(this.descriptor, () => {});
   }
 
   read(position: number, size: number): Uint8Array {
@@ -120,6 +126,48 @@ class SpooledBatch extends RawBatch {
   override numberWidth(index: number): number {
     return at(this.columns, index).width;
   }
+}
+
+/** Some of a batch's columns. The others read as NULL. */
+class PartialBatch extends RawBatch {
+  readonly bytes: number;
+
+  constructor(
+    private readonly stored: RawBatch,
+    private readonly indexes: readonly number[],
+  ) {
+    super(stored.length, []);
+    this.bytes = stored.bytes;
+  }
+
+  raw(index: number): RawColumn {
+    const place = this.indexes.indexOf(index);
+    return place < 0 ? { length: this.length, width: 0, validity: null, data: NO_BYTES } : this.stored.raw(place);
+  }
+
+  override column(index: number): readonly Value[] {
+    const place = this.indexes.indexOf(index);
+    return place < 0 ? new Array(this.length).fill(null) : this.stored.column(place);
+  }
+}
+
+/** `onUse` is called with the first batch, and may return what to call at the end. */
+export function openSpool(dir: string, onUse: () => (() => void) | undefined): Spool {
+  let onClose: (() => void) | undefined;
+  let file: SpoolFile | undefined;
+  return {
+    batchRows: duckdb.vector_size(),
+    keep(batch, types) {
+      if (!file) [file, onClose] = [new SpoolFile(dir), onUse()];
+      const indexes = [...types.keys()];
+      const present = { length: batch.length, column: (place: number) => batch.column(at(indexes, place)) };
+      return new PartialBatch(new SpooledBatch(file, present, [...types.values()]), indexes);
+    },
+    close() {
+      file?.close();
+      onClose?.();
+    },
+  };
 }
 
 export async function spooled(source: AsyncIterable<Batch>, types: readonly DataType[], dir: string): Promise<Rows> {

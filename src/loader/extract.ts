@@ -18,8 +18,8 @@ export interface ResourceState {
 /** By source and resource. */
 export type PipelineState = Record<string, ResourceState>;
 
-/** Records are taken this many at a time, so that rows are sent on before many have piled up. */
-const SLICE = 500;
+/** Records are taken this many at a time, so that the sending of earlier rows never waits long for its turn. */
+const SLICE = 100;
 
 const isData = (value: unknown): value is Data<unknown> =>
   typeof value === 'object' && value !== null && (Symbol.iterator in value || Symbol.asyncIterator in value);

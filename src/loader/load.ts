@@ -1,7 +1,8 @@
 /** One run's rows on their way to the destination. They are staged in parts, so that memory stays flat. */
 
 import type { Dataset } from './destination/dataset.js';
-import { Staging } from './destination/staging.js';
+import { RowIds } from './destination/row-ids.js';
+import { HeldStages, type Stages, TemporaryStages } from './destination/stages.js';
 import { LoadError } from './errors.js';
 import { planOf, type TableHints } from './hints.js';
 import { nameOf } from './records/naming.js';
@@ -19,7 +20,8 @@ export interface Observer {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** Roughly the bytes of rows that wait in memory. */
+/** Roughly the bytes of rows that are worth sending, and those that may wait for a warehouse that is still busy. */
+const SENDING_WEIGHT = 2_000_000;
 const BUFFER_WEIGHT = 8_000_000;
 
 /** A child table is known by its name, so a root's must survive the shortening of long names. */
@@ -28,9 +30,9 @@ const MAX_TABLE_NAME = 120;
 const ID_PREFIX_LENGTH = 11;
 
 export class Load implements LoadContext {
-  readonly loadId: string;
+  readonly ids: RowIds;
   readonly families = new Map<string, TableFamily>();
-  readonly staging: Staging;
+  readonly stages: Stages;
   readonly notes: string[] = [];
   records = 0;
   /** Tables by their names as given, with the hints that they have been told. */
@@ -38,11 +40,11 @@ export class Load implements LoadContext {
     string,
     { family: TableFamily; hints: TableHints; pageHints?: TableHints | undefined }
   >();
-  private readonly idPrefix: string;
-  private rowIds = 0;
+  private serials = 0;
   private sentWeight = 0;
   private reported = 0;
   private sending: Promise<void> = Promise.resolve();
+  private isSending = false;
 
   constructor(
     dataset: Dataset,
@@ -51,13 +53,14 @@ export class Load implements LoadContext {
   ) {
     const random = BigInt(`0x${dataset.uuid.replaceAll('-', '')}`);
     // Seconds since 1970, as in dlt. Random digits tell apart the loads of one millisecond.
-    this.loadId = `${(dataset.now.getTime() / 1000).toFixed(3)}${String(random).slice(-4)}`;
-    this.idPrefix = random.toString(36).slice(-ID_PREFIX_LENGTH);
-    this.staging = new Staging(dataset, this.idPrefix);
+    const loadId = `${(dataset.now.getTime() / 1000).toFixed(3)}${String(random).slice(-4)}`;
+    this.ids = new RowIds(loadId, random.toString(36).slice(-ID_PREFIX_LENGTH));
+    const held = dataset.session.holdRows();
+    this.stages = held ? new HeldStages(held) : new TemporaryStages(dataset, this.ids.prefix);
   }
 
-  nextRowId(): string {
-    return this.idPrefix + (this.rowIds++).toString(36);
+  nextSerial(): number {
+    return this.serials++;
   }
 
   has(table: string): boolean {
@@ -87,16 +90,23 @@ export class Load implements LoadContext {
   /** Whether it is time to `advance`. */
   isDue(): boolean {
     this.observer.signal?.throwIfAborted();
-    return this.records - this.reported >= 100 || this.weight - this.sentWeight > BUFFER_WEIGHT;
+    return this.records - this.reported >= 100 || this.weight - this.sentWeight > SENDING_WEIGHT;
   }
 
-  /** Reports progress and starts to send a full buffer. The warehouse stores it while the next one is read. */
+  /** Reports progress and starts to send the waiting rows. The warehouse stores them while more are read. */
   async advance(): Promise<void> {
     this.report('reading');
-    if (this.weight - this.sentWeight <= BUFFER_WEIGHT) return;
-    this.sentWeight = this.weight;
+    // The sending needs the event loop for each of its steps. A procedure has none.
+    if (this.isSending && typeof setImmediate !== 'undefined') await new Promise((resolve) => setImmediate(resolve));
+    const { weight } = this;
+    if (weight - this.sentWeight <= (this.isSending ? BUFFER_WEIGHT : SENDING_WEIGHT)) return;
+    this.sentWeight = weight;
     await this.sent();
-    this.sending = this.staging.send([...this.families.values()].flatMap(({ tables }) => tables));
+    this.isSending = true;
+    const tables = [...this.families.values()].flatMap((family) => family.tables);
+    this.sending = this.stages.send(tables, false).then(() => {
+      this.isSending = false;
+    });
     // A failure is raised by the next `sent`.
     this.sending.catch(() => undefined);
   }

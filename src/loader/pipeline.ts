@@ -40,7 +40,7 @@ async function commit(load: Load, dataset: Dataset, ledger: Ledger, schemaName: 
   const families = [...load.families.values()];
   const changesData = families.some(({ root, clears }) => clears || root.rowCount > 0);
   if (!changesData && !ledger.hasChanged) return;
-  const writers = families.map((family) => new FamilyWriter(family, dataset, load.staging));
+  const writers = families.map((family) => new FamilyWriter(family, dataset, load.stages, load.ids));
   await ledger.createTables(load.stored);
   for (const writer of writers) await writer.prepare(load.stored);
   await dataset.session.transaction(async () => {
@@ -50,7 +50,7 @@ async function commit(load: Load, dataset: Dataset, ledger: Ledger, schemaName: 
     for (const writer of writers) await writer.write(stored);
     const names = families.flatMap(({ tables }) => tables.map(({ name }) => name));
     const layout = Object.fromEntries(names.map((name) => [name, Object.fromEntries(stored.get(name) ?? [])]));
-    await ledger.record(load.loadId, schemaName, documentDigest(layout));
+    await ledger.record(load.ids.loadId, schemaName, documentDigest(layout));
   });
 }
 
@@ -79,7 +79,7 @@ async function run(
   } finally {
     // The stages are temporary, so a failure to drop them must hide neither a commit nor an earlier error.
     await load.sent().catch(() => undefined);
-    await load.staging.drop().catch(() => undefined);
+    await load.stages.drop().catch(() => undefined);
   }
   return summarize(load, dataset.schema, Date.now() - started);
 }

@@ -1,6 +1,5 @@
 /** What a load did, as plain data and as text. */
 
-import { storedColumns } from './destination/family-writer.js';
 import type { Load } from './load.js';
 
 export type TableSummary = {
@@ -29,11 +28,11 @@ export function summarize(load: Load, dataset: string, milliseconds: number): Lo
     )
     .map((table) => {
       const { name, stored, rowCount, discarded } = table;
-      const columns = rowCount > 0 ? storedColumns(table).map((column) => column.name) : [];
+      const columns = rowCount > 0 ? table.storedColumns.map((column) => column.name) : [];
       const newColumns = columns.filter((column) => (stored ? !stored.has(column) : column.includes('__v_')));
       return { name, rows: rowCount, isNew: !stored && rowCount > 0, newColumns, discarded };
     });
-  return { loadId: load.loadId, dataset, seconds: milliseconds / 1000, tables, notes: load.notes };
+  return { loadId: load.ids.loadId, dataset, seconds: milliseconds / 1000, tables, notes: load.notes };
 }
 
 export function formatSummary({ loadId, dataset, seconds, tables, notes }: LoadSummary): string {

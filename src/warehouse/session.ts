@@ -4,6 +4,7 @@ import { SYSTEM_ROLES } from '../catalog/bootstrap.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { ACCOUNT, textProperty, type User } from '../catalog/objects.js';
 import type { Connection, ExecuteOptions, Result } from '../connection/connection.js';
+import type { Spool } from '../connection/rows.js';
 import { doesNotExist } from '../errors/catalog.js';
 import { loginRoleNotGranted } from '../errors/session.js';
 import { fail, SqlError } from '../errors/sql-error.js';
@@ -133,6 +134,10 @@ export class Session implements Connection {
         overrides: options.parameters && parametersAmong(options.parameters),
       }),
     );
+  }
+
+  openSpool(): Spool {
+    return this.state.services.engine.openSpool();
   }
 
   close(): Promise<void> {

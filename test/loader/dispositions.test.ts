@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { scratchFolder } from '../support/cli.js';
 import { loading } from '../support/loader.js';
 
 const merge = { disposition: 'merge', primaryKey: 'id' };
@@ -16,8 +17,12 @@ test('replace empties the child tables too, even with no records, and no other t
   expect(await rows('SELECT value FROM t__archive__tags')).toEqual([['kept']]);
 });
 
-test.each(['delete-insert', 'upsert'])('%s agrees with a Map', async (strategy) => {
-  const { load, rows } = await loading();
+test.each([
+  ['delete-insert', true],
+  ['delete-insert', false],
+  ['upsert', true],
+])('%s agrees with a Map (held: %s)', async (strategy, holds) => {
+  const { load, rows } = await loading({ holds });
   const model = new Map();
   const record = fc.record({ id: fc.nat(5), gone: fc.boolean(), tags: fc.array(fc.nat(9), { maxLength: 3 }) });
   const loads = fc.sample(fc.array(record, { minLength: 1 }), { seed: 9, numRuns: 8 });
@@ -66,8 +71,42 @@ test('scd2 keeps every version', async () => {
   expect(await rows('SELECT value FROM t__tags')).toEqual([['x']]);
 });
 
-test.each([{}, merge])('a load too large for one buffer may add columns on the way (%j)', async (hints) => {
-  const { load, rows } = await loading();
+const WAYS = [{}, merge].flatMap((hints) => [true, false].map((holds) => [hints, holds]));
+
+test.each(WAYS)('given and generated ids mix, and integers of any size (%j, held: %s)', async (hints, holds) => {
+  const numbers = [2 ** 53 - 1, 1 - 2 ** 53, 2n ** 63n - 1n, null];
+  for (const text of ['', 'x'.repeat(20_000)]) {
+    const { load, rows } = await loading({ holds });
+    const record = (_, id) => ({
+      id,
+      text,
+      n: numbers[Math.floor(id / 100)],
+      _dlt_id: id % 3 ? null : `own${id}`,
+      tags: [id],
+    });
+    await load(Array.from({ length: 400 }, record), hints);
+    expect(await rows('SELECT n::TEXT, COUNT(*) FROM t GROUP BY n ORDER BY MIN(id)')).toEqual(
+      numbers.map((n) => [n && String(n), 100]),
+    );
+    expect(await rows(`SELECT COUNT(*), COUNT_IF(id = value) FROM (${TAGGED})`)).toEqual([[400, 400]]);
+    const owned = "SELECT COUNT_IF(_dlt_id = 'own' || id), COUNT(*) FROM t JOIN _dlt_loads ON load_id = _dlt_load_id";
+    expect(await rows(owned)).toEqual([[134, 400]]);
+  }
+});
+
+test('a load that makes the warehouse move its blocks to disk is whole, and leaves it usable', async () => {
+  const { load, rows } = await loading({ dir: scratchFolder() });
+  const text = 'é'.repeat(1000);
+  await load(function* () {
+    for (let id = 0; id < 60_000; id++) yield { id, text: text + id };
+  });
+  expect(await rows('SELECT COUNT(DISTINCT text), COUNT_IF(SUBSTR(text, 1001) = id) FROM t')).toEqual([
+    [60_000, 60_000],
+  ]);
+});
+
+test.each(WAYS)('a large load may add columns on the way (%j, held: %s)', async (hints, holds) => {
+  const { load, rows } = await loading({ holds });
   const text = 'x'.repeat(4000);
   await load(
     Array.from({ length: 5000 }, (_, id) => ({ id, text, [`c${Math.floor(id / 2200)}`]: 1, tags: [id] })),

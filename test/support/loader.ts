@@ -4,10 +4,12 @@ import { onTestFinished } from 'vitest';
 import { Warehouse } from '../../src/index.js';
 import { pipeline, resource } from '../../src/loader/index.js';
 
-export async function loading(options = {}) {
+export async function loading({ holds = true, ...options } = {}) {
   const warehouse = await Warehouse.open(options);
   onTestFinished(() => warehouse.close());
   const session = warehouse.session();
+  // As on a remote warehouse, rows are then staged in temporary tables.
+  if (!holds) session.holdRows = () => undefined;
   const target = pipeline(session, { name: 'test' });
   return {
     warehouse,

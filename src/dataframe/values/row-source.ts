@@ -15,7 +15,7 @@ type Table = Pick<Result, 'columns' | 'rows'>;
 const isDocumentType = (type: string): boolean => /^(VARIANT|OBJECT|ARRAY|MAP|VECTOR)\b/i.test(type);
 
 /** A document is parsed, where a cast would make it a string. */
-function converted(text: Expr, type: string): string {
+export function converted(text: Expr, type: string): string {
   if (type === 'VARCHAR') return printExpr(text);
   return printExpr(castNode(isDocumentType(type) ? callNode('PARSE_JSON', text) : text, type));
 }
@@ -31,6 +31,12 @@ interface Carrier {
 }
 
 const CARRIERS: readonly Carrier[] = [
+  // Sixteen digits hold every safe integer, and a double is far cheaper to hand over than a bigint.
+  {
+    columnType: /^NUMBER(?:\((?:1[6-9]|[23]\d), ?0\))?$/i,
+    type: FLOAT,
+    read: (value) => (Number.isSafeInteger(value) ? (value as number) : undefined),
+  },
   {
     columnType: /^NUMBER\b/i,
     type: INTEGER,
@@ -46,23 +52,23 @@ const CARRIERS: readonly Carrier[] = [
   },
 ];
 
-function readColumn(rows: InputRows, index: number, read: Carrier['read']): Value[] | undefined {
-  const values: Value[] = [];
-  for (const row of rows) {
-    const given = row[index];
+function readColumn(column: readonly Input[], read: Carrier['read']): Value[] | undefined {
+  const values = new Array<Value>(column.length);
+  for (let row = 0; row < column.length; row++) {
+    const given = column[row];
     const value = given === null || given === undefined ? null : read(given);
     if (value === undefined) return undefined;
-    values.push(value);
+    values[row] = value;
   }
   return values;
 }
 
-function carry(rows: InputRows, index: number, columnType: string): { type: DataType; values: Value[] } {
+export function carry(column: readonly Input[], columnType: string): { type: DataType; values: Value[] } {
   const carrier = CARRIERS.find((candidate) => candidate.columnType.test(columnType));
-  const values = carrier && readColumn(rows, index, carrier.read);
+  const values = carrier && readColumn(column, carrier.read);
   if (carrier && values) return { type: carrier.type, values };
   const isDocument = isDocumentType(columnType);
-  return { type: VARCHAR, values: readColumn(rows, index, (value) => cellText(value, isDocument)) ?? [] };
+  return { type: VARCHAR, values: readColumn(column, (value) => cellText(value, isDocument)) ?? [] };
 }
 
 export function checkWidths(rows: InputRows, width: number): void {
@@ -76,7 +82,12 @@ export function pipedRows(
   types: readonly string[],
   position: number,
 ): { query: string; table: Table } {
-  const columns = types.map((type, i) => carry(rows, i, type));
+  const columns = types.map((type, i) =>
+    carry(
+      rows.map((row) => row[i]),
+      type,
+    ),
+  );
   const batch = { length: rows.length, column: (index: number) => columns[index]?.values ?? [] };
   return {
     query: `SELECT ${types.map((type, i) => converted(columnNode(`C${i}`), type)).join(', ')} FROM $${position}`,

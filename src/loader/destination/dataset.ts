@@ -7,7 +7,7 @@ import { quoteIdentifier } from '../../sql/identifiers.js';
 import { LoadError } from '../errors.js';
 import type { ColumnHint } from '../hints.js';
 import { nameOf } from '../records/naming.js';
-import type { StoredColumns } from '../records/table.js';
+import type { StoredColumns, Taken } from '../records/table.js';
 import { sqlType, type TypeSpec, typeSpecOf } from '../records/types.js';
 
 export interface ColumnDefinition {
@@ -98,6 +98,16 @@ export class Dataset {
     await this.addColumns(
       name,
       columns.filter((column) => !stored.has(column.name)),
+    );
+  }
+
+  insert(name: string, values: Taken): Promise<void> {
+    const columns = [...values.values()];
+    const rows = columns[0]?.map((_, row) => columns.map((column) => column[row])) ?? [];
+    return this.session.insert(
+      this.table(name),
+      Array.from(values.keys(), (column) => quoted(column.name)),
+      rows,
     );
   }
 

@@ -5,16 +5,14 @@ import { quoteString } from '../../sql/identifiers.js';
 import { LoadError } from '../errors.js';
 import { isMerge, type TablePlan } from '../hints.js';
 import { ID, LOAD_ID, PARENT_ID, ROOT_ID, SEPARATOR } from '../records/naming.js';
-import { type Column, RECORD_NUMBER, type Table } from '../records/table.js';
+import { RECORD_NUMBER, type Table } from '../records/table.js';
 import type { TableFamily } from '../records/table-family.js';
 import { timestampText } from '../records/timestamps.js';
 import { type Dataset, quoted, type StoredTables } from './dataset.js';
-import type { Staging } from './staging.js';
+import type { RowIds } from './row-ids.js';
+import type { Stages } from './stages.js';
 
 const isBelow = (name: string, ancestor: string): boolean => name.startsWith(ancestor + SEPARATOR);
-
-export const storedColumns = (table: Table): Column[] =>
-  [...table.columns.values()].filter(({ name }) => name !== RECORD_NUMBER);
 
 /** Parents come before their children. A table such as `a__b` may be a root with children of its own. */
 function childTables(root: string, stored: StoredTables): string[] {
@@ -39,7 +37,8 @@ export class FamilyWriter {
   constructor(
     private readonly family: TableFamily,
     private readonly dataset: Dataset,
-    private readonly staging: Staging,
+    private readonly stages: Stages,
+    private readonly ids: RowIds,
   ) {
     this.plan = family.plan;
     this.root = family.root;
@@ -49,9 +48,12 @@ export class FamilyWriter {
 
   /** All the DDL, which must come before the transaction. */
   async prepare(stored: StoredTables): Promise<void> {
-    const { dataset, plan } = this;
-    if (isMerge(plan)) await this.staging.send(this.tables);
-    for (const table of this.tables) await dataset.ensure(table.name, storedColumns(table), table.stored);
+    const { dataset, plan, stages } = this;
+    await stages.send(
+      this.tables.filter((table) => isMerge(plan) || !stages.isCostly || stages.of(table)),
+      true,
+    );
+    for (const table of this.tables) await dataset.ensure(table.name, table.storedColumns, table.stored);
     if (!isMerge(plan) || plan.method === 'scd2' || this.root.rowCount === 0) return;
     for (const child of childTables(this.root.name, stored)) {
       await dataset.ensure(child, [{ name: ROOT_ID, spec: { type: 'text' } }], stored.get(child));
@@ -78,7 +80,7 @@ export class FamilyWriter {
   }
 
   private checkColumns(table: Table, stored: StoredTables): void {
-    const odd = storedColumns(table).find(({ name, spec }) => {
+    const odd = table.storedColumns.find(({ name, spec }) => {
       const found = stored.get(table.name)?.get(name)?.type;
       return found !== spec.type && !(found === 'bigint' && spec.type === 'decimal');
     });
@@ -86,35 +88,24 @@ export class FamilyWriter {
       throw new LoadError(`${table.name}.${odd.name} changed while the load ran, so it loaded nothing. Run it again.`);
   }
 
-  /** A small load is never staged, and neither is the end of a large one. */
   private async append(table: Table): Promise<void> {
-    const staged = this.staging.columnsOf(table);
-    if (staged.length > 0) await this.insert(table, 'TRUE', staged);
-    const { columns, rows } = table.take();
-    await this.dataset.session.insert(
-      this.dataset.table(table.name),
-      columns.map(({ name }) => quoted(name)),
-      rows,
-    );
+    if (this.stages.of(table)) await this.insert(table, 'TRUE');
+    else await this.dataset.insert(table.name, this.ids.filled(table, table.take()));
   }
 
-  private async insert(
-    table: Table,
-    condition: string,
-    columns = storedColumns(table),
-    fixed: ReadonlyMap<string, string> = new Map(),
-  ): Promise<void> {
+  private async insert(table: Table, condition: string, fixed?: ReadonlyMap<string, string>): Promise<void> {
+    const columns = table.storedColumns;
     const names = columns.map(({ name }) => quoted(name)).join(', ');
-    const values = columns.map(({ name }) => fixed.get(name) ?? quoted(name)).join(', ');
-    await this.dataset.run(
-      `INSERT INTO ${this.dataset.table(table.name)} (${names}) SELECT ${values} FROM ${this.staging.of(table)} WHERE ${condition}`,
+    const values = columns.map((column) => fixed?.get(column.name) ?? this.ids.expression(table, column)).join(', ');
+    await this.stages.run(
+      `INSERT INTO ${this.dataset.table(table.name)} (${names}) SELECT ${values} FROM ${this.stages.of(table)} WHERE ${condition}`,
     );
   }
 
   /** Whether the target row `t` shares these columns' values with a staged row. */
   private isStaged(key: readonly string[]): string {
     const equal = key.map((name) => `s.${quoted(name)} = t.${quoted(name)}`).join(' AND ');
-    return `EXISTS (SELECT 1 FROM ${this.staging.of(this.root)} s WHERE ${equal})`;
+    return `EXISTS (SELECT 1 FROM ${this.stages.of(this.root)} s WHERE ${equal})`;
   }
 
   /** Child rows that were appended before the table was first merged learn their roots. */
@@ -132,13 +123,13 @@ export class FamilyWriter {
   }
 
   private async deleteMatches(children: readonly string[]): Promise<void> {
-    const { dataset, plan, target } = this;
+    const { dataset, plan, target, stages } = this;
     for (const key of [plan.primaryKey, plan.mergeKey].filter(({ length }) => length > 0)) {
       const matched = `FROM ${target} t WHERE ${this.isStaged(key)}`;
       for (const child of children) {
-        await dataset.run(`DELETE FROM ${dataset.table(child)} WHERE ${ROOT_ID} IN (SELECT t.${ID} ${matched})`);
+        await stages.run(`DELETE FROM ${dataset.table(child)} WHERE ${ROOT_ID} IN (SELECT t.${ID} ${matched})`);
       }
-      await dataset.run(`DELETE ${matched}`);
+      await stages.run(`DELETE ${matched}`);
     }
   }
 
@@ -147,15 +138,16 @@ export class FamilyWriter {
     const { dedupSort } = this.plan;
     const sorted = dedupSort && this.root.columns.has(dedupSort.column);
     const order = `${sorted ? `${quoted(dedupSort.column)} ${dedupSort.order} NULLS LAST, ` : ''}${RECORD_NUMBER} DESC`;
-    const from = `SELECT ${RECORD_NUMBER} FROM ${this.staging.of(this.root)}`;
-    const repeated = `${from} QUALIFY ROW_NUMBER() OVER (PARTITION BY ${key.map(quoted).join(', ')} ORDER BY ${order}) > 1`;
+    const [from, keys] = [`FROM ${this.stages.of(this.root)}`, key.map(quoted).join(', ')];
     const conditions = ['TRUE'];
-    for (const dropped of [key.length > 0 && repeated, unwanted && `${from} WHERE ${unwanted}`]) {
-      // Most loads drop nothing, and then no table need be searched.
-      if (dropped && (await this.dataset.run(`${dropped} LIMIT 1`)).length > 0) {
-        conditions.push(`${RECORD_NUMBER} NOT IN (${dropped})`);
-      }
-    }
+    // Most loads drop nothing, and then no table need be searched.
+    const drop = async (which: string, any = which): Promise<void> => {
+      if ((await this.stages.run(`SELECT 1 ${from} ${any} LIMIT 1`)).length > 0)
+        conditions.push(`${RECORD_NUMBER} NOT IN (SELECT ${RECORD_NUMBER} ${from} ${which})`);
+    };
+    const repeated = `QUALIFY ROW_NUMBER() OVER (PARTITION BY ${keys} ORDER BY ${order}) > 1`;
+    if (keys) await drop(repeated, `GROUP BY ${keys} HAVING COUNT(*) > 1`);
+    if (unwanted) await drop(`WHERE ${unwanted}`);
     return conditions.join(' AND ');
   }
 
@@ -175,7 +167,7 @@ export class FamilyWriter {
     const open = scd2.activeUntil === undefined ? 'NULL' : timestampLiteral(scd2.activeUntil);
     const isActive = `${quoted(scd2.validTo)} ${open === 'NULL' ? 'IS NULL' : `= ${open}`}`;
     const inScope = mergeKey.length > 0 ? this.isStaged(mergeKey) : 'TRUE';
-    await dataset.run(
+    await this.stages.run(
       `UPDATE ${target} t SET ${quoted(scd2.validTo)} = ${boundary} WHERE ${isActive} AND ${inScope} AND NOT ${this.isStaged([ID])}`,
     );
     const kept = await this.survivors([ID], undefined);
@@ -185,7 +177,7 @@ export class FamilyWriter {
     ]);
     for (const table of this.tables) {
       const known = `SELECT ${ID} FROM ${dataset.table(table.name)} WHERE ${table === root ? isActive : 'TRUE'}`;
-      await this.insert(table, `${kept} AND ${ID} NOT IN (${known})`, undefined, table === root ? validity : undefined);
+      await this.insert(table, `${kept} AND ${ID} NOT IN (${known})`, table === root ? validity : undefined);
     }
   }
 }

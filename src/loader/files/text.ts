@@ -10,7 +10,7 @@ const MAX_RECORD_LENGTH = 2 ** 27;
 
 export async function* readText(path: string, encoding = 'utf-8'): AsyncGenerator<string> {
   const decoder = new TextDecoder(encoding, { fatal: true });
-  const file = createReadStream(path, { highWaterMark: 2 ** 18 });
+  const file = createReadStream(path, { highWaterMark: 2 ** 16 });
   const bytes: Readable = /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => undefined) : file;
   try {
     for await (const part of bytes) yield decoder.decode(part, { stream: true });

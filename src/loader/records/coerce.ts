@@ -64,7 +64,7 @@ function toInteger(value: unknown): Input {
 
 function toDouble(value: unknown): Input {
   if (typeof value === 'number') return value;
-  if (typeof value !== 'string' && !isNumeric(value)) return undefined;
+  if (typeof value !== 'string') return isNumeric(value) ? Number(numberText(value)) : undefined;
   const text = numberText(value);
   return FLOAT_TEXT.test(text) ? Number(text.replace(/inf.*/i, 'Infinity')) : undefined;
 }

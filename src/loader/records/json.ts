@@ -5,11 +5,12 @@ export type Fields = Record<string, unknown>;
 /** Under this key an object or array keeps the text of such numbers. The members themselves stay plain numbers. */
 const WRITTEN = Symbol('numbers as written');
 
-type Holder = { [WRITTEN]?: Map<string, string> };
+type Holder = { [WRITTEN]?: Map<string | number, string> };
 
-const SUSPECT = /\.0+[\s,\]}]|[:,[]\s*-?(?:[\d.]{16}|[\d.]+[eE])/;
-const NUMBER = /[-+.\deE]+/y;
-const SPECIAL_NUMBER = /\.0+$|[eE]|.{16}/;
+/** Few characters are digits that end a value, so looking back from those is the quickest search. */
+const SUSPECT = /\d[\s,\]}](?<=(?:\.0+|[\d.]{16}|\d[eE][-+]?\d+).)/s;
+/** Every double keeps a number that is written in fewer characters. */
+const LONG_NUMBER = 16;
 
 export const isObject = (value: unknown): value is Fields =>
   Object.prototype.toString.call(value) === '[object Object]';
@@ -25,39 +26,60 @@ function endOfString(text: string, start: number): number {
 
 /** Each step is an index into an array, or the negated place in the text of an object's key. */
 function restoreNumber(root: unknown[], text: string, steps: readonly number[], digits: string): void {
-  let [holder, key] = [root as unknown as Fields & Holder, '0'];
-  for (const step of steps.slice(1)) {
+  let holder = root as unknown as Fields & Holder;
+  let key: string | number = 0;
+  for (let depth = 1; depth < steps.length; depth++) {
+    const step = steps[depth] as number;
     holder = holder[key] as Fields;
     // The later of two equal keys has replaced what the path led through.
     if (typeof holder !== 'object' || holder === null) return;
-    key = step >= 0 ? String(step) : text.slice(1 - step, endOfString(text, -step) - 1);
-    if (key.includes('\\')) key = JSON.parse(`"${key}"`);
+    key = step >= 0 ? step : text.slice(1 - step, endOfString(text, -step) - 1);
+    if (typeof key === 'string' && key.includes('\\')) key = JSON.parse(`"${key}"`) as string;
   }
   if (holder[key] !== Number(digits)) return;
   if (/[.eE]/.test(digits)) holder[WRITTEN] = (holder[WRITTEN] ?? new Map()).set(key, digits);
   else if (!Number.isSafeInteger(holder[key])) holder[key] = BigInt(digits);
 }
 
+const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39;
+
 /** Walks valid JSON to the numbers that JSON.parse has blurred. */
 function restoreNumbers(root: unknown[], text: string): void {
   const steps = [0];
   let lastString = 0;
   for (let at = 0; at < text.length; at++) {
-    const char = text[at] as string;
-    const top = steps.length - 1;
-    if (char === '"') {
-      lastString = at;
-      at = endOfString(text, at) - 1;
-    } else if (char === ':') steps[top] = -lastString;
-    else if (char === ',') steps[top] = (steps[top] ?? 0) + 1;
-    else if (char === '{' || char === '[') steps.push(0);
-    else if (char === '}' || char === ']') steps.pop();
-    else if (char === '-' || (char >= '0' && char <= '9')) {
-      NUMBER.lastIndex = at;
-      NUMBER.test(text);
-      const digits = text.slice(at, NUMBER.lastIndex);
-      at += digits.length - 1;
-      if (digits.length > 2 && SPECIAL_NUMBER.test(digits)) restoreNumber(root, text, steps, digits);
+    switch (text.charCodeAt(at)) {
+      case 0x22: // "
+        lastString = at;
+        at = endOfString(text, at) - 1;
+        break;
+      case 0x3a: // :
+        steps[steps.length - 1] = -lastString;
+        break;
+      case 0x2c: // ,
+        (steps[steps.length - 1] as number)++;
+        break;
+      case 0x5b: // [
+      case 0x7b: // {
+        steps.push(0);
+        break;
+      case 0x5d: // ]
+      case 0x7d: // }
+        steps.pop();
+        break;
+      default: {
+        const start = at;
+        if (text[at] !== '-' && !isDigit(text.charCodeAt(at))) break;
+        let [isWhole, hasPoint, hasExponent] = [true, false, false];
+        for (let code = text.charCodeAt(at + 1); ; code = text.charCodeAt(++at + 1)) {
+          if (isDigit(code)) isWhole &&= !hasPoint || code === 0x30;
+          else if (code === 0x2e) hasPoint = true;
+          else if (code === 0x65 || code === 0x45 || code === 0x2b || code === 0x2d) hasExponent = true;
+          else break;
+        }
+        if ((hasPoint && isWhole) || hasExponent || at - start + 1 >= LONG_NUMBER)
+          restoreNumber(root, text, steps, text.slice(start, at + 1));
+      }
     }
   }
 }
@@ -79,7 +101,7 @@ export class WrittenNumber {
 }
 
 export function asWritten(holder: object, key: string | number, value: number): number | WrittenNumber {
-  const text = (holder as Holder)[WRITTEN]?.get(String(key));
+  const text = (holder as Holder)[WRITTEN]?.get(key);
   return text !== undefined && Number(text) === value ? new WrittenNumber(text) : value;
 }
 

@@ -1,6 +1,6 @@
 /** Flattens one object into a row of a table, adding the columns that its contract allows. */
 
-import { type Input, toJson } from '../../dataframe/values/literals.js';
+import { toJson } from '../../dataframe/values/literals.js';
 import { LoadError } from '../errors.js';
 import type { Contract, ContractMode } from '../hints.js';
 import { converterFor, inferType, typeOf } from './coerce.js';
@@ -16,20 +16,26 @@ export class Field {
   readonly name: string;
   column: Column | undefined;
   private readonly members = new Map<string, Field>();
+  /** The members of the last object, in its order, which the next one nearly always shares. */
+  private readonly recent: Field[] = [];
 
   constructor(
     readonly keys: readonly string[],
     readonly names: readonly string[],
+    private readonly key = '',
   ) {
     this.name = pathName(names);
   }
 
-  member(key: string): Field {
-    let field = this.members.get(key);
+  member(key: string, position: number): Field {
+    let field = this.recent[position];
+    if (field?.key === key) return field;
+    field = this.members.get(key);
     if (!field) {
-      field = new Field([...this.keys, key], [...this.names, nameOf(key)]);
+      field = new Field([...this.keys, key], [...this.names, nameOf(key)], key);
       this.members.set(key, field);
     }
+    this.recent[position] = field;
     return field;
   }
 }
@@ -39,10 +45,15 @@ export interface Nested<T> {
   readonly value: T;
 }
 
-export interface FlatRow {
-  readonly cells: Input[];
-  /** The arrays, which become child tables. */
-  readonly lists: Nested<unknown[]>[];
+/** A row's arrays, which become child tables. */
+export type Lists = readonly Nested<unknown[]>[];
+
+const NO_LISTS: Lists = [];
+
+/** Most rows have few such members or none, and a first push would make room for seventeen. */
+function appended<T>(items: T[] | undefined, item: T): T[] {
+  items?.push(item);
+  return items ?? [item];
 }
 
 export const tooDeep = (): LoadError =>
@@ -61,6 +72,7 @@ export class RowBuilder {
   private readonly writers: Field[] = [];
   /** Values that need a new column. They wait until the contract has accepted their whole row. */
   private homeless: Nested<unknown>[] = [];
+  private lists: Nested<unknown[]>[] | undefined;
 
   constructor(
     readonly table: Table,
@@ -68,22 +80,23 @@ export class RowBuilder {
   ) {}
 
   /** `levels` is how far to flatten. Undefined if the contract discards the row. */
-  build(document: Fields, levels: number): FlatRow | undefined {
-    const row: FlatRow = { cells: this.table.newRow(), lists: [] };
-    this.flatten(document, this.top, levels, row);
-    if (this.homeless.length === 0) return row;
+  build(document: Fields, levels: number): Lists | undefined {
+    this.lists = undefined;
+    this.flatten(document, this.top, levels);
+    const lists = this.lists ?? NO_LISTS;
+    if (this.homeless.length === 0) return lists;
     const { homeless } = this;
     this.homeless = [];
     const modes = homeless.map((member) => this.modeFor(member));
     if (modes.includes('discardRow')) {
-      this.table.discarded++;
+      this.table.discardRow();
       return undefined;
     }
     homeless.forEach(({ field, value }, i) => {
       if (modes[i] === 'discardValue') this.table.discarded++;
-      else while (!this.place(field, value, row.cells)) this.table.add(...this.neededColumn(field, value));
+      else while (!this.place(field, value)) this.table.add(...this.neededColumn(field, value));
     });
-    return row;
+    return lists;
   }
 
   /** A new table takes all the columns of its first load. */
@@ -91,39 +104,43 @@ export class RowBuilder {
     return this.table.stored ? this.contract.columns : 'evolve';
   }
 
-  private flatten(object: Fields, parent: Field, levels: number, row: FlatRow): void {
+  private flatten(object: Fields, parent: Field, levels: number): void {
     let objects: Nested<Fields>[] | undefined;
-    for (const key of Object.keys(object)) {
+    let position = 0;
+    // This is the one way through an object for which V8 makes no array and searches for no key.
+    for (const key in object) {
       let value = object[key];
-      if (value === null || value === undefined) continue;
-      const field = parent.member(key);
+      position++;
+      // biome-ignore lint/suspicious/noPrototypeBuiltins: V8 removes the test only when it is written so
+      if (value === null || value === undefined || !Object.prototype.hasOwnProperty.call(object, key)) continue;
+      const field = parent.member(key, position - 1);
       if (typeof value === 'number') value = asWritten(object, key, value);
       else if (typeof value === 'object' && levels > 0 && !this.isJson(field)) {
         if (Array.isArray(value)) {
-          row.lists.push({ field, value });
+          this.lists = appended(this.lists, { field, value });
           continue;
         }
         if (isObject(value)) {
-          objects ??= [];
-          objects.push({ field, value });
+          objects = appended(objects, { field, value });
           continue;
         }
       }
-      if (!this.place(field, value, row.cells)) this.homeless.push({ field, value });
+      if (!this.place(field, value)) this.homeless.push({ field, value });
     }
     if (!objects) return;
     if (parent.keys.length === MAX_DEPTH) throw tooDeep();
     // The last object comes first, which gives the columns dlt's order.
-    for (const { field, value } of objects.reverse()) this.flatten(value, field, levels - 1, row);
+    for (const { field, value } of objects.reverse()) this.flatten(value, field, levels - 1);
   }
 
-  private isJson({ name }: Field): boolean {
+  private isJson({ name, column }: Field): boolean {
+    if (column) return column.spec.type === 'json';
     const { columns, stored, hints } = this.table;
     return (columns.get(name)?.spec ?? stored?.get(name) ?? hints.get(name))?.type === 'json';
   }
 
   /** Stores a value in its column or in the variant for its type. False if that column is missing. */
-  private place(field: Field, value: unknown, cells: Input[]): boolean {
+  private place(field: Field, value: unknown): boolean {
     field.column ??= this.table.find(field.name);
     let { column } = field;
     if (!column) return false;
@@ -135,12 +152,12 @@ export class RowBuilder {
       if (cell === undefined) throw new LoadError(`the value of '${field.keys.join('.')}' does not fit ${column.name}`);
     }
     const { index } = column;
-    const taken = cells[index];
-    if (taken !== null && taken !== undefined && toJson(taken) !== toJson(cell)) {
+    const taken = this.table.cell(column);
+    if (taken !== null && toJson(taken) !== toJson(cell)) {
       throw collision(this.writers[index] ?? field, field, `column ${column.name}`);
     }
     if (typeof cell === 'string') this.characters += cell.length;
-    cells[index] = cell;
+    this.table.set(column, cell);
     this.writers[index] = field;
     return true;
   }

@@ -6,19 +6,22 @@ import { columnHints, isMerge, type TableHints, type TablePlan } from '../hints.
 import { digest, documentDigest } from './digest.js';
 import { asWritten, type Fields, isObject } from './json.js';
 import { ID, LIST_INDEX, LOAD_ID, nameOf, PARENT_ID, pathName, ROOT_ID } from './naming.js';
-import { collision, type Field, type FlatRow, MAX_DEPTH, RowBuilder, tooDeep } from './row-builder.js';
-import { RECORD_NUMBER, type StoredColumns, Table } from './table.js';
+import { collision, type Field, type Lists, MAX_DEPTH, RowBuilder, tooDeep } from './row-builder.js';
+import { type Column, RECORD_NUMBER, type StoredColumns, Table } from './table.js';
 import type { TypeSpec } from './types.js';
 
 const MAX_TABLES = 500;
 const TEXT: TypeSpec = { type: 'text' };
 const BIGINT: TypeSpec = { type: 'bigint' };
+const SERIAL: TypeSpec = { type: 'decimal', precision: 18, scale: 0 };
+
+/** A row's id, or the serial number that it will be made from. */
+type RowId = string | number;
 
 /** What the families of one load share. */
 export interface LoadContext {
-  readonly loadId: string;
   readonly stored: ReadonlyMap<string, StoredColumns>;
-  nextRowId(): string;
+  nextSerial(): number;
 }
 
 /** A table with its place in the family. */
@@ -26,15 +29,38 @@ interface Member {
   readonly builder: RowBuilder;
   readonly path: readonly string[];
   readonly children: Map<Field, Member>;
-  /** Whether its rows carry their root's id. */
-  readonly hasRootId: boolean;
+  readonly id: SystemColumn;
+  readonly parentId: SystemColumn;
+  readonly listIndex: SystemColumn;
+  /** These two are absent where the rows do not carry them. */
+  readonly rootId: SystemColumn | undefined;
+  readonly recordNumber: SystemColumn | undefined;
 }
 
-function setSystem(table: Table, cells: Input[], name: string, spec: TypeSpec, value: Input): void {
-  cells[(table.columns.get(name) ?? table.add(name, spec, true)).index] = value;
+/** One of the loader's own columns, which the table gets when it is first filled. */
+class SystemColumn {
+  private found: Column | undefined;
+
+  constructor(
+    private readonly table: Table,
+    private readonly name: string,
+    private readonly spec = TEXT,
+  ) {}
+
+  ensure(): Column {
+    this.found ??= this.table.columns.get(this.name) ?? this.table.add(this.name, this.spec, true);
+    return this.found;
+  }
+
+  set(value: string | number): void {
+    let column = this.ensure();
+    if (this.spec === TEXT && typeof value === 'number')
+      column = column.serials ??= this.table.add(`${this.name}$serial`, SERIAL);
+    this.table.set(column, value);
+  }
 }
 
-const cellOf = (table: Table, cells: Input[], name: string): Input => cells[table.columns.get(name)?.index ?? -1];
+const cellOf = (table: Table, name: string): Input => table.cell(table.columns.get(name));
 
 export class TableFamily {
   readonly root: Table;
@@ -42,8 +68,10 @@ export class TableFamily {
   clears: boolean;
   private readonly members = new Map<string, Member>();
   private readonly top: Member;
+  private readonly loadId: SystemColumn;
   private cells = 0;
-  private rootId = '';
+  private records = 0;
+  private rootId: RowId = '';
 
   constructor(
     name: string,
@@ -52,6 +80,7 @@ export class TableFamily {
   ) {
     this.top = this.member([name]);
     this.root = this.top.builder.table;
+    this.loadId = new SystemColumn(this.root, LOAD_ID);
     this.clears = plan.method === 'replace';
     for (const key of [...plan.primaryKey, ...plan.mergeKey]) this.root.required.add(key);
     if (plan.method !== 'scd2') return;
@@ -87,29 +116,29 @@ export class TableFamily {
   add(record: unknown): void {
     const { root, plan } = this;
     const document = isObject(record) ? record : { value: record };
-    const row = this.build(this.top, document, plan.maxNesting);
-    if (!row) return;
-    const { cells } = row;
+    const lists = this.build(this.top, document, plan.maxNesting);
+    if (!lists) return;
     for (const name of root.required) {
-      if ((cellOf(root, cells, name) ?? null) !== null) continue;
+      if (cellOf(root, name) !== null) continue;
       throw new LoadError(
         `${root.name}.${name} needs a ${root.find(name)?.spec.type ?? 'non-null'} value in every row`,
       );
     }
-    this.rootId = this.idOf(document, cells);
-    setSystem(root, cells, LOAD_ID, TEXT, this.load.loadId);
-    this.keep(this.top, row, this.rootId, plan.maxNesting);
+    this.records++;
+    this.rootId = this.idOf(document);
+    this.loadId.ensure();
+    this.keep(this.top, lists, this.rootId, plan.maxNesting);
   }
 
-  private idOf(document: Fields, cells: Input[]): string {
+  private idOf(document: Fields): RowId {
     const { root, plan } = this;
     if (plan.method === 'scd2') {
       return documentDigest(Object.fromEntries(Object.entries(document).filter(([key]) => !key.startsWith('_dlt'))));
     }
-    const given = cellOf(root, cells, ID);
+    const given = cellOf(root, ID);
     if (given) return String(given);
-    if (plan.method !== 'upsert') return this.load.nextRowId();
-    return documentDigest(Object.fromEntries(plan.primaryKey.map((name) => [name, cellOf(root, cells, name)])));
+    if (plan.method !== 'upsert') return this.load.nextSerial();
+    return documentDigest(Object.fromEntries(plan.primaryKey.map((name) => [name, cellOf(root, name)])));
   }
 
   private member(path: readonly string[]): Member {
@@ -120,13 +149,22 @@ export class TableFamily {
     if (path.length > MAX_DEPTH) throw tooDeep();
     const stored = this.load.stored.get(name);
     const hasRootId = stored?.has(ROOT_ID) || (isMerge(this.plan) && this.plan.method !== 'scd2');
-    const builder = new RowBuilder(new Table(name, stored), this.plan.contract);
-    const member = { builder, path, children: new Map(), hasRootId };
+    const table = new Table(name, stored, path.length === 1);
+    const member = {
+      builder: new RowBuilder(table, this.plan.contract),
+      path,
+      children: new Map(),
+      id: new SystemColumn(table, ID),
+      parentId: new SystemColumn(table, PARENT_ID),
+      listIndex: new SystemColumn(table, LIST_INDEX, BIGINT),
+      rootId: hasRootId ? new SystemColumn(table, ROOT_ID) : undefined,
+      recordNumber: isMerge(this.plan) ? new SystemColumn(table, RECORD_NUMBER, SERIAL) : undefined,
+    };
     this.members.set(name, member);
     return member;
   }
 
-  private build({ builder }: Member, document: Fields, levels: number): FlatRow | undefined {
+  private build({ builder }: Member, document: Fields, levels: number): Lists | undefined {
     const { table } = builder;
     const { tables } = this.plan.contract;
     if (table.stored || tables === 'evolve') return builder.build(document, levels);
@@ -135,13 +173,12 @@ export class TableFamily {
     return undefined;
   }
 
-  private keep(member: Member, { cells, lists }: FlatRow, id: string, levels: number): void {
+  private keep(member: Member, lists: Lists, id: RowId, levels: number): void {
     const { table } = member.builder;
-    setSystem(table, cells, ID, TEXT, id);
-    table.rows.push(cells);
-    table.rowCount++;
-    if (isMerge(this.plan)) setSystem(table, cells, RECORD_NUMBER, BIGINT, this.root.rowCount);
-    this.cells += cells.length;
+    member.id.set(id);
+    member.recordNumber?.set(this.records);
+    table.keepRow();
+    this.cells += table.columns.size;
     for (const list of lists) {
       const { field, value } = list;
       if (value.length === 0) continue;
@@ -156,20 +193,19 @@ export class TableFamily {
     }
   }
 
-  private addList(member: Member, list: unknown[], parentId: string, levels: number): void {
+  private addList(member: Member, list: unknown[], parentId: RowId, levels: number): void {
     const { table } = member.builder;
     const hasStableIds = this.plan.method === 'upsert' || this.plan.method === 'scd2';
     for (let index = 0; index < list.length; index++) {
       const item = list[index];
       const depth = Array.isArray(item) ? levels - 1 : levels;
-      const row = this.build(member, asDocument(list, index), depth);
-      if (!row) continue;
-      const { cells } = row;
-      if (member.hasRootId) setSystem(table, cells, ROOT_ID, TEXT, this.rootId);
-      setSystem(table, cells, PARENT_ID, TEXT, parentId);
-      setSystem(table, cells, LIST_INDEX, BIGINT, index);
-      const id = hasStableIds ? digest(`${parentId}_${table.name}_${index}`) : this.load.nextRowId();
-      this.keep(member, row, id, depth);
+      const lists = this.build(member, asDocument(list, index), depth);
+      if (!lists) continue;
+      member.rootId?.set(this.rootId);
+      member.parentId.set(parentId);
+      member.listIndex.set(index);
+      const id = hasStableIds ? digest(`${parentId}_${table.name}_${index}`) : this.load.nextSerial();
+      this.keep(member, lists, id, depth);
     }
   }
 }

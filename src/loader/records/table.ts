@@ -7,7 +7,7 @@ import { type Converter, converterFor } from './coerce.js';
 import type { TypeSpec } from './types.js';
 
 /** Staged rows of a merge carry the number of their record, which ties a child row to its root. */
-export const RECORD_NUMBER = '_dlt_record_number';
+export const RECORD_NUMBER = '_dlt$record';
 
 /** Past this, keys are almost surely data, such as ids. */
 const MAX_COLUMNS = 2000;
@@ -18,7 +18,14 @@ export interface Column {
   readonly spec: TypeSpec;
   readonly convert: Converter;
   readonly isRequired: boolean;
+  /** Those of the waiting rows, up to the last row that has one. */
+  values: Input[];
+  /** A generated id is staged as its serial number, in this other column, which costs far less than its text. */
+  serials?: Column;
 }
+
+/** The rows that were waiting, with only the columns in which they have values. */
+export type Taken = Map<Column, Input[]>;
 
 /** The columns that a table has in the destination. */
 export type StoredColumns = ReadonlyMap<string, ColumnHint>;
@@ -29,16 +36,21 @@ export class Table {
   readonly hints = new Map<string, ColumnHint>();
   /** The columns in which every row needs a value. */
   readonly required = new Set<string>();
-  rows: Input[][] = [];
   rowCount = 0;
   /** Rows and values that a contract left out. */
   discarded = 0;
-  private readonly blank: Input[] = [];
+  private waiting = 0;
 
   constructor(
     readonly name: string,
     readonly stored: StoredColumns | undefined,
+    readonly isRoot: boolean,
   ) {}
+
+  /** Those that the destination gets. The others are only staged, and have a sign that no key's name can have. */
+  get storedColumns(): Column[] {
+    return [...this.columns.values()].filter(({ name }) => !name.includes('$'));
+  }
 
   /** The column, if this load or an earlier one has made it. */
   find(name: string): Column | undefined {
@@ -52,21 +64,40 @@ export class Table {
         `${this.name} would have more than ${MAX_COLUMNS} columns. Keep the object that holds ${name} whole, with the column type json or a limit on nesting.`,
       );
     }
-    const column = { name, index: this.columns.size, spec, convert: converterFor(spec), isRequired };
+    const column = { name, index: this.columns.size, spec, convert: converterFor(spec), isRequired, values: [] };
     this.columns.set(name, column);
-    this.blank.push(null);
     return column;
   }
 
-  newRow(): Input[] {
-    return this.blank.slice();
+  /** The column's value in the row that is being made. */
+  cell(column: Column | undefined): Input {
+    return column && column.values.length > this.waiting ? column.values[this.waiting] : null;
   }
 
-  /** Hands over the waiting rows, each with a value for every column. */
-  take(): { columns: Column[]; rows: Input[][] } {
-    const { rows, blank } = this;
-    for (const row of rows) while (row.length < blank.length) row.push(null);
-    this.rows = [];
-    return { columns: [...this.columns.values()], rows };
+  set({ values }: Column, value: Input): void {
+    while (values.length < this.waiting) values.push(null);
+    values[this.waiting] = value;
+  }
+
+  keepRow(): void {
+    this.waiting++;
+    this.rowCount++;
+  }
+
+  discardRow(): void {
+    for (const { values } of this.columns.values()) if (values.length > this.waiting) values.pop();
+    this.discarded++;
+  }
+
+  take(): Taken {
+    const taken: Taken = new Map();
+    for (const column of this.columns.values()) {
+      if (column.values.length === 0) continue;
+      while (column.values.length < this.waiting) column.values.push(null);
+      taken.set(column, column.values);
+      column.values = [];
+    }
+    this.waiting = 0;
+    return taken;
   }
 }

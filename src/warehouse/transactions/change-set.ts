@@ -90,11 +90,13 @@ export class ChangeSet {
   get change(): TableChange {
     const { table, name, columns } = this;
     const updated = [...this.updated.values()];
+    // Rows lie in the order of their ids, unless an update has moved some.
+    const order = updated.length > 0 ? sql` ORDER BY ${ROW_ID}` : EMPTY;
     return {
       table,
       loads: this.loads,
       inserts: this.hasInserts
-        ? sql`SELECT ${columns} FROM ${name} WHERE ${ROW_ID} < 0 AND NOT gone ORDER BY ${ROW_ID}`
+        ? sql`SELECT ${columns} FROM ${name} WHERE ${ROW_ID} < 0 AND NOT gone${order}`
         : undefined,
       updates:
         updated.length > 0
