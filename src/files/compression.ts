@@ -1,7 +1,6 @@
 /** Recognises and undoes the compression of files. */
 
-import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { type Duplex, pipeline, Readable } from 'node:stream';
 import * as zlib from 'node:zlib';
 import { damagedArchive } from '../errors/files.js';
@@ -27,18 +26,18 @@ export function compressionOf(start: Buffer): Detected {
   return (Object.keys(SIGNATURES) as (keyof typeof SIGNATURES)[]).find((kind) => SIGNATURES[kind].test(hex)) ?? 'NONE';
 }
 
-/** The first bytes of a file. */
-export async function startOf(path: string): Promise<Buffer> {
-  const file = await open(path);
+/** A few bytes of a file: by default, those that tell its kind. */
+export function bytesAt(path: string, start = 0, length = 8): Buffer {
+  const file = openSync(path, 'r');
   try {
-    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(8) });
-    return buffer.subarray(0, bytesRead);
+    const buffer = Buffer.alloc(length);
+    return buffer.subarray(0, readSync(file, buffer, 0, length, start));
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 
-export const detectCompression = async (path: string): Promise<Detected> => compressionOf(await startOf(path));
+export const detectCompression = (path: string): Detected => compressionOf(bytesAt(path));
 
 /** The bytes as a stream transforms them. A failure on either side reaches the reader. */
 export const piped = (bytes: Bytes, transform: Duplex): Bytes => pipeline(Readable.from(bytes), transform, () => {});
@@ -81,9 +80,9 @@ const DECOMPRESSORS: Readonly<Record<Exclude<Compression, 'AUTO' | 'NONE'>, (byt
   BZ2: fromBz2,
 };
 
-export async function actualCompression(path: string, declared: Compression): Promise<Exclude<Compression, 'AUTO'>> {
+export function actualCompression(path: string, declared: Compression): Exclude<Compression, 'AUTO'> {
   if (declared !== 'AUTO') return declared;
-  const detected = await detectCompression(path);
+  const detected = detectCompression(path);
   return detected === 'PARQUET' ? 'NONE' : detected;
 }
 

@@ -1,4 +1,4 @@
-/** Reads delimited text by Snowflake's rules. This is the definition; `csv-plain.ts` finds the files that need less. */
+/** Reads delimited text by Snowflake's rules. This is the definition; `csv-plain.ts` finds the records that need less. */
 
 import {
   carriageReturnsOnly,
@@ -15,6 +15,8 @@ import {
   type Fault,
   fromBytes,
   isValidText,
+  maySkim,
+  type Skimmer,
   showBytes,
   type TextFile,
   type TextRecord,
@@ -71,6 +73,15 @@ interface Field {
   readonly error?: Fault['error'] | undefined;
 }
 
+/** Where the skimmer stops. */
+function skim(text: string, start: number, offset: number, skimmer: Skimmer): number {
+  const { pattern } = skimmer;
+  let position = start;
+  pattern.lastIndex = start;
+  while (pattern.test(text) && skimmer.take(text, position, pattern.lastIndex, offset)) position = pattern.lastIndex;
+  return position;
+}
+
 export class CsvReader {
   private readonly dialect: ReturnType<typeof dialectOf>;
   private readonly grammar: ReturnType<typeof grammarOf>;
@@ -82,25 +93,35 @@ export class CsvReader {
     this.nulls = new Set(format.NULL_IF.map(asBytes));
   }
 
-  /** Visits the records after SKIP_HEADER's lines. A header that is to be parsed is the first of them. */
-  async read(file: TextFile, visit: Visitor<Fields>): Promise<void> {
-    let line = 1;
+  /** Visits the records that hold data, but for those that the skimmer takes. */
+  async read(file: TextFile, visit: Visitor<Fields>, skimmer?: Skimmer): Promise<void> {
+    const { SKIP_HEADER: skipped, SKIP_BLANK_LINES: skipsBlanks, ENCODING: encoding } = this.format;
+    let [line, awaitsHeader] = [1, this.format.PARSE_HEADER];
     await eachBlock(file, (bytes, offset, isLast) => {
       const text = bytes.toString('latin1');
       if (offset === file.start) this.checkLineEnds(text);
       let position = 0;
-      for (; line <= this.format.SKIP_HEADER; line++) {
+      for (; line <= skipped; line++) {
         const end = text.indexOf('\n', position);
         if (end < 0) return position;
         position = end + 1;
       }
+      const isSound = skimmer && maySkim(bytes, isLast) && (encoding === 'UTF8' || !text.includes(REPLACEMENT));
+      const wholeLines = isLast ? text : text.slice(0, text.lastIndexOf('\n') + 1);
       while (position < text.length) {
-        const record = this.record(text, position, isLast);
+        if (isSound && !awaitsHeader) {
+          const end = skim(wholeLines, position, offset, skimmer);
+          line += countLines(text.slice(position, end));
+          position = end;
+        }
+        const record = position < text.length && this.record(text, position, isLast);
         if (!record) break;
         const { content, source, starts, fault } = record;
-        const isBlank = source === '' && this.format.SKIP_BLANK_LINES;
-        if (!isBlank && visit({ content, source, starts, fault, line, offset: offset + position }) === false)
-          return undefined;
+        if (source !== '' || !skipsBlanks) {
+          if (!awaitsHeader && visit({ content, source, starts, fault, line, offset: offset + position }) === false)
+            return undefined;
+          awaitsHeader = false;
+        }
         line += countLines(text.slice(position, record.end));
         position = record.end;
       }
@@ -109,7 +130,7 @@ export class CsvReader {
   }
 
   /** The record that starts here, or nothing if it may go on past the text. */
-  record(
+  private record(
     text: string,
     start: number,
     isLast: boolean,
@@ -176,7 +197,7 @@ export class CsvReader {
   }
 }
 
-export const REPLACEMENT = asBytes('\uFFFD');
+const REPLACEMENT = asBytes('\uFFFD');
 
 /** JavaScript's own trimming would take the bytes 0x85 and 0xA0 out of longer characters. */
 const trimmed = (bytes: string): string => bytes.replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, '');

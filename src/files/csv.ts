@@ -1,15 +1,16 @@
-/** Opens a CSV file for the engine: as it stands if it is plain, or else read exactly and spooled. */
+/** Opens a CSV file for the engine: as it stands if it is plain, or else with its other records spelt anew. */
 
-import { raw, sql, storageSql } from '../engine/sql.js';
+import { raw, type Sql, sql, storageSql } from '../engine/sql.js';
 import { columnCountMismatch, endOfRecord, headerWidthMismatch, invalidHeader, surplusField } from '../errors/files.js';
 import { VARCHAR } from '../types/data-type.js';
-import { inspectCsv } from './csv-plain.js';
+import { BLOCK_BYTES, bytesAt } from './compression.js';
+import { PlainCsv } from './csv-plain.js';
 import { CsvReader, type Fields } from './csv-reader.js';
 import type { CsvFormat } from './format.js';
 import { plainForm } from './plain-forms.js';
-import { type OpenedFile, type Reading, readerColumn, readerColumns, type Wanted } from './scan.js';
-import { spool } from './spool.js';
-import type { Fault, TextFile, TextRecord, Visitor, Workspace } from './text-file.js';
+import { type OpenedFile, type Reading, readerColumn, readerColumns, type Scan, type Wanted } from './scan.js';
+import { Revision, spoolNumbered } from './spool.js';
+import type { Fault, Skimmer, TextFile, TextRecord, Workspace } from './text-file.js';
 
 /** A column as messages name it. */
 export const columnLabel = (table: string, name: string, index: number): string => `"${table}"["${name}":${index + 1}]`;
@@ -26,19 +27,9 @@ export async function csvHeader(file: TextFile, format: CsvFormat): Promise<stri
   return names;
 }
 
-/** Visits the records that hold data. */
-export function readCsv(file: TextFile, format: CsvFormat, visit: Visitor<Fields>): Promise<void> {
-  let skipped = !format.PARSE_HEADER;
-  return new CsvReader(format).read(file, (record) => {
-    if (skipped) return visit(record);
-    skipped = true;
-    return true;
-  });
-}
-
 async function firstRecord(file: TextFile, format: CsvFormat): Promise<TextRecord<Fields> | undefined> {
   let first: TextRecord<Fields> | undefined;
-  await readCsv(file, format, (record) => {
+  await new CsvReader(format).read(file, (record) => {
     first = record;
     return false;
   });
@@ -58,49 +49,123 @@ function widthFault(found: number, row: number, source: string, format: CsvForma
   };
 }
 
+/** A file that has records, and what is wanted of them. */
+interface Csv {
+  readonly file: TextFile;
+  readonly format: CsvFormat;
+  readonly first: TextRecord<Fields>;
+  readonly newLine: string;
+  readonly names: readonly string[] | undefined;
+  /** For each field that is read, the column that it is for. */
+  readonly wanted: readonly (Wanted | undefined)[];
+  /** What is wrong with the number of a record's fields. */
+  misfit(record: TextRecord<Fields>, row: number): Fault | undefined;
+}
+
+/** `lead` has the types of the reader's columns before the fields. */
+function scanOf({ wanted, names }: Csv, plain: PlainCsv, options: Sql, lead: readonly Sql[] = []): Scan {
+  const types = plain.forms.map((form) => form?.type ?? VARCHAR);
+  return {
+    reader: raw('read_csv'),
+    options: sql`${readerColumns([...lead, ...types.map(storageSql)])}, ${options}`,
+    width: lead.length + types.length,
+    fields: wanted.map((_, i) => ({
+      name: names?.[i],
+      type: types[i] ?? VARCHAR,
+      sql: i < types.length ? readerColumn(lead.length + i) : sql`NULL::VARCHAR`,
+    })),
+  };
+}
+
+/** Gives nothing if a record is faulty, or has wanted fields that the first lacks. */
+async function openSound(
+  csv: Csv,
+  { effort, parameters }: Reading,
+  workspace: Workspace,
+): Promise<OpenedFile | undefined> {
+  const { file, format, first, newLine, wanted } = csv;
+  const width = first.content.length;
+  const formOf = (column?: Wanted) => (column && effort === 'hopeful' ? plainForm(column.type, parameters) : undefined);
+  const plain = new PlainCsv(
+    format,
+    first.content.map((_, i) => formOf(wanted[i])),
+    newLine,
+  );
+  plain.allow(first.content);
+  const heading = first.offset < BLOCK_BYTES && bytesAt(file.path, file.start, first.offset - file.start);
+  const keepsHeading = heading && plain.canSkip(heading.toString('latin1'));
+  const revision = new Revision(file, workspace, first.offset, keepsHeading ? undefined : `-${newLine}`);
+  let [rows, isSound] = [0, true];
+  const skimmer: Skimmer = {
+    pattern: plain.pattern,
+    take(text, start, end, offset) {
+      revision.keep(text, start, end, offset);
+      rows++;
+      return true;
+    },
+  };
+  const visit = (record: TextRecord<Fields>): boolean => {
+    const { content, fault } = record;
+    const line = plain.spell(content);
+    // DuckDB passes over a blank line.
+    isSound =
+      !fault && !csv.misfit(record, ++rows) && Math.min(content.length, wanted.length) <= width && line !== newLine;
+    if (!isSound) return false;
+    plain.allow(content);
+    skimmer.pattern = plain.pattern;
+    revision.write(line);
+    return true;
+  };
+  await new CsvReader(format).read(file, visit, skimmer);
+  if (!isSound) return undefined;
+  const { path, options } = await revision.finish();
+  const scan = scanOf(csv, plain, sql`${plain.options(keepsHeading ? first.line - 1 : 1)}${options}`);
+  return { source: { path, scan }, rows, faults: 0, rejects: [] };
+}
+
+function openNumbered(csv: Csv, reading: Reading, workspace: Workspace): Promise<OpenedFile> {
+  const { file, format, first, newLine, wanted } = csv;
+  const width = csv.misfit(first, 1) ? wanted.length : Math.max(first.content.length, wanted.length);
+  const plain = new PlainCsv(format, Array.from({ length: width }), newLine);
+  return spoolNumbered<Fields>(
+    {
+      plain,
+      delimiter: plain.delimiter,
+      read: (visit, skimmer) => new CsvReader(format).read(file, visit, skimmer),
+      skimmed: (source) => source,
+      spelt: (record, row) => csv.misfit(record, row) ?? plain.spell(record.content),
+      scan: (options) => ({
+        ...scanOf(csv, plain, sql`${plain.options(0)}${options}`, [raw('BIGINT')]),
+        rowNumber: readerColumn(0),
+      }),
+    },
+    reading,
+    workspace,
+  );
+}
+
 export async function openCsv(
   file: TextFile,
   format: CsvFormat,
   reading: Reading,
   workspace: Workspace,
 ): Promise<OpenedFile> {
-  const { columns, matches, effort, parameters } = reading;
+  const { columns, matches, effort } = reading;
   const names = reading.by === 'names' ? await csvHeader(file, format) : undefined;
-  const wanted: readonly (Wanted | undefined)[] =
-    names?.map((name) => columns.find((column) => matches?.(name, column.name))) ?? columns;
+  const wanted = names?.map((name) => columns.find((column) => matches?.(name, column.name))) ?? columns;
   const isStrict = reading.strictFor !== undefined && format.ERROR_ON_COLUMN_COUNT_MISMATCH;
   if (names?.length && isStrict && names.length !== columns.length)
     throw columnCountMismatch(names.length, columns.length);
 
-  const first = effort === 'exact' ? undefined : await firstRecord(file, format);
-  const width = first?.content.length ?? 0;
-  if (first && (width === wanted.length || !(isStrict || names))) {
-    const formOf = (column?: Wanted) =>
-      column && effort === 'hopeful' ? plainForm(column.type, parameters) : undefined;
-    const plain = await inspectCsv(
-      file,
-      format,
-      first,
-      Array.from({ length: width }, (_, i) => formOf(wanted[i])),
-    );
-    if (plain) {
-      const types = plain.forms.map((form) => form?.type ?? VARCHAR);
-      const fields = wanted.map((_, i) => ({
-        name: names?.[i],
-        type: types[i] ?? VARCHAR,
-        sql: i < width ? readerColumn(i) : sql`NULL::VARCHAR`,
-      }));
-      const options = sql`${readerColumns(types.map(storageSql))}, header = false, ${plain.options}`;
-      const scan = { reader: raw('read_csv'), options, width, fields };
-      return { source: { path: file.path, scan }, rows: plain.rows, faults: 0, rejects: [] };
-    }
-  }
-
-  const cells = (content: Fields, row: number, source: string): Fields | Fault => {
-    if (content.length === wanted.length) return content;
-    if (names) return { error: headerWidthMismatch(names.length, content.length) };
-    return isStrict ? widthFault(content.length, row, source, format, reading) : content;
+  const first = await firstRecord(file, format);
+  if (!first) return { rows: 0, faults: 0, rejects: [] };
+  const misfit: Csv['misfit'] = ({ content: { length }, source }, row) => {
+    if (length === wanted.length) return undefined;
+    if (names) return { error: headerWidthMismatch(names.length, length) };
+    return isStrict ? widthFault(length, row, source, format, reading) : undefined;
   };
-  const fields = wanted.map((_, i) => ({ name: names?.[i], type: VARCHAR }));
-  return spool({ fields, cells, read: (visit: Visitor<Fields>) => readCsv(file, format, visit) }, reading, workspace);
+  const newLine = bytesAt(file.path, first.offset + first.source.length, 2).toString() === '\r\n' ? '\r\n' : '\n';
+  const csv = { file, format, first, newLine, names, wanted, misfit };
+  const maySkipNumbers = effort !== 'exact' && !misfit(first, 1);
+  return (maySkipNumbers && (await openSound(csv, reading, workspace))) || openNumbered(csv, reading, workspace);
 }

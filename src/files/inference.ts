@@ -5,7 +5,8 @@ import type { SessionParameters } from '../types/parameters.js';
 import { tryParseTemporal } from '../types/temporal/input.js';
 import type { Variant } from '../types/variant/index.js';
 import { exactDigits } from '../types/variant/tree.js';
-import { csvHeader, readCsv } from './csv.js';
+import { csvHeader } from './csv.js';
+import { CsvReader } from './csv-reader.js';
 import type { StagedFile } from './folder.js';
 import type { Format } from './format.js';
 import { readJson } from './json-reader.js';
@@ -110,7 +111,7 @@ async function observeFile(
   }
   const header = await csvHeader(text, format);
   for (const [i, name] of header?.entries() ?? []) observe(name, undefined, i);
-  return readCsv(text, format, ({ content, fault }) => {
+  return new CsvReader(format).read(text, ({ content, fault }) => {
     if (fault) throw fault.error;
     for (const [i, field] of content.slice(0, header?.length).entries()) {
       observe(header?.[i] ?? `c${i + 1}`, field === null ? undefined : guessField(field, parameters), i);

@@ -3,15 +3,14 @@
  * repeated keys, so each line must match a pattern, learnt from the lines so far, that has its keys in one order.
  */
 
-import { isUtf8 } from 'node:buffer';
 import { DocumentError } from '../errors/variant.js';
 import { type DataType, isTimestamp, numberType, VARCHAR } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
-import { parseJson, type Variant } from '../types/variant/index.js';
-import { BLOCK_BYTES } from './compression.js';
+import { encodeDecimal } from '../types/variant/encoding.js';
+import { encodeVariant, parseJson, type Variant } from '../types/variant/index.js';
 import { literally } from './csv-reader.js';
 import { type PlainForm, plainForm } from './plain-forms.js';
-import { asBytes, eachBlock, fromBytes, type TextFile } from './text-file.js';
+import { asBytes, eachBlock, fromBytes, maySkim, NO_RECORD, type TextFile } from './text-file.js';
 
 const CHARACTERS = String.raw`[^"\\\x00-\x1f\x7f]*`;
 const HEX = '[0-9a-fA-F]';
@@ -41,18 +40,29 @@ export function memberForm(type: DataType, parameters: SessionParameters): Plain
   };
 }
 
+const MAX_DEPTH = 16;
+
+/** The white space that may come after a comma or colon, and anywhere else. */
+interface Spacing {
+  readonly after: string;
+  readonly around: string;
+}
+
+const TIGHT: Spacing = { after: ' ?', around: '' };
+
 /** The objects and arrays that have been seen at one place in the documents. A scalar may stand anywhere. */
 class Shape {
   members: [key: string, shape: Shape][] | undefined;
   private element: Shape | undefined;
 
   /** Says whether the value held anything new. */
-  learn(value: Variant): boolean {
+  learn(value: Variant, depth = 0): boolean {
+    if (depth > MAX_DEPTH) return false;
     if (Array.isArray(value)) {
       const isNew = !this.element;
       const element = this.element ?? new Shape();
       this.element = element;
-      return value.filter((item) => element.learn(item)).length > 0 || isNew;
+      return value.filter((item) => element.learn(item, depth + 1)).length > 0 || isNew;
     }
     if (!(value instanceof Map)) return false;
     let [isNew, next] = [!this.members, 0];
@@ -61,22 +71,27 @@ class Shape {
       const known = this.members.findIndex(([name]) => name === key);
       if (known < 0) this.members.splice(next, 0, [key, new Shape()]);
       next = (known < 0 ? next : known) + 1;
-      isNew = (this.members[next - 1]?.[1].learn(member) ?? false) || known < 0 || isNew;
+      isNew = (this.members[next - 1]?.[1].learn(member, depth + 1) ?? false) || known < 0 || isNew;
     }
     return isNew;
   }
 
-  object(patternFor: (key: string, shape: Shape) => string): string {
-    const members = (this.members ?? []).map(
-      ([key, shape]) =>
-        `(?:${literally(asBytes(JSON.stringify(key)))}: ?(?:${patternFor(key, shape)})(?:, ?(?=")|(?=\\})))?`,
-    );
-    return `\\{${members.join('')}\\}`;
+  object(patternFor: (key: string, shape: Shape) => string, { around, after }: Spacing = TIGHT): string {
+    // DuckDB refuses half of a surrogate pair.
+    const members = (this.members ?? [])
+      .filter(([key]) => !JSON.stringify(key).includes('\\u'))
+      .map(([key, shape]) => {
+        const member = `${literally(asBytes(JSON.stringify(key)))}${around}:${after}(?:${patternFor(key, shape)})`;
+        return `(?:${member}${around}(?:,${after}(?=")|(?=\\})))?`;
+      });
+    return `\\{${around}${members.join('')}\\}`;
   }
 
-  value(number: string): string {
-    const object = this.members ? `|${this.object((_, shape) => shape.value(number))}` : '';
-    const array = this.element ? `|\\[(?:(?:${this.element.value(number)})(?:, ?(?!\\])|(?=\\])))*\\]` : '';
+  value(number: string, spacing: Spacing = TIGHT): string {
+    const { around, after } = spacing;
+    const object = this.members ? `|${this.object((_, shape) => shape.value(number, spacing), spacing)}` : '';
+    const element = this.element?.value(number, spacing);
+    const array = element ? `|\\[${around}(?:(?:${element})${around}(?:,${after}(?![\\]\\s])|(?=\\])))*\\]` : '';
     return `${STRING}|${number}|true|false|null${object}${array}`;
   }
 }
@@ -96,7 +111,7 @@ const MAX_PATTERN_LENGTH = 200_000;
 
 function parsedLine(line: string): Variant {
   try {
-    return parseJson(fromBytes(line), { maxDepth: 16 });
+    return parseJson(fromBytes(line), { maxDepth: MAX_DEPTH });
   } catch (error) {
     if (error instanceof DocumentError) return undefined;
     throw error;
@@ -113,7 +128,7 @@ export async function inspectJson(
   const hopeFor = (key: string): Hope | undefined => hopes(key)[dashed.get(key) ?? 0];
   const patternFor = (key: string, shape: Shape, hope = hopeFor(key)): string =>
     typeof hope === 'object' ? `${hope.pattern}|null` : shape.value(hope === 'short' ? shortNumber() : ANY_NUMBER);
-  let [rows, lessons, pattern] = [0, 0, /(?!)/y];
+  let [rows, lessons, pattern] = [0, 0, NO_RECORD];
 
   /** Widens the pattern for a line that it does not match, if it can be widened. */
   const learn = (line: string): boolean => {
@@ -144,8 +159,55 @@ export async function inspectJson(
       if (end < 0) break;
       if (!learn(text.slice(position, end))) return undefined;
     }
-    return isUtf8(bytes.subarray(0, position)) && bytes.length <= BLOCK_BYTES ? position : undefined;
+    return maySkim(bytes, isLast) ? position : undefined;
   });
   const members = new Map(root.members?.map(([key]) => [key, hopeFor(key) ?? 'any']));
   return isPlain && rows > 0 ? { rows, members } : undefined;
+}
+
+/** Learning from a larger document could cost more than reading the whole file. */
+const MAX_LESSON_BYTES = 100_000;
+
+/** Passes over all that DuckDB reads as it stands, up to a number that it would change. */
+const UNCHANGED = new RegExp(String.raw`(?:[^"\d-]+|"[^"\\]*(?:\\.[^"\\]*)*"|${shortNumber()}(?![\d.eE]))*`, 'y');
+const NUMBER = /[\d.eE+-]+/y;
+const TRIM_DECIMAL = /^-?\d{1,18}\.\d{0,19}[1-9]$/;
+const CONTROLS = /[\t\r\n]+/g;
+
+/** Objects that repeat no key, however they are laid out and whatever their numbers. */
+export class SteadyObjects {
+  pattern = NO_RECORD;
+  private readonly root = new Shape();
+  private readonly spacing: Spacing;
+  private lessons = 0;
+
+  constructor(maySpanLines: boolean) {
+    const space = maySpanLines ? '[ \\t\\r\\n]*' : '[ \\t\\r]*';
+    this.spacing = { after: space, around: space };
+  }
+
+  /** Widens the pattern for a document that was read exactly. */
+  learn(document: Variant, source: string): void {
+    if (this.lessons >= MAX_LESSONS || source.length > MAX_LESSON_BYTES) return;
+    if (!(document instanceof Map) || !this.root.learn(document)) return;
+    this.lessons++;
+    const widened = this.root.object((_, shape) => shape.value(ANY_NUMBER, this.spacing), this.spacing);
+    if (widened.length <= MAX_PATTERN_LENGTH) this.pattern = new RegExp(widened, 'y');
+  }
+}
+
+/** A steady object on one line, with the numbers that DuckDB would change already in their stored form. */
+export function asOrdinary(source: string): string {
+  const text = source.replace(CONTROLS, '');
+  let result = '';
+  for (let position = 0; ; position = NUMBER.lastIndex) {
+    UNCHANGED.lastIndex = position;
+    UNCHANGED.test(text);
+    const end = UNCHANGED.lastIndex;
+    result += text.slice(position, end);
+    NUMBER.lastIndex = end;
+    if (!NUMBER.test(text)) return result;
+    const number = text.slice(end, NUMBER.lastIndex);
+    result += TRIM_DECIMAL.test(number) ? encodeDecimal(number) : encodeVariant(parseJson(number));
+  }
 }

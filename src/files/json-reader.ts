@@ -10,6 +10,8 @@ import {
   type Fault,
   fromBytes,
   isValidText,
+  maySkim,
+  type Skimmer,
   showBytes,
   type TextFile,
   type Visitor,
@@ -72,29 +74,49 @@ function parse(source: string, format: JsonFormat): { content: Variant; fault?: 
   }
 }
 
-export async function readJson(file: TextFile, format: JsonFormat, visit: Visitor<Variant>): Promise<void> {
+/** Visits the documents, but for those that the skimmer takes. */
+export async function readJson(
+  file: TextFile,
+  format: JsonFormat,
+  visit: Visitor<Variant>,
+  skimmer?: Skimmer,
+): Promise<void> {
   let [line, inOuterArray] = [1, false];
   await eachBlock(file, (bytes, offset, isLast) => {
     const text = bytes.toString('latin1');
+    const isSound = skimmer && maySkim(bytes, isLast);
+    let counted = 0;
+    const reach = (position: number): number => {
+      line += countLines(text.slice(counted, position));
+      counted = position;
+      return position;
+    };
     for (let position = 0; ; ) {
       SEPARATORS.lastIndex = position;
-      line += countLines(SEPARATORS.exec(text)?.[0] ?? '');
+      SEPARATORS.test(text);
       position = SEPARATORS.lastIndex;
       if (position === text.length) {
         if (isLast && inOuterArray) throw new DocumentError('JSON', 'incomplete array value');
-        return position;
+        return reach(position);
       }
       if (format.STRIP_OUTER_ARRAY && text.charAt(position) === (inOuterArray ? ']' : '[')) {
         inOuterArray = !inOuterArray;
         position++;
         continue;
       }
-      const end = documentEnd(text, position, inOuterArray);
+      if (isSound) {
+        const { pattern } = skimmer;
+        pattern.lastIndex = position;
+        if (pattern.test(text) && skimmer.take(text, position, pattern.lastIndex, offset)) {
+          position = pattern.lastIndex;
+          continue;
+        }
+      }
+      const end = documentEnd(text, reach(position), inOuterArray);
       if (end === text.length && !isLast) return position;
       const source = text.slice(position, end);
       const { content, fault } = parse(source, format);
       if (visit({ content, fault, source, line, offset: offset + position }) === false) return undefined;
-      line += countLines(source);
       position = end;
     }
   });

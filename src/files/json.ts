@@ -5,11 +5,11 @@ import { notAnObject } from '../errors/files.js';
 import { VARCHAR, VARIANT } from '../types/data-type.js';
 import { encodeVariant, type Variant, type VariantObject } from '../types/variant/index.js';
 import type { JsonFormat } from './format.js';
-import { type Hope, inspectJson, memberForm, type PlainJson } from './json-plain.js';
+import { asOrdinary, type Hope, inspectJson, memberForm, type PlainJson, SteadyObjects } from './json-plain.js';
 import { readJson } from './json-reader.js';
-import { type OpenedFile, type Reading, readerColumn, type Scan } from './scan.js';
-import { spool } from './spool.js';
-import type { TextFile, Visitor, Workspace } from './text-file.js';
+import { type OpenedFile, type Reading, readerColumn, readerColumns, type Scan, type ScanField } from './scan.js';
+import { spoolNumbered } from './spool.js';
+import { asBytes, NO_RECORD, type TextFile, type TextRecord, type Workspace } from './text-file.js';
 
 /** TRIM_SPACE and NULL_IF apply only to members that are loaded by name. */
 function cleaned(member: Variant, format: JsonFormat): Variant {
@@ -24,11 +24,10 @@ function memberFor(document: VariantObject, column: string, { matches }: Reading
   return undefined;
 }
 
-const documentField = (column: Sql, isShort: boolean) =>
-  ({ type: VARCHAR, sql: stored(column, VARCHAR), json: isShort ? 'ordinary' : 'any' }) as const;
+const documentField = (column: Sql): ScanField => ({ type: VARCHAR, sql: stored(column, VARCHAR), json: 'ordinary' });
 
-function documentsScan({ members }: PlainJson): Scan {
-  const fields = [documentField(readerColumn(0), ![...members.values()].includes('any'))];
+function documentsScan(): Scan {
+  const fields = [documentField(readerColumn(0))];
   return { reader: raw('read_ndjson_objects'), options: sql`compression = 'uncompressed'`, width: 1, fields };
 }
 
@@ -43,7 +42,7 @@ function membersScan({ members }: PlainJson): Scan | undefined {
   const fields = taken.map(([name, hope], i) =>
     typeof hope === 'object'
       ? { name, type: hope.type, sql: readerColumn(i) }
-      : { name, ...documentField(readerColumn(i), true) },
+      : { name, ...documentField(readerColumn(i)) },
   );
   return { reader: raw('read_ndjson'), options: sql`columns = {${columns}}`, width: taken.length, fields };
 }
@@ -53,13 +52,59 @@ async function openPlain(file: TextFile, format: JsonFormat, reading: Reading): 
   const alters = format.STRIP_NULL_VALUES || (by === 'names' && (format.TRIM_SPACE || format.NULL_IF.length > 0));
   if (effort === 'exact' || alters || file.start > 0) return undefined;
   const plain = await inspectJson(file, (key): Hope[] => {
-    if (by === 'positions') return ['short', 'any'];
+    if (by === 'positions') return ['short'];
     const [column, other] = columns.filter(({ name }) => matches?.(key, name));
     const form = column && !other && memberForm(column.type, parameters);
     return column ? [...(form ? [form] : []), 'short'] : ['any'];
   });
-  const scan = plain && (by === 'positions' ? documentsScan(plain) : membersScan(plain));
+  const scan = plain && (by === 'positions' ? documentsScan() : membersScan(plain));
   return scan && { source: { path: file.path, scan }, rows: plain.rows, faults: 0, rejects: [] };
+}
+
+/** No JSON text holds it. */
+const DELIMITER = '\t';
+
+function spoolScan(fields: readonly ScanField[], options: Sql): Scan {
+  const columns = readerColumns([raw('BIGINT'), ...fields.map(() => raw('VARCHAR'))]);
+  return {
+    reader: raw('read_csv'),
+    options: sql`${columns}, header = false, delim = ${quote(DELIMITER)}, quote = '', escape = '', new_line = '\\n'${options}`,
+    width: fields.length + 1,
+    fields,
+    rowNumber: readerColumn(0),
+  };
+}
+
+const storedText = (variant: Variant): string => asBytes(encodeVariant(variant) ?? '');
+
+/** A stored text is an ordinary one too, which the engine leaves as it is. */
+function documentLines(format: JsonFormat) {
+  const plain = new SteadyObjects(format.MULTI_LINE);
+  return {
+    plain,
+    skimmed: (source: string) => `${asOrdinary(source)}\n`,
+    spelt({ content, source }: TextRecord<Variant>) {
+      if (!format.STRIP_NULL_VALUES) plain.learn(content, source);
+      return `${storedText(content)}\n`;
+    },
+    scan: (options: Sql) => spoolScan([documentField(readerColumn(1))], options),
+  };
+}
+
+function memberLines(format: JsonFormat, reading: Reading) {
+  const { columns } = reading;
+  const fields = columns.map(({ name }, i) => ({ name, type: VARIANT, sql: readerColumn(i + 1) }));
+  const cell = (document: VariantObject, name: string) =>
+    storedText(cleaned(memberFor(document, name, reading), format));
+  return {
+    plain: { pattern: NO_RECORD },
+    skimmed: (source: string) => source,
+    spelt: ({ content }: TextRecord<Variant>) =>
+      content instanceof Map
+        ? `${columns.map(({ name }) => cell(content, name)).join(DELIMITER)}\n`
+        : { error: notAnObject() },
+    scan: (options: Sql) => spoolScan(fields, options),
+  };
 }
 
 export async function openJson(
@@ -68,20 +113,16 @@ export async function openJson(
   reading: Reading,
   workspace: Workspace,
 ): Promise<OpenedFile> {
-  const plain = await openPlain(file, format, reading);
+  const { members } = reading;
+  const byMembers = members && ({ ...reading, by: 'names', columns: members, matches: Object.is } as const);
+  const plain =
+    (byMembers && (await openPlain(file, { ...format, TRIM_SPACE: false, NULL_IF: [] }, byMembers))) ??
+    (await openPlain(file, format, reading));
   if (plain) return plain;
-  const read = (visit: Visitor<Variant>): Promise<void> => readJson(file, format, visit);
-  if (reading.by === 'positions') {
-    return spool(
-      { fields: [{ type: VARIANT }], read, cells: (document) => [encodeVariant(document)] },
-      reading,
-      workspace,
-    );
-  }
-  const { columns } = reading;
-  const cells = (document: Variant) =>
-    document instanceof Map
-      ? columns.map(({ name }) => encodeVariant(cleaned(memberFor(document, name, reading), format)))
-      : { error: notAnObject() };
-  return spool({ fields: columns.map(({ name }) => ({ name, type: VARIANT })), read, cells }, reading, workspace);
+  const lines = reading.by === 'positions' ? documentLines(format) : memberLines(format, reading);
+  return spoolNumbered<Variant>(
+    { ...lines, delimiter: DELIMITER, read: (visit, skimmer) => readJson(file, format, visit, skimmer) },
+    reading,
+    workspace,
+  );
 }

@@ -16,6 +16,7 @@ import {
   timestampType,
   VARCHAR,
 } from '../types/data-type.js';
+import type { Value } from '../types/value.js';
 import type { ParquetFormat } from './format.js';
 import { type OpenedFile, readerColumn, type ScanField, type Workbench } from './scan.js';
 
@@ -62,20 +63,43 @@ function conversion(column: Sql, engineType: string, format: ParquetFormat): Con
   return type ? { type, sql: stored(column, type) } : fail(unsupported(`Parquet columns of type ${engineType}`));
 }
 
-export async function openParquet(path: string, format: ParquetFormat, bench: Workbench): Promise<OpenedFile> {
-  const file = quote(path);
-  const asText = format.BINARY_AS_TEXT && !format.USE_VECTORIZED_SCANNER;
-  const schema = sql`SELECT name, duckdb_type, coalesce(num_children, 0), repetition_type = 'REQUIRED',
-    (SELECT num_rows FROM parquet_file_metadata(${file})) FROM parquet_schema(${file})`;
-  const nodes = await bench.query(schema, [VARCHAR, VARCHAR, INTEGER, BOOLEAN, INTEGER]).catch(() => {
+/** The nodes of a file's schema, each as its name, type, number of children and whether it is required. */
+export interface ParquetFooter {
+  readonly nodes: Value[][];
+  readonly rows: number;
+}
+
+/** One query serves any number of files, and fails if any is not Parquet. */
+export async function parquetFooters(paths: readonly string[], bench: Workbench): Promise<Map<string, ParquetFooter>> {
+  const files = sql`[${paths.map(quote)}]`;
+  const schemas = sql`SELECT file_name, name, duckdb_type, coalesce(num_children, 0), repetition_type = 'REQUIRED'
+    FROM parquet_schema(${files}) ORDER BY column_id`;
+  const sizes = sql`SELECT file_name, sum(row_group_num_rows) FROM parquet_metadata(${files}) WHERE column_id = 0 GROUP BY 1`;
+  const [nodes, counts] = await Promise.all([
+    bench.query(schemas, [VARCHAR, VARCHAR, VARCHAR, INTEGER, BOOLEAN]),
+    bench.query(sizes, [VARCHAR, INTEGER]),
+  ]).catch(() => {
     bench.signal.throwIfAborted();
     throw notParquet();
   });
-  const [root, ...rest] = eachRow(nodes);
+  const rows = new Map([...eachRow(counts)].map(([path, count]) => [path, Number(count)]));
+  const footers = new Map<string, ParquetFooter>(paths.map((path) => [path, { nodes: [], rows: rows.get(path) ?? 0 }]));
+  for (const [path, ...node] of eachRow(nodes)) footers.get(String(path))?.nodes.push(node);
+  return footers;
+}
+
+export async function openParquet(
+  path: string,
+  format: ParquetFormat,
+  bench: Workbench,
+  known?: ParquetFooter,
+): Promise<OpenedFile> {
+  const asText = format.BINARY_AS_TEXT && !format.USE_VECTORIZED_SCANNER;
+  const { nodes, rows } = known ?? (await parquetFooters([path], bench)).get(path) ?? fail(notParquet());
   const fields: ScanField[] = [];
   // The schema lists its tree parents first.
   let descendants = 0;
-  for (const [name, engineType, children, isRequired] of rest) {
+  for (const [name, engineType, children, isRequired] of nodes.slice(1)) {
     if (descendants === 0) {
       const given = engineType === 'BLOB' && asText ? 'VARCHAR' : String(engineType);
       fields.push({
@@ -95,5 +119,5 @@ export async function openParquet(path: string, format: ParquetFormat, bench: Wo
     fields,
     rowNumber: sql`file_row_number + 1`,
   };
-  return { source: { path, scan }, rows: Number(root?.at(-1)), faults: 0, rejects: [] };
+  return { source: { path, scan }, rows, faults: 0, rejects: [] };
 }

@@ -19,7 +19,7 @@ export interface ScanField {
   readonly type: DataType;
   /** Over the reader's columns, which `readerColumn` names. */
   readonly sql: Sql;
-  /** It is JSON text that has yet to be parsed. Ordinary text is known to need no tags, and to repeat no key. */
+  /** It is JSON text that has yet to be parsed. Ordinary text is known to need no more tags, and to repeat no key. */
   readonly json?: 'any' | 'ordinary';
   readonly isRequired?: boolean;
   /** Its writer saw only NULLs, and so gave it no type. */
@@ -57,6 +57,8 @@ export interface Reading {
   readonly by: 'positions' | 'names';
   readonly columns: readonly Wanted[];
   readonly matches?: (field: string, column: string) => boolean;
+  /** These members are all that is read of whole documents, and may be given in their place. */
+  readonly members?: readonly Wanted[];
   /** The table whose width each record must have, if one must. */
   readonly strictFor?: string | undefined;
   /** The caller tries again with `exact` if the engine fails, so values may be read as their columns' types. */

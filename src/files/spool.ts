@@ -1,74 +1,146 @@
-/** Writes records that were read exactly to a file so plain that the engine cannot misread it. */
+/** Writes a file's records again, so plainly that the engine cannot misread them. */
 
-import { appendFileSync } from 'node:fs';
-import { raw, sql } from '../engine/sql.js';
-import type { DataType } from '../types/data-type.js';
+import { appendFileSync, createReadStream, createWriteStream, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { EMPTY, type Sql, sql } from '../engine/sql.js';
 import { BLOCK_BYTES } from './compression.js';
-import { type OpenedFile, type Reading, type Reject, readerColumn, readerColumns, type Scan } from './scan.js';
-import type { Fault, TextRecord, Visitor, Workspace } from './text-file.js';
+import type { OpenedFile, Reading, Reject, Scan } from './scan.js';
+import type { Fault, Skimmer, TextFile, TextRecord, Visitor, Workspace } from './text-file.js';
 
-export interface Spooling<T> {
-  readonly fields: readonly { readonly name?: string | undefined; readonly type: DataType }[];
-  read(visit: Visitor<T>): Promise<void>;
-  /** A text for each field, or what is wrong with the record. */
-  cells(content: T, row: number, source: string): readonly (string | null | undefined)[] | Fault;
+/** Lines of bytes on their way to a scratch file. */
+export class Spool {
+  readonly path: string;
+  private buffer = '';
+  private longest = 0;
+  private spansLines = false;
+
+  constructor(workspace: Workspace) {
+    this.path = workspace.scratchPath();
+  }
+
+  /** What DuckDB's CSV reader needs to know of the lines. Its threads can only guess whether a new line is in quotes. */
+  get options(): Sql {
+    const lineBytes = 2 ** Math.ceil(Math.log2(this.longest + BLOCK_BYTES));
+    const sizes =
+      this.longest > BLOCK_BYTES ? sql`, max_line_size = ${lineBytes}, buffer_size = ${4 * lineBytes}` : EMPTY;
+    return this.spansLines || sizes ? sql`, parallel = false${sizes}` : EMPTY;
+  }
+
+  /** `lead` is a short start for the line. */
+  write(line: string, lead = ''): void {
+    if (line.length > this.longest) this.longest = line.length;
+    const firstEnd = line.indexOf('\n');
+    this.spansLines ||= firstEnd >= 0 && firstEnd < line.length - 1;
+    this.buffer += lead + line;
+    if (this.buffer.length >= BLOCK_BYTES) this.flush();
+  }
+
+  flush(): void {
+    appendFileSync(this.path, this.buffer, 'latin1');
+    this.buffer = '';
+  }
 }
 
-const cell = (text: string | null | undefined): string =>
-  typeof text === 'string' ? `,"${text.includes('"') ? text.replaceAll('"', '""') : text}"` : ',';
+/** A file with some of its lines replaced or left out. Until the first such, nothing is written. */
+export class Revision {
+  private spool: Spool | undefined;
+  /** Where the lines end that stand as they were, from the start of the file. */
+  private sameUntil: number;
 
-function spoolScan(fields: Spooling<unknown>['fields'], longest: number): Scan {
-  const lineBytes = 2 ** Math.ceil(Math.log2(Math.max(3 * longest, 2 * BLOCK_BYTES)));
-  return {
-    reader: raw('read_csv'),
-    options: sql`${readerColumns([raw('BIGINT'), ...fields.map(() => raw('VARCHAR'))])}, header = false, quote = '"',
-      escape = '"', new_line = '\\n', allow_quoted_nulls = false, parallel = false, max_line_size = ${lineBytes},
-      buffer_size = ${4 * lineBytes}`,
-    width: fields.length + 1,
-    fields: fields.map((field, i) => ({ ...field, sql: readerColumn(i + 1) })),
-    rowNumber: readerColumn(0),
-  };
+  /** `heading` takes the place of the bytes before `start`. */
+  constructor(
+    private readonly file: TextFile,
+    private readonly workspace: Workspace,
+    start: number,
+    heading: string | undefined,
+  ) {
+    this.sameUntil = heading === undefined ? start : 0;
+    if (heading !== undefined) this.write(heading);
+  }
+
+  keep(text: string, start: number, end: number, offset: number): void {
+    if (!this.spool && offset + start === this.sameUntil) this.sameUntil = offset + end;
+    else this.write(text.slice(start, end));
+  }
+
+  write(line: string): void {
+    this.diverge().write(line);
+  }
+
+  async finish(): Promise<{ readonly path: string; readonly options: Sql }> {
+    const { file, sameUntil } = this;
+    if (!this.spool && sameUntil === statSync(file.path).size) return { path: file.path, options: EMPTY };
+    const spool = this.diverge();
+    spool.flush();
+    if (sameUntil > 0) {
+      const same = createReadStream(file.path, { end: sameUntil - 1, highWaterMark: BLOCK_BYTES });
+      await pipeline(same, createWriteStream(spool.path, { flags: 'r+' }), { signal: file.signal });
+    }
+    return spool;
+  }
+
+  /** Leaves room for the lines so far. */
+  private diverge(): Spool {
+    if (this.spool) return this.spool;
+    this.spool = new Spool(this.workspace);
+    writeFileSync(this.spool.path, '');
+    truncateSync(this.spool.path, this.sameUntil);
+    return this.spool;
+  }
+}
+
+export interface Spooling<T> {
+  read(visit: Visitor<T>, skimmer: Skimmer): Promise<void>;
+  /** Holds the pattern of the records that need no reading. */
+  readonly plain: Pick<Skimmer, 'pattern'>;
+  /** The line for such a record. */
+  skimmed(source: string): string;
+  /** The line for any other, or what is wrong with it. */
+  spelt(record: TextRecord<T>, row: number): string | Fault;
+  /** What follows the row's number, which starts each line. */
+  readonly delimiter: string;
+  scan(options: Sql): Scan;
 }
 
 const placeOf = ({ source, line, offset, starts }: TextRecord<unknown>) => ({ source, line, offset, starts });
 
-export async function spool<T>(spooling: Spooling<T>, reading: Reading, workspace: Workspace): Promise<OpenedFile> {
-  const { fields, read, cells } = spooling;
-  const path = workspace.scratchPath();
+async function locate<T>({ read, plain }: Spooling<T>, wanted: ReadonlySet<number>) {
+  const places = new Map<number, Omit<Reject, 'error'>>();
+  let row = 0;
+  const visit: Visitor<T> = (record) => {
+    if (wanted.has(++row)) places.set(row, placeOf(record));
+    return places.size < wanted.size;
+  };
+  await read(visit, { pattern: plain.pattern, take: () => !wanted.has(row + 1) && ++row > 0 });
+  return places;
+}
+
+/** Spools the sound records after their numbers, and notes the others. */
+export async function spoolNumbered<T>(
+  spooling: Spooling<T>,
+  { faultsKept }: Reading,
+  workspace: Workspace,
+): Promise<OpenedFile> {
+  const { read, plain, skimmed, spelt, delimiter, scan } = spooling;
+  const spool = new Spool(workspace);
   const rejects: Reject[] = [];
-  let [rows, faults, longest, buffer] = [0, 0, 0, ''];
+  let [rows, faults] = [0, 0];
+  const skimmer: Skimmer = {
+    pattern: plain.pattern,
+    take(text, start, end) {
+      spool.write(skimmed(text.slice(start, end)), ++rows + delimiter);
+      return true;
+    },
+  };
   await read((record) => {
     const row = ++rows;
-    const values = record.fault ?? cells(record.content, row, record.source);
-    if ('error' in values) {
-      if (faults++ <= reading.faultsKept) rejects.push({ ...values, ...placeOf(record), row });
-      return reading.faultsKept > 0;
-    }
-    let line = String(row);
-    for (let i = 0; i < fields.length; i++) line += cell(values[i]);
-    longest = Math.max(longest, line.length);
-    buffer += `${line}\n`;
-    if (buffer.length < BLOCK_BYTES) return true;
-    appendFileSync(path, buffer);
-    buffer = '';
-    return true;
-  });
-  appendFileSync(path, buffer);
-
-  const locate: OpenedFile['locate'] = async (wanted) => {
-    const places = new Map<number, Omit<Reject, 'error'>>();
-    let row = 0;
-    await read((record) => {
-      if (wanted.has(++row)) places.set(row, placeOf(record));
-      return places.size < wanted.size;
-    });
-    return places;
-  };
-  return {
-    source: rows > faults ? { path, scan: spoolScan(fields, longest) } : undefined,
-    rows,
-    faults,
-    rejects,
-    locate,
-  };
+    const line = record.fault ?? spelt(record, row);
+    skimmer.pattern = plain.pattern;
+    if (typeof line === 'string') spool.write(line, row + delimiter);
+    else if (faults++ <= faultsKept) rejects.push({ ...line, ...placeOf(record), row });
+    return faults === 0 || faultsKept > 0;
+  }, skimmer);
+  spool.flush();
+  const source = rows > faults ? { path: spool.path, scan: scan(spool.options) } : undefined;
+  return { source, rows, faults, rejects, locate: (wanted) => locate(spooling, wanted) };
 }

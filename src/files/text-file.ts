@@ -1,13 +1,14 @@
 /** Turns a staged file into plain UTF-8 in the scratch folder, and reads that in blocks. */
 
 import { isUtf8 } from 'node:buffer';
-import { createWriteStream } from 'node:fs';
-import { copyFile, link, open } from 'node:fs/promises';
+import { closeSync, createWriteStream, fstatSync, linkSync, openSync, readSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { setImmediate } from 'node:timers/promises';
 import { recordTooLarge, remoteFileMissing, wrongKindOfFile } from '../errors/files.js';
 import { fail, type SqlError, unsupported } from '../errors/sql-error.js';
-import { actualCompression, BLOCK_BYTES, compressionOf, decompressed, piped, startOf } from './compression.js';
+import { actualCompression, BLOCK_BYTES, bytesAt, compressionOf, decompressed, piped } from './compression.js';
 import { ENCODINGS } from './encodings.js';
 import type { StagedFile } from './folder.js';
 import type { CsvFormat, JsonFormat } from './format.js';
@@ -48,12 +49,28 @@ export interface TextRecord<T> {
 /** Receives each record, and returns false once it wants no more. */
 export type Visitor<T> = (record: TextRecord<T>) => boolean | undefined;
 
+/** Takes the records that a pattern shows to need no reading, which is many times quicker. */
+export interface Skimmer {
+  /** A sticky pattern for one whole record. A visitor may put another in its place. */
+  pattern: RegExp;
+  /** `offset` is where the text starts in the file. Returns false to have the record read after all. */
+  take(text: string, start: number, end: number, offset: number): boolean;
+}
+
+export const NO_RECORD = /(?!)/y;
+
+/** Patterns check no characters, and are kept to short records. A block may end inside a character. */
+export function maySkim(bytes: Buffer, isLast: boolean): boolean {
+  const end = isLast ? bytes.length : bytes.findLastIndex((byte) => byte < 0x80) + 1;
+  return bytes.length <= BLOCK_BYTES && isUtf8(bytes.subarray(0, end));
+}
+
 const MAX_RECORD_BYTES = 2 ** 27;
 
-const NOT_ASCII = /[\x80-\xff]/;
+const NOT_ASCII = /[\x80-\uffff]/;
 
 /** Files are parsed as strings with one character for each byte, so that a block may end inside a character. */
-export const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
+export const asBytes = (text: string): string => (NOT_ASCII.test(text) ? Buffer.from(text).toString('latin1') : text);
 
 export const fromBytes = (bytes: string): string =>
   NOT_ASCII.test(bytes) ? Buffer.from(bytes, 'latin1').toString() : bytes;
@@ -75,9 +92,11 @@ export function countLines(text: string): number {
 /** A name for the file's bytes that lasts, whatever happens to its stage while the statement runs. */
 export async function pinned({ source, path }: StagedFile, workspace: Workspace): Promise<string> {
   const pin = workspace.scratchPath();
-  await link(source, pin)
-    .catch(() => copyFile(source, pin))
-    .catch(() => fail(remoteFileMissing(path)));
+  try {
+    linkSync(source, pin);
+  } catch {
+    await copyFile(source, pin).catch(() => fail(remoteFileMissing(path)));
+  }
   return pin;
 }
 
@@ -113,7 +132,7 @@ export async function openText(
 ): Promise<TextFile> {
   const { signal } = workspace;
   const stored = await pinned(file, workspace);
-  const compression = await actualCompression(stored, format.COMPRESSION);
+  const compression = actualCompression(stored, format.COMPRESSION);
   const encoding = format.TYPE === 'CSV' ? format.ENCODING : 'UTF8';
   const isPlain = compression === 'NONE' && encoding === 'UTF8';
   const path = isPlain ? stored : workspace.scratchPath();
@@ -121,7 +140,7 @@ export async function openText(
     const bytes = decompressed(stored, compression);
     await pipeline(encoding === 'UTF8' ? bytes : asUtf8(bytes, encoding), createWriteStream(path), { signal });
   }
-  const start = await startOf(path);
+  const start = bytesAt(path);
   refuseOtherKinds(start);
   const hasMark = format.SKIP_BYTE_ORDER_MARK && start.toString('hex').startsWith('efbbbf');
   return { path, start: hasMark ? 3 : 0, signal };
@@ -135,11 +154,14 @@ export async function eachBlock(
   { path, start, signal }: TextFile,
   take: (bytes: Buffer, offset: number, isLast: boolean) => number | undefined,
 ): Promise<boolean> {
-  const file = await open(path);
+  const file = openSync(path, 'r');
   try {
-    for (let [buffer, offset] = [Buffer.allocUnsafe(BLOCK_BYTES), start]; ; ) {
+    const size = Math.min(fstatSync(file).size + 1, BLOCK_BYTES);
+    for (let [buffer, offset] = [Buffer.allocUnsafe(size), start]; ; ) {
+      // Reading a block takes less than handing it to another thread would, so other sessions get their turn here.
+      await setImmediate();
       signal.throwIfAborted();
-      const { bytesRead } = await file.read(buffer, 0, buffer.length, offset);
+      const bytesRead = readSync(file, buffer, 0, buffer.length, offset);
       const isLast = bytesRead < buffer.length;
       const used = take(buffer.subarray(0, bytesRead), offset, isLast);
       if (used === undefined || isLast) return used !== undefined;
@@ -149,6 +171,6 @@ export async function eachBlock(
       buffer = Buffer.allocUnsafe(2 * buffer.length);
     }
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }

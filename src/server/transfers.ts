@@ -32,10 +32,10 @@ const refusal = (status: number): Reply => ({ status, body: '' });
 const needsUrls = (request: Request): boolean => /PythonConnector\/[0-4]\.|JDBC\//.test(request.header('user-agent'));
 
 /** A whole URL is issued before the driver has expanded wildcards or compressed the file, which decide its name. */
-async function nameOfUpload({ local, autoCompress, sourceCompression }: Upload, arrival: Arrival): Promise<string> {
+function nameOfUpload({ local, autoCompress, sourceCompression }: Upload, arrival: Arrival): string {
   const name = basename(local).replace(/[*?]+/, arrival.md5);
   const mayCompress = autoCompress && ['AUTO_DETECT', 'NONE'].includes(sourceCompression) && !name.endsWith('.gz');
-  return mayCompress && (await detectCompression(arrival.source)) === 'GZIP' ? `${name}.gz` : name;
+  return mayCompress && detectCompression(arrival.source) === 'GZIP' ? `${name}.gz` : name;
 }
 
 export class Transfers {
@@ -117,7 +117,7 @@ export class Transfers {
     if (!arrival) return refusal(500);
     try {
       const folder = this.files.folderOf(transfer.stage);
-      const path = pathWithin(transfer, name || (await nameOfUpload(transfer, arrival)));
+      const path = pathWithin(transfer, name || nameOfUpload(transfer, arrival));
       if (transfer.overwrite || !folder.find(path)) folder.add(path, arrival);
       return { body: '' };
     } finally {

@@ -8,7 +8,6 @@ import { textTooLongForColumn } from '../../errors/files.js';
 import { at, fail, type Span } from '../../errors/sql-error.js';
 import type { Format } from '../../files/format.js';
 import type { Expr } from '../../sql/ast/expression.js';
-import type { Alias, Select } from '../../sql/ast/query.js';
 import { type DataType, DEFAULT_TEXT_LENGTH, isSemiStructured, type TextType, VARCHAR } from '../../types/data-type.js';
 import type { SessionParameters } from '../../types/parameters.js';
 import { bindExpr } from '../binder/expression.js';
@@ -16,16 +15,16 @@ import { aliased, visibleColumns } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
 import { canCoerce, cast } from '../values/cast.js';
 import { once } from '../values/once.js';
-import { resolveType } from '../values/type-names.js';
 import { constant, NULL, retyped, type Typed, typed } from '../values/typed.js';
 import { toVariant } from '../values/variant/index.js';
 import { callFunction, type FileRows, fileColumns } from './rows.js';
+import { directRead, type Transform } from './transform-reading.js';
 
 /** How a statement pairs a file's contents with its table's columns. */
 export interface Mapping {
   readonly format: Format;
   readonly columns: readonly TableColumn[];
-  readonly transform?: { readonly select: Select; readonly alias: Alias | undefined } | undefined;
+  readonly transform?: Transform | undefined;
   readonly matches?: ((field: string, column: string) => boolean) | undefined;
   /** The METADATA$ column for a column of the table, by its name. */
   readonly metadata: Readonly<Record<string, unknown>>;
@@ -90,35 +89,22 @@ function storedValue(value: Typed, column: TableColumn, mapping: Mapping, scope:
   return column.nullable ? result : typed(sql`coalesce(${result}, ${raise(nullInNotNull())})`, column.type);
 }
 
-/** The name in `$1:name`. */
-function memberName(expr: Expr): string | undefined {
-  if (expr.kind !== 'path' || expr.operand.kind !== 'position' || expr.operand.position !== 1) return undefined;
-  return expr.key.kind === 'literal' && expr.key.literal.type === 'string' ? expr.key.literal.value : undefined;
-}
-
-/** `$1:name` and `$1:name::type` read a Parquet column itself, without a document being built for each row. */
+/** `$1:name` and `$1:name::type` read a field that has that name, without a document being built for each row. */
 function columnarItem(expr: Expr, column: TableColumn, rows: FileRows, scope: Scope): Typed | undefined {
-  const isCast = expr.kind === 'cast' && !expr.lenient && !expr.fields;
-  const name = memberName(isCast ? expr.operand : expr);
-  const field = name === undefined ? undefined : rows.fields.find((candidate) => candidate.name === name);
-  if (!field) return undefined;
-  const type = isCast ? resolveType(expr.type, scope.env) : column.type;
-  const member = asMember(field.value, type, scope, expr.span);
-  return isCast ? cast(member, type, scope.site(expr.span)) : member;
+  const read = directRead(expr, column, scope.env);
+  if (read?.position !== 1 || read.member === undefined) return undefined;
+  const field = rows.fields.find(({ name }) => name === read.member);
+  const member = asMember(field?.value ?? NULL, read.type, scope, expr.span);
+  return read.isCast ? cast(member, read.type, scope.site(expr.span)) : member;
 }
 
-function transformed(
-  rows: FileRows,
-  mapping: Mapping,
-  { select, alias }: NonNullable<Mapping['transform']>,
-  root: Scope,
-): Typed[] {
+function transformed(rows: FileRows, mapping: Mapping, { select, alias }: Transform, root: Scope): Typed[] {
   const { format, columns: targets, span } = mapping;
   const { columns } = aliased({ from: rows.from, columns: fileColumns(rows, format, root, span) }, alias);
   const scope = root.over({ columns });
   const values = select.items.flatMap((item, i) => {
     if (item.kind === 'star') return visibleColumns(columns).map(({ value }) => value);
-    const column = format.TYPE === 'PARQUET' && targets[i];
+    const column = rows.fields[0]?.name !== undefined && targets[i];
     return (column && columnarItem(item.expr, column, rows, scope)) || bindExpr(item.expr, scope);
   });
   return values.length === targets.length ? values : fail(insertWidthMismatch(targets.length, values.length, span));

@@ -6,7 +6,7 @@ import { located } from '../../errors/files.js';
 import { at, type SqlError } from '../../errors/sql-error.js';
 import { FILE_FORMAT, type Format } from '../../files/format.js';
 import { formatFor, type Location, listFiles, storedName } from '../../files/locations.js';
-import { type Opened, openFile } from '../../files/open.js';
+import { type Opened, openFiles } from '../../files/open.js';
 import { readOptions, text } from '../../files/options.js';
 import type { Reading, Reject } from '../../files/scan.js';
 import { countLines, fromBytes } from '../../files/text-file.js';
@@ -70,12 +70,9 @@ export function bindStagedFiles(source: StagedFiles, scope: Scope): Relation {
   refuseStar(format, reader, source);
   const reading = readingFor(reader, env);
   const opened = env.prepare(async (bench) => {
-    const files: Opened[] = [];
-    for (const file of bench.describeOnly ? [] : listFiles(location, options)) {
-      const next = await openFile(file, format, reading, bench);
-      if (next.faults > 0) throw rejection(location, next, at(next.rejects, 0));
-      files.push(next);
-    }
+    const files = await openFiles(bench.describeOnly ? [] : listFiles(location, options), format, reading, bench);
+    const faulty = files.find(({ faults }) => faults > 0);
+    if (faulty) throw rejection(location, faulty, at(faulty.rejects, 0));
     return files;
   });
   const groups = bindFileRows(opened, location, scope, span);

@@ -71,7 +71,8 @@ export function doublePayload(value: number): string {
 /** Gives an exponent at least two digits, as C does. */
 export const padExponent = (text: string): string => text.replace(/(?<=e[+-])\d$/, '0$&');
 
-function encodeDecimal(digits: string): string {
+/** The digits must have no needless zeros. */
+export function encodeDecimal(digits: string): string {
   const size = digits.replace('-', '');
   const plain = size.includes('.') && size.length <= PLAIN_DECIMAL_LENGTH && !size.startsWith(TINY_DECIMAL);
   return plain ? digits : tagged('number', digits);

@@ -6,18 +6,18 @@ import { bindFileRows } from '../../compiler/files/rows.js';
 import { rowsOf } from '../../connection/rows.js';
 import { joinSql, sql } from '../../engine/sql.js';
 import type { StagedFile } from '../../files/folder.js';
-import type { Opened } from '../../files/open.js';
+import { type Opened, openFiles } from '../../files/open.js';
 import type { CopyIntoTable } from '../../sql/ast/files.js';
 import { type Outcome, status } from '../run.js';
 import type { StatementRun } from '../statement-run.js';
 import { report } from './listing.js';
-import { abortAtFault, filesToLoad, loadFiles, openAll, rejectedRows } from './load.js';
+import { abortAtFault, filesToLoad, loadFiles, rejectedRows } from './load.js';
 import { type LoadPlan, loadScope, planLoad } from './load-plan.js';
 import { findRejects } from './rejects.js';
 
 async function checkedFiles(files: readonly StagedFile[], plan: LoadPlan, run: StatementRun): Promise<Opened[]> {
   const reading = { ...plan.reading, effort: 'exact', faultsKept: Number.MAX_SAFE_INTEGER } as const;
-  return findRejects(await openAll(files, plan, reading, run), plan, run, reading.faultsKept);
+  return findRejects(await openFiles(files, plan.format, reading, run), plan, run, reading.faultsKept);
 }
 
 /** The first rows as they would be stored. A fault among them is an error. */

@@ -7,7 +7,8 @@ import { namedColumns, targetTable } from '../../compiler/dml/columns.js';
 import type { Environment } from '../../compiler/environment.js';
 import { formatParameters, loadedValues, type Mapping } from '../../compiler/files/load-values.js';
 import { noFileRows, ROW_NUMBER } from '../../compiler/files/rows.js';
-import { readingFor, refuseStar, sourceOptions } from '../../compiler/files/staged-files.js';
+import { refuseStar, sourceOptions } from '../../compiler/files/staged-files.js';
+import { transformReading } from '../../compiler/files/transform-reading.js';
 import { locationText, writtenOptions } from '../../compiler/files/written.js';
 import { invalidCopy, oneColumnOnly } from '../../errors/files.js';
 import { LOAD_OPTIONS } from '../../files/copy-options.js';
@@ -89,7 +90,7 @@ function checkCombination({
 function readingOf(plan: Omit<LoadPlan, 'reading'>, env: Environment): Reading {
   const { transform, matches, columns, table, metadata, options } = plan;
   const faultsKept = options.ON_ERROR === 'ABORT_STATEMENT' ? 0 : REJECTS_KEPT;
-  if (transform) return { ...readingFor(transform.select, env), faultsKept };
+  if (transform) return { ...transformReading(transform, columns, plan.format, env), faultsKept };
   const isNumbered = Object.values(metadata).some((name) => String(name).toUpperCase() === ROW_NUMBER);
   const effort = isNumbered ? 'exact' : 'hopeful';
   return {

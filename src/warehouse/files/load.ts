@@ -16,8 +16,8 @@ import { columnLabel } from '../../files/csv.js';
 import type { StagedFile } from '../../files/folder.js';
 import { type LoadRecord, REJECTS_KEPT, type RejectedRow } from '../../files/loads.js';
 import { listedName, listFiles, originOf } from '../../files/locations.js';
-import { type Opened, openFile } from '../../files/open.js';
-import type { Reading, Reject } from '../../files/scan.js';
+import { type Opened, openFiles } from '../../files/open.js';
+import type { Reject } from '../../files/scan.js';
 import { fromBytes } from '../../files/text-file.js';
 import type { CopyIntoTable } from '../../sql/ast/files.js';
 import type { StatementRun } from '../statement-run.js';
@@ -45,21 +45,6 @@ export function filesToLoad({ location, options, table, pipe }: LoadPlan, { env 
     total += size;
     return fits;
   });
-}
-
-export async function openAll(
-  files: readonly StagedFile[],
-  plan: LoadPlan,
-  reading: Reading,
-  run: StatementRun,
-): Promise<Opened[]> {
-  const opened: Opened[] = [];
-  for (const file of files) {
-    const next = await openFile(file, plan.format, reading, run);
-    opened.push(next);
-    if (next.faults > 0 && reading.faultsKept === 0) break;
-  }
-  return opened;
 }
 
 const areNumbered = (files: readonly Opened[]): boolean =>
@@ -183,7 +168,7 @@ async function insert(
 }
 
 async function load(files: readonly StagedFile[], plan: LoadPlan, run: StatementRun): Promise<LoadRecord[]> {
-  let opened = await openAll(files, plan, plan.reading, run);
+  let opened = await openFiles(files, plan.format, plan.reading, run);
   let failure: unknown;
   // With a fault already, an earlier row may hold a bad value, and which comes first or how many there are would matter.
   if (opened.every(({ faults }) => faults === 0)) {
@@ -194,7 +179,7 @@ async function load(files: readonly StagedFile[], plan: LoadPlan, run: Statement
       failure = error;
     }
   }
-  if (!areNumbered(opened)) opened = await openAll(files, plan, { ...plan.reading, effort: 'exact' }, run);
+  if (!areNumbered(opened)) opened = await openFiles(files, plan.format, { ...plan.reading, effort: 'exact' }, run);
   // A transform that is volatile cannot be checked row by row.
   const checked = await findRejects(opened, plan, run, Math.max(plan.reading.faultsKept, 1)).catch((error) => {
     if (failure) throw failure;

@@ -75,7 +75,7 @@ function expand(pattern: string): string[] {
 
 async function uploadOne(file: string, transfer: Upload, files: FileStore, signal: AbortSignal): Promise<Uploaded> {
   const { sourceCompression: declared, autoCompress, overwrite } = transfer;
-  const sourceCompression = declared === 'AUTO_DETECT' ? await detectCompression(file) : declared;
+  const sourceCompression = declared === 'AUTO_DETECT' ? detectCompression(file) : declared;
   const compresses = autoCompress && sourceCompression === 'NONE';
   const source = basename(file);
   const target = compresses ? `${source}.gz` : source;
