@@ -140,6 +140,7 @@ export interface FilePosition {
   readonly row?: number | undefined;
   /** As `"T"["C":1]`. */
   readonly column?: string | undefined;
+  readonly hint?: string | undefined;
 }
 
 const ADVICE =
@@ -147,11 +148,12 @@ const ADVICE =
   "'CONTINUE' for the ON_ERROR option. For more information on loading options, please run 'info loading_data' in a SQL client.";
 
 export function located({ code, sqlState, message }: SqlError, position: FilePosition, advise = false): SqlError {
-  const { file, line, character, row, column } = position;
+  const { file, line, character, row, column, hint } = position;
   const lines = [
     message,
     [`File '${file}'`, line && `line ${line}`, character && `character ${character}`].filter(Boolean).join(', '),
     row && `Row ${row}${column ? `, column ${column}` : ''}`,
+    hint,
     advise && ADVICE,
   ];
   return new SqlError({ code, sqlState, message: lines.filter(Boolean).join('\n  ') });

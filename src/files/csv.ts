@@ -36,13 +36,22 @@ async function firstRecord(file: TextFile, format: CsvFormat): Promise<TextRecor
   return first;
 }
 
+const shown = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+function widthHint(source: string, width: number, format: CsvFormat): string | undefined {
+  if (source === '') return 'The line is blank; SKIP_BLANK_LINES = TRUE passes over such lines.';
+  const other = [',', ';', '\t', '|'].find(
+    (delimiter) => delimiter !== format.FIELD_DELIMITER && width > 1 && source.split(delimiter).length >= width,
+  );
+  return other && `The line seems to need FIELD_DELIMITER = '${shown(other)}'.`;
+}
+
 /** Snowflake blames the file for a first record of the wrong width, and the record for a later one. */
 function widthFault(found: number, row: number, source: string, format: CsvFormat, reading: Reading): Fault {
   const { columns, strictFor = '' } = reading;
   const missing = columns[found];
   if (row === 1 && source !== '') return { error: columnCountMismatch(found, columns.length) };
   if (missing) return { error: endOfRecord(columnLabel(strictFor, missing.name, found)), field: found };
-  const shown = (text: string): string => JSON.stringify(text).slice(1, -1);
   return {
     error: surplusField(shown(format.FIELD_DELIMITER), shown(format.RECORD_DELIMITER)),
     field: columns.length - 1,
@@ -162,7 +171,8 @@ export async function openCsv(
   const misfit: Csv['misfit'] = ({ content: { length }, source }, row) => {
     if (length === wanted.length) return undefined;
     if (names) return { error: headerWidthMismatch(names.length, length) };
-    return isStrict ? widthFault(length, row, source, format, reading) : undefined;
+    if (!isStrict) return undefined;
+    return { ...widthFault(length, row, source, format, reading), hint: widthHint(source, wanted.length, format) };
   };
   const newLine = bytesAt(file.path, first.offset + first.source.length, 2).toString() === '\r\n' ? '\r\n' : '\n';
   const csv = { file, format, first, newLine, names, wanted, misfit };

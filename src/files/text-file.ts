@@ -32,6 +32,8 @@ export interface TextFile {
 export interface Fault {
   readonly error: SqlError;
   readonly field?: number | undefined;
+  /** The likely cause, where Snowflake's message gives only its effect. */
+  readonly hint?: string | undefined;
 }
 
 export interface TextRecord<T> {

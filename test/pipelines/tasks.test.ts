@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { ManualClock, Warehouse } from '../../src/index.js';
+import { INSTALLING, PYTHON } from '../handlers/support.js';
 import { quinzee, scratchFolder } from '../support/cli.js';
 import { openAt } from './support.js';
 
@@ -9,15 +10,25 @@ const MINUTE = "TO_CHAR(CONVERT_TIMEZONE('UTC', scheduled_time), 'HH24:MI:SS')";
 test.each([
   ['2027-03-12T20:00Z', ['03-13 06:00 -08', '03-14 06:00 -07', '03-15 06:00 -07']],
   ['2027-11-05T20:00Z', ['11-06 06:00 -07', '11-07 06:00 -08', '11-08 06:00 -08']],
-])('a daily task keeps to Los Angeles time from %s on', async (start, expected) => {
-  const { clock, run } = await openAt(start);
-  await run(`CREATE WAREHOUSE transform_wh; CREATE TABLE calls (ran TIMESTAMP_LTZ);
-    CREATE PROCEDURE daily_transform() RETURNS INT AS BEGIN INSERT INTO calls VALUES (CURRENT_TIMESTAMP); END;
-    CREATE OR REPLACE TASK daily_transform_task WAREHOUSE = 'TRANSFORM_WH'
-      SCHEDULE = 'USING CRON 0 6 * * * America/Los_Angeles' AS CALL daily_transform();
-    ALTER TASK daily_transform_task RESUME`);
+])('a daily task calls a Python procedure at 06:00 in Los Angeles, from %s on', INSTALLING, async (start, expected) => {
+  const { clock, run, history } = await openAt(start);
+  await run(`CREATE WAREHOUSE nightly; CREATE TABLE visits (day DATE, page VARCHAR); CREATE TABLE seen (page VARCHAR, ran TIMESTAMP_LTZ);
+    INSERT INTO visits SELECT CURRENT_DATE + n, 'day ' || n FROM VALUES (1), (2), (3), (4) AS days (n);
+    CREATE PROCEDURE keep_today() RETURNS VARCHAR ${PYTHON} PACKAGES = ('snowflake-snowpark-python') AS $$
+from snowflake.snowpark.functions import col, current_date, current_timestamp
+
+def f(session):
+    today = session.table("visits").where(col("day") == current_date())
+    today.select("page", current_timestamp().alias("ran")).write.save_as_table("seen", mode="append")
+    return "kept"
+$$;
+    CREATE TASK morning WAREHOUSE = 'NIGHTLY' SCHEDULE = 'USING CRON 0 6 * * * America/Los_Angeles' AS CALL keep_today();
+    ALTER TASK morning RESUME`);
   await clock.advance({ days: 3 });
-  expect(await run(`SELECT TO_CHAR(ran, 'MM-DD HH24:MI TZH') FROM calls ORDER BY ran`)).toEqual(expected);
+  expect(await history('state, error_message')).toEqual(Array(3).fill('SUCCEEDED null'));
+  expect(await run(`SELECT page, TO_CHAR(ran, 'MM-DD HH24:MI TZH') FROM seen ORDER BY ran`)).toEqual(
+    expected.map((time, i) => `day ${i + 1} ${time}`),
+  );
 });
 
 test('an interval runs at each multiple, until the task is suspended', async () => {

@@ -50,7 +50,7 @@ export function placeOf({ starts, field = 0, source, line, offset }: Reject) {
 export const rejection = (location: Location, { file }: Opened, reject: Reject, column?: string): SqlError =>
   located(
     reject.error,
-    { ...placeOf(reject), row: reject.row, file: storedName(location, file.path), column },
+    { ...placeOf(reject), row: reject.row, file: storedName(location, file.path), column, hint: reject.hint },
     !!column,
   );
 
