@@ -41,7 +41,8 @@ export class SessionEndpoints {
     this.authenticator = new Authenticator(catalog, clock);
     this.logins = new Logins(clock, (id) => {
       const user = catalog.get(id, 'user');
-      return user !== undefined && isEnabled(user);
+      // A procedure that a task calls has the task for its user.
+      return user ? isEnabled(user) : caller !== undefined && catalog.record(id) !== undefined;
     });
   }
 
