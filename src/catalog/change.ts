@@ -10,6 +10,9 @@ import { createStorage, dropStorage } from './physical.js';
 export type Placement = Pick<ObjectBase, 'parent' | 'name' | 'owner'> &
   Partial<Pick<ObjectBase, 'id' | 'session' | 'grants' | 'clonedAs' | 'creator'>>;
 
+/** V8 gives each result of a double spread a shape of its own, which slows every scan of the catalog severalfold. */
+const merged = <A extends object, B extends object>(first: A, second: B): A & B => Object.assign({}, first, second);
+
 export class Change {
   readonly statements: Sql[] = [];
   /** Runs last, since what replaces a table may be filled from it. */
@@ -40,7 +43,7 @@ export class Change {
       createdAt: this.now,
       alteredAt: this.now,
     };
-    const object = { ...definition, ...base };
+    const object = merged(definition, base);
     this.written.set(object.id, object);
     this.run(...createStorage(object));
     return object;
@@ -53,7 +56,7 @@ export class Change {
   }
 
   update<T extends CatalogObject>(object: T, fields: Partial<T>): T {
-    const updated = { ...this.latest(object), ...fields };
+    const updated = merged(this.latest(object), fields);
     if (!this.removed.has(object.id)) this.written.set(object.id, updated);
     return updated;
   }

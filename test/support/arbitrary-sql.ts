@@ -32,7 +32,17 @@ const atom = fc.oneof(
   string,
   text`${name}.${name}`,
   one('1', '1.50', '2e-3', 'NULL', 'TRUE', "X'0A'", '$1', 't.$2', '$v', ':v', '?', 'd..t.c', 'CURRENT_DATE', 'a(+)'),
-  one("DATE '2020-01-01'", "INTERVAL '1 day'", "INTERVAL '2' DAYS", "IDENTIFIER('a')", 'COUNT(*)', '{*}', '$$a\\b$$'),
+  one(
+    "DATE '2020-01-01'",
+    "INTERVAL '1 day'",
+    "INTERVAL '2' DAYS",
+    "INTERVAL '1 2:3:4' DAY(2) TO SECOND(3)",
+    "INTERVAL '1-2' YEAR TO MONTH",
+    "IDENTIFIER('a')",
+    'COUNT(*)',
+    '{*}',
+    '$$a\\b$$',
+  ),
 );
 const direction = one('', 'DESC', 'ASC NULLS FIRST', 'DESC NULLS LAST');
 const frame = one('', 'ROWS 2 PRECEDING', 'RANGE BETWEEN UNBOUNDED PRECEDING AND 1 FOLLOWING');
