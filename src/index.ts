@@ -1,10 +1,10 @@
 /** The package's public surface. */
 
 import { Session } from './dataframe/session.js';
-import { servingProcedures } from './server/procedure-protocol.js';
-import { Instance, type InstanceOptions } from './warehouse/instance.js';
+import { openInstance } from './server/open-instance.js';
+import type { Instance, InstanceOptions } from './warehouse/instance.js';
 import type { SessionOptions } from './warehouse/session.js';
-import { Snapshot } from './warehouse/snapshots/snapshot.js';
+import type { Snapshot } from './warehouse/snapshots/snapshot.js';
 
 export * from './dataframe/index.js';
 export { connect } from './dataframe/remote/connect.js';
@@ -19,8 +19,7 @@ export class Warehouse {
 
   /** Opens a warehouse in memory, or in the folder `dir`, which keeps its data. */
   static async open(options: InstanceOptions = {}): Promise<Warehouse> {
-    const instance = await Instance.open({ onNotice: (message) => console.warn(message), ...options });
-    return new Warehouse(servingProcedures(instance));
+    return new Warehouse(await openInstance({ onNotice: (message) => console.warn(message), ...options }));
   }
 
   session(options: SessionOptions = {}): Session {
@@ -29,6 +28,7 @@ export class Warehouse {
 
   /** Saves everything that has been committed. Discard the snapshot to free its memory before the warehouse closes. */
   async snapshot(): Promise<Snapshot> {
+    const { Snapshot } = await import('./warehouse/snapshots/snapshot.js');
     this.latest = await Snapshot.take(this.instance.services);
     return this.latest;
   }

@@ -3,6 +3,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Connection } from '../connection/connection.js';
 import { printable } from '../dataframe/output/text-table.js';
+import { openInstance as open } from '../server/open-instance.js';
 import type { Instance, InstanceOptions } from '../warehouse/instance.js';
 
 export interface TargetOptions {
@@ -25,26 +26,8 @@ export const mapStageOption = (): Option =>
 export const connectionOption = (): Option =>
   new Option('--connection <name>', 'work on this account of connections.toml').conflicts('data');
 
-export async function openInstance(
-  { mapStage, data }: TargetOptions,
-  options: InstanceOptions = {},
-): Promise<Instance> {
-  const settings: InstanceOptions = {
-    dir: data,
-    externalStages: mapStage,
-    onNotice: (message) => console.error(printable(message)),
-    ...options,
-  };
-  // DuckDB opens on another thread while the rest of the code loads.
-  const { Engine } = await import('../engine/engine.js');
-  const opening = Engine.open(settings);
-  const [{ Instance }, { servingProcedures }] = await Promise.all([
-    import('../warehouse/instance.js'),
-    import('../server/procedure-protocol.js'),
-    opening,
-  ]);
-  return servingProcedures(await Instance.open(settings, opening));
-}
+export const openInstance = ({ mapStage, data }: TargetOptions, options: InstanceOptions = {}): Promise<Instance> =>
+  open({ dir: data, externalStages: mapStage, onNotice: (message) => console.error(printable(message)), ...options });
 
 export async function withConnection(
   target: TargetOptions,

@@ -29,12 +29,15 @@ async function readTls({ tlsCert, tlsKey }: Options): Promise<ServingOptions['tl
   return { cert: await readFile(tlsCert), key: await readFile(tlsKey) };
 }
 
+/** V8 would let the heap of a long-running server grow to four times what it holds. */
+const limitHeapGrowth = (): void => process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=50');
+
 async function serve(options: Options): Promise<void> {
   const { host, user } = options;
   const password = options.password || newPassword();
   const tls = await readTls(options);
-  // V8 would let the heap of a long-running server grow to four times what it holds.
-  process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=50');
+  // It can wait until the start is over.
+  setTimeout(limitHeapGrowth, 1000).unref();
   await whileServing({ ...options, password, tls }, (port) => {
     const stopped = stopSignal();
     const shown = options.password ? '' : `, password ${password}`;

@@ -8,7 +8,10 @@ import { formatValue } from '../../types/format.js';
 const WIDE =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\uFF01-\uFF60]/gu;
 
-const widthOf = (text: string): number => [...text.replace(/\p{M}/gu, '').replace(WIDE, '  ')].length;
+const PLAIN = /^[ -~]*$/;
+
+const widthOf = (text: string): number =>
+  PLAIN.test(text) ? text.length : [...text.replace(/\p{M}/gu, '').replace(WIDE, '  ')].length;
 
 /** A terminal would obey control characters, so they are shown as escapes. */
 export const printable = (text: string): string =>

@@ -123,7 +123,7 @@ export const numberWidths = ({ columns, rows }: Result): number[] =>
     type.kind === 'number' ? rows.batches.reduce((width, batch) => Math.max(width, numberWidth(batch, i, type)), 1) : 0,
   );
 
-/** The stream, in pieces that are never copied into one. */
+/** The stream, in pieces that are never copied into one. They share no memory with the result. */
 export function arrowChunk(result: Result, batches: readonly Batch[], widths: readonly number[]): Uint8Array[] {
   const encoded = result.columns.map(({ name, type }, i) => {
     const parts = batches.map((batch) =>
