@@ -90,7 +90,8 @@ test.each([2000, 30_000])('each Arrow chunk of %i long rows can be downloaded ag
   const sqlText = `SELECT SEQ8()::FLOAT, REPEAT('x', 400) || SEQ8() FROM TABLE(GENERATOR(ROWCOUNT => ${rows}))`;
   const request = { method: 'POST', headers: { 'User-Agent': 'PythonConnector' }, body: JSON.stringify({ sqlText }) };
   const { data } = await (await session()).call('/queries/v1/query-request', request);
-  const download = async ({ url }) => Buffer.from(await (await fetch(url, { headers: data.chunkHeaders })).arrayBuffer());
+  const download = async ({ url }) =>
+    Buffer.from(await (await fetch(url, { headers: data.chunkHeaders })).arrayBuffer());
   expect(data.chunks[0].url).toContain('/arrow/');
   for (const chunk of data.chunks) expect((await download(chunk)).equals(await download(chunk))).toBe(true);
 });
