@@ -8,6 +8,7 @@ import { BINARY, DATE, numberType, TIME, TIMESTAMP_LTZ, TIMESTAMP_NTZ, TIMESTAMP
 import { DEFAULT_PARAMETERS } from '../src/types/parameters.js';
 import { decodeVariant, encodeVariant, formatVariant, parseJson } from '../src/types/variant/index.js';
 import { equalityText, orderText } from '../src/types/variant/keys.js';
+import { isStoredForm } from '../src/types/variant/stored-form.js';
 import { compareText } from '../src/types/variant/tree.js';
 import { Instance } from '../src/warehouse/instance.js';
 
@@ -251,4 +252,22 @@ test('any text either parses or fails with a JSON error', () => {
     }
   });
   fc.assert(property, { seed, numRuns: 3000 });
+});
+
+test('text that is taken to be in the stored form is exactly what parsing it would store', () => {
+  let recognised = 0;
+  const edits = fc.tuple(fc.nat(), fc.constantFrom('', ...'"{}[],:.-01e é'), fc.nat(1));
+  const property = fc.property(json, fc.option(edits, { freq: 2 }), (whole, edit) => {
+    const compact = whole.replaceAll(', ', ',');
+    const at = edit ? edit[0] % (compact.length + 1) : 0;
+    const text = edit ? compact.slice(0, at) + edit[1] + compact.slice(at + edit[2]) : compact;
+    // The neighbouring values must not count.
+    const bytes = Buffer.from(`1${text}"]}`);
+    if (!isStoredForm(bytes, 1, bytes.length - 3)) return;
+    recognised++;
+    const read = bytes.toString('utf8', 1, bytes.length - 3);
+    expect([encodeVariant(parseJson(read)), encodeVariant(decodeVariant(read))]).toEqual([read, read]);
+  });
+  fc.assert(property, { seed, numRuns: 20_000 });
+  expect(recognised).toBeGreaterThan(1000);
 });

@@ -51,6 +51,15 @@ def strings(column: Column, present: bytes | None) -> list[str]:
     return list(map(bytes.decode, pieces(data, column, present)))
 
 
+def texts(column: Column, present: bytes | None) -> list[str]:
+    """A NUL ends each value, but a value may hold more."""
+    values = str(column.data, "utf-8").split("\0")
+    values.pop()
+    if len(values) == (present.count(1) if present else column.length):
+        return values
+    return [value[:-1] for value in strings(column, present)]
+
+
 def moments(micros: Iterable[int]) -> Iterable[dt.datetime]:
     return map(add, repeat(EPOCH), map(dt.timedelta, repeat(0), repeat(0), micros))
 
@@ -77,7 +86,7 @@ def present_values(column: Column, sql_type: SqlType, present: bytes | None) -> 
     if kind == "float":
         return kept(numbers(column.data, "d"))
     if kind == "text":
-        return strings(column, present)
+        return texts(column, present)
     if kind in DOCUMENT_KINDS:
         documents: list[Any] = json.loads(f"[{','.join(strings(column, present))}]")
         return documents

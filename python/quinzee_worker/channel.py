@@ -5,15 +5,20 @@ from __future__ import annotations
 import os
 import threading
 from collections import deque
+from itertools import cycle
 
-from .frames import Column, Message, read_frame, write_frame
+from .frames import Column, Message, encode_frame, read_frame
 
 DESCRIPTOR = 3
+# A file that holds the last byte of the number of frames sent; see `src/handlers/channel.ts`.
+BELL = 5
 
 os.set_blocking(DESCRIPTOR, True)
 os.set_inheritable(DESCRIPTOR, False)
+os.set_inheritable(BELL, False)
 incoming = os.fdopen(DESCRIPTOR, "rb", 1 << 18)
 outgoing = os.fdopen(DESCRIPTOR, "wb", closefd=False)
+rings = cycle([bytes([count % 256]) for count in range(1, 257)])
 
 # The requests that came while a response was awaited.
 postponed: deque[tuple[Message, list[Column]]] = deque()
@@ -31,6 +36,13 @@ def read() -> tuple[Message, list[Column]]:
     return frame
 
 
+def write(message: Message, columns: list[Column]) -> None:
+    frame = encode_frame(message, columns)
+    os.pwrite(BELL, next(rings), 0)
+    outgoing.write(frame)
+    outgoing.flush()
+
+
 def next_request() -> tuple[Message, list[Column]]:
     frame = postponed.popleft() if postponed else read()
     in_use.release()
@@ -39,13 +51,13 @@ def next_request() -> tuple[Message, list[Column]]:
 
 def reply(message: Message, columns: list[Column]) -> None:
     in_use.acquire()
-    write_frame(outgoing, message, columns)
+    write(message, columns)
 
 
 def ask(question: Message) -> tuple[Message, list[Column]]:
     """Returns the response's value and columns. A refusal is a ValueError."""
     with in_use:
-        write_frame(outgoing, {"ask": question}, [])
+        write({"ask": question}, [])
         while (frame := read())[0]["op"] != "response":
             postponed.append(frame)
     response, columns = frame

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 import struct
+from functools import lru_cache
 from typing import Any, BinaryIO, NamedTuple, Union
 
 Buffer = Union[bytes, bytearray, memoryview]
 Message = dict[str, Any]
 
 PREFIX = struct.Struct("<II")
+DESCRIPTOR = struct.Struct("<6i")
 
 
 class Column(NamedTuple):
@@ -23,34 +25,51 @@ class Column(NamedTuple):
     children: list[Column] | None = None
 
 
-# These recursive functions are no closures, which would keep each frame's body in a cycle until a collection.
-def build(layout: Message, body: memoryview) -> Column:
-    data, validity, offsets = (
-        extent and body[extent[0] : extent[0] + extent[1]]
-        for extent in (layout["data"], layout["validity"], layout["offsets"])
-    )
-    children = layout["children"] and [build(child, body) for child in layout["children"]]
-    return Column(layout["length"], layout["width"], data, validity, offsets, children)
+def read_columns(body: memoryview, start: int, count: int, columns: list[Column]) -> int:
+    """Appends so many columns, or with -1 all that are left, and returns where they end."""
+    while len(columns) != count and start < len(body):
+        length, width, validity_size, data_size, offsets_size, child_count = DESCRIPTOR.unpack_from(body, start)
+        start += DESCRIPTOR.size
+        validity = offsets = None
+        if validity_size >= 0:
+            validity = body[start : start + validity_size]
+            start += validity_size + -validity_size % 8
+        data = body[start : start + data_size]
+        start += data_size + -data_size % 8
+        if offsets_size >= 0:
+            offsets = body[start : start + offsets_size]
+            start += offsets_size + -offsets_size % 8
+        children: list[Column] | None = None
+        if child_count >= 0:
+            start = read_columns(body, start, child_count, children := [])
+        columns.append(Column(length, width, data, validity, offsets, children))
+    return start
 
 
-def describe(column: Column, body: bytearray) -> Message:
-    return {
-        "length": column.length,
-        "width": column.width,
-        "validity": place(column.validity, body),
-        "data": place(column.data, body),
-        "offsets": place(column.offsets, body),
-        "children": column.children and [describe(child, body) for child in column.children],
-    }
+def write_columns(columns: list[Column], pieces: list[Buffer]) -> None:
+    for length, width, data, validity, offsets, children in columns:
+        pieces.append(
+            DESCRIPTOR.pack(
+                length,
+                width,
+                -1 if validity is None else len(validity),
+                len(data),
+                -1 if offsets is None else len(offsets),
+                -1 if children is None else len(children),
+            )
+        )
+        for buffer in (validity, data, offsets):
+            if buffer:
+                pieces += (buffer, bytes(-len(buffer) % 8))
+        if children:
+            write_columns(children, pieces)
 
 
-def place(buffer: Buffer | None, body: bytearray) -> list[int] | None:
-    if buffer is None:
-        return None
-    extent = [len(body), len(buffer)]
-    body.extend(buffer)
-    body.extend(bytes(-len(buffer) % 8))
-    return extent
+@lru_cache(maxsize=4)
+def parse_header(header: bytes) -> Message:
+    """The requests of one call mostly have the same header."""
+    message: Message = json.loads(header)
+    return message
 
 
 def read_frame(stream: BinaryIO) -> tuple[Message, list[Column]] | None:
@@ -59,14 +78,15 @@ def read_frame(stream: BinaryIO) -> tuple[Message, list[Column]] | None:
     if len(prefix) < PREFIX.size:
         return None
     header_size, body_size = PREFIX.unpack(prefix)
-    header = json.loads(stream.read(header_size))
-    body = memoryview(stream.read(body_size))
-    return header["message"], [build(layout, body) for layout in header["columns"]]
+    message = parse_header(stream.read(header_size))
+    columns: list[Column] = []
+    read_columns(memoryview(stream.read(body_size)), 0, -1, columns)
+    return message, columns
 
 
-def write_frame(stream: BinaryIO, message: Message, columns: list[Column]) -> None:
-    body = bytearray()
-    header = json.dumps({"message": message, "columns": [describe(column, body) for column in columns]}).encode()
+def encode_frame(message: Message, columns: list[Column]) -> bytes:
+    header = json.dumps(message).encode() if message else b"{}"
     header += b" " * (-len(header) % 8)
-    stream.write(PREFIX.pack(len(header), len(body)) + header + body)
-    stream.flush()
+    pieces: list[Buffer] = []
+    write_columns(columns, pieces)
+    return b"".join([PREFIX.pack(len(header), sum(map(len, pieces))), header, *pieces])

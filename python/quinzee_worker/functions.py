@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from .frames import Column
 from .results import write_column
-from .routine import Routine, is_vectorized
+from .routine import Routine
 from .types import ContractError
 
 
@@ -46,8 +46,6 @@ def call_vectorized(routine: Routine, columns: list[Column], length: int) -> Col
 
 def call_scalar(routine: Routine, columns: list[Column], length: int) -> Column:
     handler = routine.handler
-    if is_vectorized(handler):
-        return call_vectorized(routine, columns, length)
     results = list(map(handler, *routine.read(columns))) if columns else [handler() for _ in range(length)]
     # A StopIteration from the handler ends `map` as if its input had run out.
     if len(results) < length:

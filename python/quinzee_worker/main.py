@@ -14,8 +14,8 @@ from importlib.machinery import ModuleSpec
 
 from .channel import next_request, reply
 from .frames import Column, Message
-from .functions import call_aggregate, call_scalar
-from .routine import Routine
+from .functions import call_aggregate, call_scalar, call_vectorized
+from .routine import Routine, is_vectorized
 from .tables import call_table
 from .types import ContractError
 
@@ -50,6 +50,8 @@ def call_routine(request: Message, columns: list[Column]) -> tuple[Message, list
 
         return call_procedure(routine, columns)
     if routine.shape == "scalar":
+        if is_vectorized(routine.handler):
+            return {"isVectorized": True}, [call_vectorized(routine, columns, request["length"])]
         return {}, [call_scalar(routine, columns, request["length"])]
     extents = request["groups"]
     groups = [slice(start, start + count) for start, count in zip(extents[::2], extents[1::2])]
@@ -108,4 +110,4 @@ def serve(has_gate: bool) -> None:
         guards.install()
     while True:
         message, columns = answer(*next_request())
-        reply({**message, "log": log.take()}, columns)
+        reply({**message, "log": log.take()} if log.tell() else message, columns)

@@ -10,7 +10,8 @@ import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import accumulate, repeat
+from functools import partial
+from itertools import repeat
 from typing import Any
 
 from .frames import Column
@@ -35,8 +36,9 @@ def fixed(code: str, values: Sequence[Any]) -> Column:
     return Column(len(values), struct.calcsize(code), struct.pack(f"{len(values)}{code}", *values))
 
 
-def offsets_of(values: Sequence[Any]) -> bytes:
-    return struct.pack(f"{len(values) + 1}i", 0, *accumulate(map(len, values)))
+def sizes_of(values: Sequence[Any]) -> bytes:
+    """The warehouse adds these up into offsets."""
+    return struct.pack(f"{len(values)}i", *map(len, values))
 
 
 def expect(value: Any, *classes: type) -> Any:
@@ -72,13 +74,13 @@ def number_column(values: Sequence[Any], sql_type: SqlType) -> Column:
 
 
 def binary_column(values: Sequence[bytes]) -> Column:
-    return Column(len(values), data=b"".join(values), offsets=offsets_of(values))
+    return Column(len(values), data=b"".join(values), offsets=sizes_of(values))
 
 
 def string_column(values: Sequence[str]) -> Column:
     whole = "".join(values)
     if whole.isascii():
-        return Column(len(values), data=whole.encode(), offsets=offsets_of(values))
+        return Column(len(values), data=whole.encode(), offsets=sizes_of(values))
     return binary_column(list(map(str.encode, values)))
 
 
@@ -95,7 +97,13 @@ def json_member(value: Any) -> Any:
     raise TypeError(f"Object of type {type(value).__name__} is not serializable")
 
 
-to_json = json.JSONEncoder(default=json_member, separators=(",", ":"), ensure_ascii=False).encode
+def to_json(value: Any) -> str:
+    """With sorted keys it is mostly in the stored form already. Keys of several types cannot be sorted."""
+    write = partial(json.dumps, value, default=json_member, separators=(",", ":"), ensure_ascii=False)
+    try:
+        return write(sort_keys=True)
+    except TypeError:
+        return write()
 
 
 def document_column(values: Sequence[Any], sql_type: SqlType) -> Column:
@@ -154,7 +162,7 @@ def vector_column(values: Sequence[Any], sql_type: SqlType) -> Column:
     if any(len(value) != sql_type["dimension"] for value in values):
         raise ValueError(f"expected {sql_type['dimension']} elements")
     elements = fixed("i" if sql_type["element"] == "int" else "f", [item for value in values for item in value])
-    return Column(len(values), offsets=offsets_of(values), children=[elements])
+    return Column(len(values), offsets=sizes_of(values), children=[elements])
 
 
 WRITERS: dict[str, Callable[[Sequence[Any], SqlType], Column]] = {

@@ -4,7 +4,7 @@ import type { Routine, Table } from '../catalog/objects.js';
 import type { Resolver } from '../catalog/resolver.js';
 import type { ResultColumn, RowChanges } from '../connection/connection.js';
 import type { Rows } from '../connection/rows.js';
-import type { Callback } from '../engine/engine.js';
+import type { Callback, CallQueue } from '../engine/engine.js';
 import type { Sql } from '../engine/sql.js';
 import type { Span, SqlError } from '../errors/sql-error.js';
 import type { LoadRecord } from '../files/loads.js';
@@ -140,6 +140,8 @@ export interface Environment {
   callback(call: Callback): Sql;
   /** An expression that calls a function whose body is not plain SQL. Arguments have the declared types. */
   callHandler(routine: Routine, args: readonly Sql[], constants?: readonly boolean[]): Sql;
+  /** As `callHandler` for a Python or JavaScript function, in two steps. */
+  queueHandler(routine: Routine): CallQueue;
   /** As `prepare`, for the table that a procedure returns. The procedure may only read. */
   procedureResult(routine: Routine, args: readonly Typed[]): StoredResult;
   /** The Python packages in this machine's cache, and every version that can be installed of those named. */

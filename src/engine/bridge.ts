@@ -6,10 +6,11 @@
 import type { Connection, DataChunk, TableFunctionBindInfo, TableFunctionInfo, Vector } from '@duckdb/node-bindings';
 import type { Batch, Rows } from '../connection/rows.js';
 import { at, fail } from '../errors/sql-error.js';
-import type { DataType } from '../types/data-type.js';
+import { type DataType, FLOAT } from '../types/data-type.js';
 import { storageType } from '../types/storage.js';
 import type { Value } from '../types/value.js';
-import { type DeferredCall, DeferredCalls } from './deferred.js';
+import { type CallQueue, collection, type RowWork, submitRows } from './call-queue.js';
+import { type DeferredCall, DeferredCalls, readArguments } from './deferred.js';
 import { duckdb } from './duckdb.js';
 import { layoutOf, logicalType } from './layout.js';
 import { Ordinals } from './ordinals.js';
@@ -37,6 +38,8 @@ export interface Attachments {
   deferred(call: DeferredCall): Sql;
   /** A BIGINT expression that gives each row another number from 1 up, in no set order. */
   ordinal(): Sql;
+  /** As `deferred`, for work that can run ahead of the query. */
+  queue(work: RowWork): CallQueue;
   release(): void;
 }
 
@@ -93,10 +96,12 @@ function runCallback({ args, returns, run }: Callback, input: DataChunk, output:
 export class Bridge {
   private readonly callbacks = new Map<number, { call: Callback; signal: AbortSignal | undefined }>();
   private readonly relations = new Map<number, Relation>();
+  private readonly queues = new Map<number, RowWork>();
   private readonly dispatchers = new Map<string, Sql>();
   private readonly deferred: DeferredCalls;
   private readonly ordinals: Ordinals;
   private scanner: Sql | undefined;
+  private submitter: Sql | undefined;
   private lastId = 0;
 
   /** The connection serves registration alone, which would otherwise wait for a running query. */
@@ -113,19 +118,29 @@ export class Bridge {
       ids.push(this.lastId);
       return this.lastId;
     };
+    const deferred = (call: DeferredCall): Sql => this.deferred.expression(hold(this.deferred.calls, call), call);
     return {
       callback: (call) => sql`${this.dispatcher(call)}(${[hold(this.callbacks, { call, signal }), ...call.args]})`,
       relation: (types, rows) => {
         this.scanner ??= this.registerScanner();
         return sql`${this.scanner}(${hold(this.relations, { types, rows })})`;
       },
-      deferred: (call) => this.deferred.expression(hold(this.deferred.calls, call), call),
       ordinal: () => this.ordinals.expression(hold(this.ordinals.counters, { last: 0 })),
+      deferred,
+      queue: (work) => {
+        this.submitter ??= this.registerSubmitter();
+        const id = hold(this.queues, work);
+        return {
+          submit: (args) => sql`${this.submitter as Sql}(${[id, ...args]})`,
+          collect: (number) => deferred(collection(work, number)),
+        };
+      },
       release: () => {
         for (const id of ids.splice(0)) {
           this.callbacks.delete(id);
           this.relations.delete(id);
           this.ordinals.counters.delete(id);
+          this.queues.delete(id);
           this.deferred.forget(id);
         }
       },
@@ -147,6 +162,16 @@ export class Bridge {
     signal?.throwIfAborted();
     runCallback(call, input, output);
   };
+
+  private registerSubmitter(): Sql {
+    const name = raw('js_submit');
+    const run = (id: number, input: DataChunk, output: Vector): void => {
+      const work = this.queues.get(id) ?? fail(new Error('A queue was used after its release'));
+      writeVector(output, submitRows(work, readArguments(work.takes, input)));
+    };
+    registerScalar(this.connection, { name, volatile: true, returns: logicalType(FLOAT), run });
+    return name;
+  }
 
   private registerScanner(): Sql {
     const name = raw('js_rows');

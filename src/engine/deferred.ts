@@ -12,7 +12,7 @@ import { at, fail } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
 import { storageType } from '../types/storage.js';
 import { duckdb } from './duckdb.js';
-import { layoutOf, logicalType } from './layout.js';
+import { type Layout, layoutOf, logicalType } from './layout.js';
 import { encodeColumn, fixedColumn, isValid, type RawColumn, validityBytes, view } from './raw-column.js';
 import { registerScalar, type ScalarFunction } from './registration.js';
 import { type Sql, sql } from './sql.js';
@@ -52,9 +52,14 @@ interface Ticket {
 
 /** How long the event loop may be held without a turn. */
 const BLOCKING_MILLISECONDS = 8;
-/** Each nap is a tenth of the time so far, so this many outlast any statement's timeout. */
-const NAPS = 220;
+/**
+ * Each nap is a tenth of the time so far, so this many times this many outlast any statement's timeout. A loop cannot
+ * end early, and two nested ones skip what is left much sooner than one.
+ */
+const NAPS = 15;
 const MAX_TICKET = 2 ** 31 - 1;
+
+const TICKETS = new Int32Array(duckdb.vector_size());
 
 const isTable = (returns: DeferredCall['returns']): returns is readonly DataType[] => Array.isArray(returns);
 
@@ -64,20 +69,33 @@ function resultType(returns: DeferredCall['returns']): LogicalType {
   return duckdb.create_list_type(duckdb.create_struct_type(returns.map(logicalType), names));
 }
 
-const readTyped = (vector: Vector, type: DataType, length: number): RawColumn =>
-  readVector(vector, layoutOf(duckdb.vector_get_column_type(vector), type), length);
+/** The arguments of one call have the same types in every chunk. */
+const knownLayouts = new WeakMap<readonly DataType[], readonly Layout[]>();
 
-function readBatch({ takes, grouped }: DeferredCall, input: DataChunk): ColumnBatch {
+function readVectors(vectors: readonly Vector[], types: readonly DataType[], length: number): RawColumn[] {
+  const layouts =
+    knownLayouts.get(types) ??
+    vectors.map((vector, i) => layoutOf(duckdb.vector_get_column_type(vector), at(types, i)));
+  knownLayouts.set(types, layouts);
+  return vectors.map((vector, i) => readVector(vector, at(layouts, i), length));
+}
+
+/** The arguments that follow a callback's id. */
+export function readArguments(takes: readonly DataType[], input: DataChunk): ColumnBatch {
   const length = duckdb.data_chunk_get_size(input);
-  const argument = (index: number): Vector => duckdb.data_chunk_get_vector(input, index + 1);
-  if (!grouped) return { length, columns: takes.map((type, i) => readTyped(argument(i), type, length)) };
-  const lists = argument(0);
+  const vectors = takes.map((_, i) => duckdb.data_chunk_get_vector(input, i + 1));
+  return { length, columns: readVectors(vectors, takes, length) };
+}
+
+function readGroups(takes: readonly DataType[], input: DataChunk): ColumnBatch {
+  const length = duckdb.data_chunk_get_size(input);
+  const lists = duckdb.data_chunk_get_vector(input, 1);
   const validity: Uint8Array | null = duckdb.vector_get_validity(lists, validityBytes(length));
   const entries = view(Uint32Array, duckdb.vector_get_data(lists, length * 16));
   const groups = Array.from({ length: 2 * length }, (_, i) => (isValid(validity, i >> 1) ? (entries[2 * i] ?? 0) : 0));
   const [rows, size] = [duckdb.list_vector_get_child(lists), duckdb.list_vector_get_size(lists)];
-  const columns = size ? takes.map((type, i) => readTyped(duckdb.struct_vector_get_child(rows, i), type, size)) : [];
-  return { length, groups, columns };
+  const fields = takes.map((_, i) => duckdb.struct_vector_get_child(rows, i));
+  return { length, groups, columns: size ? readVectors(fields, takes, size) : [] };
 }
 
 function writeBatch(output: Vector, { columns, groups }: ColumnBatch): void {
@@ -116,7 +134,8 @@ export class DeferredCalls {
   /** The expression for the call that is held under this id. */
   expression(id: number, { args, returns }: DeferredCall): Sql {
     const suffix = this.suffixFor(returns);
-    const naps = sql`list_reduce(range(${NAPS}), lambda nap, i: CASE WHEN nap > 0 THEN js_poll(begun.ticket, sleep_ms(nap)) END, 1)`;
+    const inner = sql`list_reduce(range(${NAPS}), lambda nap, i: CASE WHEN nap > 0 THEN js_poll(begun.ticket, sleep_ms(nap)) END, first)`;
+    const naps = sql`list_reduce(range(${NAPS}), lambda first, j: CASE WHEN first > 0 THEN ${inner} END, 1)`;
     const waited = sql`CASE WHEN begun.ticket < 0 THEN CASE WHEN js_poll(begun.ticket) > 0 THEN ${naps} END END`;
     const taken = sql`js_take${suffix}(begun.ticket, ${waited})`;
     const result = sql`CASE WHEN begun.ticket = 0 THEN begun.result ELSE ${taken} END`;
@@ -145,11 +164,11 @@ export class DeferredCalls {
 
   private readonly start: ScalarFunction['run'] = (id, input, output) => {
     const call = this.calls.get(id) ?? released();
-    const batch = readBatch(call, input);
+    const batch = (call.grouped ? readGroups : readArguments)(call.takes, input);
     const job = call.start(batch);
     const startedAt = performance.now();
     const isDone = job.wait(this.allowance());
-    const numbers = new Int32Array(batch.length);
+    const numbers = TICKETS.subarray(0, batch.length).fill(0);
     if (!isDone) {
       this.lastTicket = (this.lastTicket % MAX_TICKET) + 1;
       this.tickets.set(this.lastTicket, { job, call: id, length: batch.length, startedAt });

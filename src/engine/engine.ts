@@ -17,6 +17,7 @@ import { joinSql, quote, raw, type Sql, sql } from './sql.js';
 import { startTrimming } from './trimming.js';
 
 export type { Attachments, Callback } from './bridge.js';
+export type { CallQueue } from './call-queue.js';
 export type { Executor } from './engine-connection.js';
 
 /** An attached database in memory, for tables that must not outlive the process. A transaction writes to only one. */

@@ -35,13 +35,14 @@ export function discarding(bytes: number): void {
 }
 
 /** Frees large buffers that nothing else uses, by sending them nowhere. Small ones may belong to Node's pool. */
-export function free(pieces: readonly Uint8Array[]): void {
+export function free(pieces: readonly ArrayBufferView[]): void {
+  const buffers = pieces
+    .map(({ buffer }) => buffer as ArrayBuffer)
+    .filter(({ byteLength }) => byteLength > Buffer.poolSize);
+  if (buffers.length === 0) return;
   if (!nowhere) {
     nowhere = new (process.getBuiltinModule('node:worker_threads').MessageChannel)().port1;
     nowhere.close();
   }
-  const buffers = pieces
-    .map(({ buffer }) => buffer as ArrayBuffer)
-    .filter(({ byteLength }) => byteLength > Buffer.poolSize);
   nowhere.postMessage(null, [...new Set(buffers)]);
 }

@@ -15,8 +15,8 @@ export interface RawColumn {
   /** Zero for strings, structs and lists. */
   readonly width: number;
   /** Where each string starts in `data`, or each list in the only child; then where the last ends. */
-  readonly offsets?: Int32Array;
-  readonly children?: readonly RawColumn[];
+  readonly offsets?: Int32Array | undefined;
+  readonly children?: readonly RawColumn[] | undefined;
 }
 
 export const NO_BYTES = new Uint8Array(0);

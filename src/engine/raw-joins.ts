@@ -25,20 +25,23 @@ export function packBits(
 }
 
 export function joinOffsets(parts: readonly RawColumn[]): Int32Array {
-  const joined = new Int32Array(totalLength(parts) + 1);
+  const all = new Int32Array(totalLength(parts) + 1);
   let next = 0;
-  for (const { offsets = joined, length } of parts) {
-    const base = joined[next] as number;
-    for (let row = 1; row <= length; row++) joined[++next] = base + (offsets[row] as number);
+  for (const { offsets = all, length } of parts) {
+    const base = all[next] as number;
+    for (let row = 1; row <= length; row++) all[++next] = base + (offsets[row] as number);
   }
-  return joined;
+  return all;
 }
 
-export function concatenated(parts: readonly RawColumn[]): RawColumn {
+export const concatenated = (parts: readonly RawColumn[]): RawColumn =>
+  parts.length > 1 ? joined(parts) : at(parts, 0);
+
+/** As `concatenated`, but always a copy. */
+export function joined(parts: readonly RawColumn[]): RawColumn {
   const first = at(parts, 0);
-  if (parts.length === 1) return first;
   const hasNulls = parts.some(({ validity }) => validity !== null);
-  const children = first.children?.map((_, i) => concatenated(parts.map((part) => at(part.children ?? [], i))));
+  const children = first.children?.map((_, i) => joined(parts.map((part) => at(part.children ?? [], i))));
   return {
     length: totalLength(parts),
     width: first.width,

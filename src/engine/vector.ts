@@ -4,19 +4,15 @@ import type { Vector } from '@duckdb/node-bindings';
 import { resourceExhausted } from '../errors/engine.js';
 import { asBuffer } from '../types/binary.js';
 import { duckdb } from './duckdb.js';
+import { free } from './garbage.js';
 import type { Layout } from './layout.js';
 import { isValid, NO_BYTES, type RawColumn, validityBytes, view } from './raw-column.js';
 
 /** A string's header is its length, then up to 12 bytes inline, or else a 4-byte prefix and a pointer. */
 const HEADER_BYTES = 16;
 const INLINE_BYTES = 12;
-const WORD = 2 ** 32;
-const MAX_OFFSET = 2 ** 31 - 1;
 
 type Buffers = Pick<RawColumn, 'data' | 'offsets' | 'children'>;
-
-const pointerAt = (words: Uint32Array, row: number): number =>
-  (words[4 * row + 3] as number) * WORD + (words[4 * row + 2] as number);
 
 const sizeAt = (offsets: Int32Array, row: number): number => (offsets[row + 1] as number) - (offsets[row] as number);
 
@@ -25,79 +21,102 @@ const MAX_GAP = 256;
 
 interface Region {
   readonly bytes: Uint8Array;
+  /** The low word of its address. */
   readonly address: number;
   /** The first row after those whose long strings it holds. */
   readonly end: number;
+  /** Whether it holds exactly those rows, end to end and in order. */
+  readonly isPacked: boolean;
 }
 
-/** Long strings mostly lie side by side, in either direction, so one call fetches this one and its neighbours. */
-function fetchRegion(words: Uint32Array, offsets: Int32Array, first: number): Region {
-  let [lowest, end] = [first, first + 1];
-  let low = pointerAt(words, first);
-  let high = low + sizeAt(offsets, first);
-  for (; end + 1 < offsets.length; end++) {
+/**
+ * Long strings mostly lie side by side, in either direction, so one call fetches this one and its neighbours. Their
+ * addresses differ only in the last 30 bits, which keeps the arithmetic in small integers.
+ */
+function fetchRegion(words: Int32Array, offsets: Int32Array, first: number): Region {
+  const [origin, page] = [words[4 * first + 2] as number, words[4 * first + 3]];
+  let [lowest, end, low, high, isPacked] = [first, first + 1, 0, sizeAt(offsets, first), true];
+  for (const length = offsets.length - 1; end < length; end++) {
     const size = sizeAt(offsets, end);
-    if (size <= INLINE_BYTES) continue;
-    const start = pointerAt(words, end);
+    if (size <= INLINE_BYTES) {
+      isPacked = false;
+      continue;
+    }
+    const address = words[4 * end + 2] as number;
+    const start = (address - origin) | 0;
+    if (words[4 * end + 3] !== page || (address ^ origin) >>> 30 !== 0) break;
     if (start > high + MAX_GAP || start + size < low - MAX_GAP) break;
-    if (start < low) lowest = end;
-    low = Math.min(low, start);
-    high = Math.max(high, start + size);
+    if (start !== high) isPacked = false;
+    if (start + size > high) high = start + size;
+    if (start >= low) continue;
+    low = start;
+    lowest = end;
   }
   const pointer = words.byteOffset + lowest * HEADER_BYTES + 8;
-  return { bytes: duckdb.get_data_from_pointer(words.buffer as ArrayBuffer, pointer, high - low), address: low, end };
+  const bytes = duckdb.get_data_from_pointer(words.buffer as ArrayBuffer, pointer, high - low);
+  return { bytes, address: (origin + low) | 0, end, isPacked };
+}
+
+const NO_REGION: Region = { bytes: NO_BYTES, address: 0, end: 0, isPacked: false };
+
+/** Copies the rows from `first` on, and returns the first long one that lies outside the region. */
+function copyRows(words: Int32Array, offsets: Int32Array, first: number, region: Region, target: DataView): number {
+  const { address, end } = region;
+  const source = wordsOf(region.bytes);
+  let row = first;
+  for (let start = offsets[row] as number, length = offsets.length - 1; row < length; row++) {
+    const size = (offsets[row + 1] as number) - start;
+    if (size <= INLINE_BYTES) {
+      // The next row overwrites whatever is too much.
+      target.setInt32(start, words[4 * row + 1] as number, true);
+      target.setInt32(start + 4, words[4 * row + 2] as number, true);
+      target.setInt32(start + 8, words[4 * row + 3] as number, true);
+    } else if (row < end) copyBytes(source, ((words[4 * row + 2] as number) - address) | 0, target, start, size);
+    else break;
+    start += size;
+  }
+  return row;
+}
+
+function offsetsOf(words: Int32Array, length: number, validity: Uint8Array | null): Int32Array {
+  const offsets = new Int32Array(length + 1);
+  for (let row = 0, total = 0; row < length; row++) {
+    if (isValid(validity, row)) total = (total + (words[4 * row] as number)) | 0;
+    if (total < 0) throw resourceExhausted(`${length} values of one column take more than 2 GB`);
+    offsets[row + 1] = total;
+  }
+  return offsets;
 }
 
 function readStrings(vector: Vector, length: number, validity: Uint8Array | null): Buffers {
   const headers = duckdb.vector_get_data(vector, length * HEADER_BYTES);
-  const words = view(Uint32Array, headers);
-  const offsets = new Int32Array(length + 1);
-  let total = 0;
-  for (let row = 0; row < length; row++) {
-    if (isValid(validity, row)) total += words[4 * row] as number;
-    offsets[row + 1] = total;
-  }
-  if (total > MAX_OFFSET) throw resourceExhausted(`${length} values of one column take more than 2 GB`);
-  const data = Buffer.allocUnsafeSlow(total);
+  const words = view(Int32Array, headers);
+  const offsets = offsetsOf(words, length, validity);
+  const total = offsets[length] as number;
+  const data = Buffer.allocUnsafeSlow(total + INLINE_BYTES);
   const target = wordsOf(data);
-  const inline = wordsOf(headers);
-  let region: Region | undefined;
-  let source = inline;
-  for (let row = 0, next = 1; row < length; row = next++) {
-    const start = offsets[row] as number;
-    const size = sizeAt(offsets, row);
-    if (size <= INLINE_BYTES) {
-      copyBytes(inline, row * HEADER_BYTES + 4, target, start, size);
-      continue;
-    }
-    if (!region || row >= region.end) {
-      region = fetchRegion(words, offsets, row);
-      source = wordsOf(region.bytes);
-    }
-    // Strings that lie end to end are copied as one.
-    const shift = pointerAt(words, row) - start;
-    while (
-      next < region.end &&
-      sizeAt(offsets, next) > INLINE_BYTES &&
-      pointerAt(words, next) - shift === offsets[next]
-    )
-      next++;
-    copyBytes(source, shift + start - region.address, target, start, (offsets[next] as number) - start);
+  const copies = [headers];
+  for (let row = copyRows(words, offsets, 0, NO_REGION, target); row < length; ) {
+    const region = fetchRegion(words, offsets, row);
+    copies.push(region.bytes);
+    if (region.isPacked) data.set(region.bytes, offsets[row]);
+    row = copyRows(words, offsets, region.isPacked ? region.end : row, region, target);
   }
-  return { data, offsets };
+  free(copies);
+  return { data: data.subarray(0, total), offsets };
 }
 
 const wordsOf = (bytes: ArrayBufferView): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
+/** A native copy costs more to set up than a short loop takes. The last word overlaps the one before it. */
 function copyBytes(source: DataView, from: number, target: DataView, to: number, size: number): void {
-  // A native copy costs more to set up than a short loop takes.
-  if (size > 128) {
-    asBuffer(target).set(new Uint8Array(source.buffer, source.byteOffset + from, size), to);
-    return;
+  if (size < 4) for (let i = 0; i < size; i++) target.setUint8(to + i, source.getUint8(from + i));
+  else if (size > 128) asBuffer(target).set(new Uint8Array(source.buffer, source.byteOffset + from, size), to);
+  else {
+    const last = size - 4;
+    for (let i = 0; i < last; i += 4) target.setInt32(to + i, source.getInt32(from + i, true), true);
+    target.setInt32(to + last, source.getInt32(from + last, true), true);
   }
-  let i = 0;
-  for (; i + 4 <= size; i += 4) target.setInt32(to + i, source.getInt32(from + i, true), true);
-  for (; i < size; i++) target.setUint8(to + i, source.getUint8(from + i));
 }
 
 /** A list's entry is a 64-bit start and a 64-bit length in the child, whose elements are all of one width. */
@@ -144,25 +163,37 @@ function writeBytes(vector: Vector, { buffer, byteOffset, byteLength }: ArrayBuf
   if (byteLength) duckdb.copy_data_to_vector(vector, 0, buffer as ArrayBuffer, byteOffset, byteLength);
 }
 
+/** Keeps the first `size` bytes of a word. DuckDB expects zeros after an inline string. */
+const firstBytes = (word: number, size: number): number =>
+  size >= 4 ? word : size > 0 ? word & ~(-1 << (8 * size)) : 0;
+
 function writeStrings(vector: Vector, { length, data }: RawColumn, offsets: Int32Array): void {
-  let base = 0;
+  let [low, high] = [0, 0];
   if (data.length > INLINE_BYTES) {
     // DuckDB keeps one copy of all the bytes, and each header points into it.
     duckdb.vector_assign_string_element_len(vector, 0, data);
-    base = pointerAt(view(Uint32Array, duckdb.vector_get_data(vector, HEADER_BYTES)), 0);
+    [, , low = 0, high = 0] = view(Int32Array, duckdb.vector_get_data(vector, HEADER_BYTES));
   }
-  const words = new Uint32Array(length * 4);
+  const words = new Int32Array(length * 4);
   const [source, headers] = [wordsOf(data), wordsOf(words)];
-  for (let row = 0; row < length; row++) {
+  const lastWhole = data.length - INLINE_BYTES;
+  for (let row = 0, at = 0; row < length; row++, at += 4) {
     const start = offsets[row] as number;
-    const size = sizeAt(offsets, row);
-    words[4 * row] = size;
-    copyBytes(source, start, headers, row * HEADER_BYTES + 4, size > INLINE_BYTES ? 4 : size);
-    if (size <= INLINE_BYTES) continue;
-    words[4 * row + 2] = (base + start) % WORD;
-    words[4 * row + 3] = Math.floor((base + start) / WORD);
+    const size = (offsets[row + 1] as number) - start;
+    words[at] = size;
+    if (size > INLINE_BYTES) {
+      const address = (low + start) | 0;
+      words[at + 1] = source.getInt32(start, true);
+      words[at + 2] = address;
+      words[at + 3] = address >>> 0 < low >>> 0 ? high + 1 : high;
+    } else if (start <= lastWhole) {
+      words[at + 1] = firstBytes(source.getInt32(start, true), size);
+      words[at + 2] = firstBytes(source.getInt32(start + 4, true), size - 4);
+      words[at + 3] = firstBytes(source.getInt32(start + 8, true), size - 8);
+    } else copyBytes(source, start, headers, 4 * at + 4, size);
   }
   writeBytes(vector, words);
+  free([words]);
 }
 
 function writeLists(vector: Vector, { length }: RawColumn, offsets: Int32Array, elements: RawColumn): void {

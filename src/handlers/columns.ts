@@ -1,49 +1,49 @@
 /** Converts columns on their way to and from a worker. A worker runs users' code, so what it sends is checked. */
 
 import { isAscii, isUtf8 } from 'node:buffer';
+import { free } from '../engine/garbage.js';
 import {
   decimalWidth,
   decodeColumn,
   encodeColumn,
-  fixedColumn,
   isValid,
   type RawColumn,
   validityBytes,
-  view,
 } from '../engine/raw-column.js';
+import { narrowestWidth, resized } from '../engine/raw-integers.js';
 import { binaryTooLong, stringTooLong } from '../errors/conversion.js';
 import { at } from '../errors/sql-error.js';
 import { encodeHex } from '../types/binary.js';
-import { type DataType, VARCHAR } from '../types/data-type.js';
+import { type DataType, isSemiStructured, VARCHAR } from '../types/data-type.js';
+
+import { isStoredForm } from '../types/variant/stored-form.js';
 
 /** A 128-bit column whose values all fit in 64 bits is far quicker to read as such. */
-export function narrowed(column: RawColumn): RawColumn {
-  const words = view(Int32Array, column.data);
-  const narrow = new Int32Array(column.length * 2);
-  for (let row = 0; row < column.length; row++) {
-    if (!isValid(column.validity, row)) continue;
-    const sign = (words[4 * row + 1] as number) >> 31;
-    if (words[4 * row + 2] !== sign || words[4 * row + 3] !== sign) return column;
-    narrow[2 * row] = words[4 * row] as number;
-    narrow[2 * row + 1] = words[4 * row + 1] as number;
+export const narrowed = (column: RawColumn): RawColumn => (narrowestWidth(column) < 16 ? resized(column, 8) : column);
+
+const buffersOf = ({ data, offsets, children = [] }: RawColumn): ArrayBufferView[] => [
+  data,
+  ...(offsets ? [offsets] : []),
+  ...children.flatMap(buffersOf),
+];
+
+/** Nothing else may use the memory that they lie in. */
+export const freeColumns = (columns: readonly RawColumn[]): void => free(columns.flatMap(buffersOf));
+
+/** Python sends the size of each value, which costs it half as much as the offsets. */
+function accumulated(sizes: Int32Array): Int32Array {
+  const offsets = new Int32Array(sizes.length + 1);
+  for (let row = 0, end = 0; row < sizes.length; row++) {
+    end += sizes[row] as number;
+    offsets[row + 1] = end;
   }
-  return { ...fixedColumn(narrow, 8), validity: column.validity };
+  return offsets;
 }
 
-function widened(column: RawColumn): RawColumn {
-  const words = view(Int32Array, column.data);
-  const wide = new Int32Array(column.length * 4);
-  for (let row = 0; row < column.length; row++) {
-    const high = words[2 * row + 1] as number;
-    wide[4 * row] = words[2 * row] as number;
-    wide[4 * row + 1] = high;
-    wide[4 * row + 2] = wide[4 * row + 3] = high >> 31;
-  }
-  return { ...fixedColumn(wide, 16), validity: column.validity };
-}
-
-export function mapText(column: RawColumn, convert: (text: string) => string | null): RawColumn {
-  const values = decodeColumn(column, VARCHAR).map((text) => (text === null ? null : convert(text as string)));
+export function mapText(column: RawColumn, convert: (text: string, row: number) => string | null): RawColumn {
+  const values = decodeColumn(column, VARCHAR).map((text, row) =>
+    text === null ? null : convert(text as string, row),
+  );
   return encodeColumn(values, VARCHAR);
 }
 
@@ -80,9 +80,33 @@ function isWellFormed(column: RawColumn, model: RawColumn, length: number): bool
 /** A worker's results in their storage type, or undefined if they are malformed. */
 export function incoming(sent: RawColumn, type: DataType, length: number): RawColumn | undefined {
   const isNarrow = type.kind === 'number' && decimalWidth(type.precision) === 16 && sent.width === 8;
-  const column = isNarrow && sent.data.length === 8 * length && sent.length === length ? widened(sent) : sent;
+  let column = isNarrow && sent.data.length === 8 * length && sent.length === length ? resized(sent, 16) : sent;
+  if (column.offsets?.length === length) column = { ...column, offsets: accumulated(column.offsets) };
   if (!isWellFormed(column, encodeColumn([], type), length)) return undefined;
-  if (type.kind === 'text' && !isText(column)) return undefined;
+  if ((type.kind === 'text' || isSemiStructured(type)) && !isText(column)) return undefined;
+  return column;
+}
+
+/** How the documents start that a type stores unchanged. A structured type converts its members. */
+function openerOf(type: DataType): string | undefined {
+  if (type.kind === 'array') return type.element ? undefined : '[';
+  if (type.kind === 'object') return type.fields ? undefined : '{';
+  return type.kind === 'variant' ? '' : undefined;
+}
+
+/** Returned documents in their stored form. Most are in it already, and the rest pass through `store`. */
+export function storedDocuments(column: RawColumn, type: DataType, store: (text: string) => string | null): RawColumn {
+  const { length, validity, data, offsets = new Int32Array() } = column;
+  const opener = openerOf(type);
+  const isStored = (row: number): boolean => {
+    const start = offsets[row] as number;
+    if (opener === undefined || (opener && data[start] !== opener.charCodeAt(0))) return false;
+    return isStoredForm(data, start, offsets[row + 1] as number);
+  };
+  for (let row = 0; row < length; row++) {
+    if (isValid(validity, row) && !isStored(row))
+      return mapText(column, (text, i) => (isStored(i) ? text : store(text)));
+  }
   return column;
 }
 

@@ -1,6 +1,7 @@
 /** The workers that run one routine for one statement. */
 
 import { createHash } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import { type Routine, resultFields, textProperty } from '../catalog/objects.js';
 import type { RawColumn } from '../engine/raw-column.js';
 import { asSqlError } from '../errors/engine.js';
@@ -9,7 +10,7 @@ import { fail, type SqlError } from '../errors/sql-error.js';
 import { type DataType, isSemiStructured } from '../types/data-type.js';
 import type { SessionParameters } from '../types/parameters.js';
 import type { Variant } from '../types/variant/index.js';
-import { checkLengths, incoming, mapText, narrowed } from './columns.js';
+import { checkLengths, incoming, narrowed, storedDocuments } from './columns.js';
 import type { Frame } from './frames.js';
 import type { Ask, CallRequest, Failure, LoadRequest, Reply, Request, Response, Shape } from './messages.js';
 import type { Route } from './network/gate.js';
@@ -50,6 +51,17 @@ export interface HandlerHost {
 
 export type Outcome = Frame<Reply> | Error;
 
+const MAX_WORKERS = Math.min(availableParallelism(), 4);
+/** Until a handler's speed is known, fewer rows are not worth another process. */
+export const ROWS_PER_WORKER = 512;
+/** Spinning would take a core from the workers. */
+const NAP_MILLISECONDS = 0.01;
+
+/** About how much longer than asked a nap and its poll take. */
+const OVERSLEEP_MILLISECONDS = 0.15;
+
+const napping = new Int32Array(new SharedArrayBuffer(4));
+
 export function shapeOf({ kind, returns, properties }: Routine): Shape {
   if (kind === 'procedure') return 'procedure';
   if (returns.kind === 'table') return 'table';
@@ -81,11 +93,15 @@ function loadRequest(routine: Routine): LoadRequest {
 }
 
 export class Crew {
+  /** How many workers it may use. */
+  readonly size: number;
   private readonly key: string;
   private readonly workers: Worker[] = [];
   private preparing: Promise<void> | undefined;
   private loadFailure: Error | undefined;
   private isReleased = false;
+  /** In milliseconds. */
+  private lastWait = 0;
 
   constructor(
     readonly routine: Routine,
@@ -93,6 +109,7 @@ export class Crew {
     readonly host: HandlerHost,
   ) {
     host.pool.admit(routine);
+    this.size = host.pool.isBusy ? 1 : MAX_WORKERS;
     this.key = loadRequest(routine).key;
   }
 
@@ -133,7 +150,7 @@ export class Crew {
     const column = (sent && incoming(sent, type, length)) ?? this.malformed();
     checkLengths(column, type);
     return isSemiStructured(type)
-      ? mapText(column, (text) => this.host.store(this.language.readDocument(text), type))
+      ? storedDocuments(column, type, (text) => this.host.store(this.language.readDocument(text), type))
       : column;
   }
 
@@ -141,9 +158,19 @@ export class Crew {
     return fail(handlerDied(this.routine.name, 'sent malformed results.'));
   }
 
-  /** Takes in the replies that have come, without the event loop. */
-  poll(): void {
-    for (const worker of this.workers) if (worker?.backlog) worker.poll();
+  /** Takes in replies without the event loop, for at most so long, and says whether they were enough. */
+  wait(isDone: () => boolean, milliseconds: number): boolean {
+    if (isDone()) return true;
+    const startedAt = performance.now();
+    // Each nap interrupts a worker, so the first lasts most of the time that was needed before.
+    let nap = Math.min(0.7 * (this.lastWait - OVERSLEEP_MILLISECONDS), milliseconds);
+    for (this.lastWait = 0; this.lastWait < milliseconds; nap = NAP_MILLISECONDS) {
+      Atomics.wait(napping, 0, 0, Math.max(nap, NAP_MILLISECONDS));
+      for (const worker of this.workers) if (worker?.backlog) worker.poll();
+      this.lastWait = performance.now() - startedAt;
+      if (isDone()) return true;
+    }
+    return false;
   }
 
   /** A worker that is still busy is ended. */

@@ -26,6 +26,7 @@ export interface LoadRequest {
  * Calls a handler on the frame's rows, or on its groups of them. Grouped rows have an extra
  * first column that numbers them from 1, in order. So do a table function's results: it names the row that produced
  * each, or is minus the partition's first for those produced at its end. A procedure is called on one row.
+ * Each VARCHAR argument has a NUL added, since splitting text at those is several times quicker than at offsets.
  */
 export interface CallRequest {
   readonly op: 'call';
@@ -53,6 +54,8 @@ export interface Reply {
   readonly error?: Failure;
   /** What the handler printed or logged. */
   readonly log?: readonly string[];
+  /** Whether a scalar function takes its rows in batches. */
+  readonly isVectorized?: boolean;
   /** How many rows a table function produced for each group. */
   readonly counts?: readonly number[];
   /** The statement whose result a procedure returns as its table. */

@@ -9,7 +9,10 @@ import type { Crew } from './crew.js';
 /** Returns its value, or the id of the statement whose result it returns. */
 export async function callProcedure(crew: Crew, args: readonly Value[]): Promise<TypedValue | string | undefined> {
   const { routine } = crew;
-  const given = routine.parameters.map(({ type }, i) => crew.outgoing(encodeColumn([args[i] ?? null], type), type));
+  const given = routine.parameters.map(({ type }, i) => {
+    const value = args[i] ?? null;
+    return crew.outgoing(encodeColumn([type.kind === 'text' && value !== null ? `${value}\0` : value], type), type);
+  });
   const { message, columns } = await crew.request({ message: crew.callRequest(1), columns: given });
   if (routine.returns.kind === 'table') return message.queryId;
   const { type } = at(resultFields(routine), 0);

@@ -1,11 +1,12 @@
 /** One child process that runs handlers. Its replies can be awaited, or waited for briefly without the event loop. */
 
 import { type ChildProcess, spawn } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readSync, rm } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rm } from 'node:fs';
 import type { Socket } from 'node:net';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { decodeFrame, encodeFrame, type Frame, frameSize, PREFIX_BYTES } from './frames.js';
+import { Channel, openBell } from './channel.js';
+import type { Frame } from './frames.js';
 import type { Reply, Request, Response } from './messages.js';
 import { Gate } from './network/gate.js';
 import { confine, type Launch, memoryLimit } from './sandbox.js';
@@ -13,12 +14,9 @@ import { confine, type Launch, memoryLimit } from './sandbox.js';
 /** A reply, or how the process ended without one. */
 export type Answer = Frame<Reply> | { readonly death: string };
 
-const MAX_FRAME_BYTES = 2 ** 30;
 const KEPT_STDERR = 2000;
 /** Each loaded routine stays in memory, so a worker is replaced after this many. */
 const MAX_LOADED = 100;
-
-const scratch = Buffer.allocUnsafeSlow(1 << 18);
 
 /** What the worker reads may lie under /tmp, and is then mounted in its own. */
 function isEmpty(folder: string, { reads }: Launch): boolean {
@@ -45,10 +43,9 @@ export class Worker {
   private readonly home = mkdtempSync(join(tmpdir(), 'quinzee-handler-'));
   private readonly tmp = join(this.home, 'tmp');
   private readonly child: ChildProcess;
-  private readonly channel: Socket;
+  private readonly socket: Socket;
+  private readonly channel: Channel;
   private readonly waiting: ((answer: Answer) => void)[] = [];
-  private received: Buffer[] = [];
-  private receivedBytes = 0;
   private stderr = '';
   private isKilled = false;
   private death: string | undefined;
@@ -58,15 +55,22 @@ export class Worker {
     for (const folder of Object.values(quarters)) mkdirSync(folder);
     this.gate = launch.hasGate ? new Gate(join(quarters.gate, 'socket')) : undefined;
     const { command, args, env } = confine(launch, quarters);
+    const bell = openBell(this.tmp);
     this.child = spawn(command, args, {
       env,
       cwd: this.tmp,
       detached: true,
-      stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
+      stdio: ['pipe', 'ignore', 'pipe', 'pipe', 'ignore', bell],
     });
-    this.channel = this.child.stdio[3] as Socket;
-    this.channel.on('data', (bytes: Buffer) => this.receive(bytes)).on('error', () => this.kill());
-    this.channel.on('end', () => setTimeout(() => this.kill(), 200).unref());
+    this.socket = this.child.stdio[3] as Socket;
+    this.channel = new Channel(this.socket, bell, {
+      onFrame: (frame) => this.deliver(frame),
+      onMalformed: () => {
+        this.die('sent a reply that is malformed or larger than 1 GiB.');
+        this.kill();
+      },
+    });
+    this.socket.on('error', () => this.kill()).on('end', () => setTimeout(() => this.kill(), 200).unref());
     this.child.stderr?.on('data', (bytes: Buffer) => {
       this.stderr = (this.stderr + bytes).slice(0, KEPT_STDERR);
     });
@@ -75,6 +79,7 @@ export class Worker {
     this.exited = new Promise((resolve) => {
       this.child.on('close', (code, signal) => {
         this.die(causeOfDeath(code, signal, this.stderr));
+        this.channel.close();
         this.gate?.close();
         // A folder that the handler has made unreadable is left behind.
         rm(this.home, { recursive: true, force: true }, () => resolve());
@@ -103,36 +108,22 @@ export class Worker {
       return;
     }
     this.waiting.push(onAnswer);
-    this.channel.write(encodeFrame(frame));
+    this.channel.write(frame);
   }
 
   /** Answers what the process has asked in the course of a request. */
   respond(frame: Frame<Response>): void {
-    if (!this.death) this.channel.write(encodeFrame(frame));
+    if (!this.death) this.channel.write(frame);
   }
 
   /** Takes in whatever the process has written, without blocking. */
   poll(): void {
-    // Node offers no synchronous read of a socket, and its descriptor only here.
-    const fd = (this.channel as Socket & { _handle?: { fd: number } | null })._handle?.fd;
-    // Having nothing to read is an error, whose stack would cost more than the read.
-    const { stackTraceLimit } = Error;
-    Error.stackTraceLimit = 0;
-    try {
-      for (let size = 1; fd !== undefined && this.waiting.length && size > 0; ) {
-        size = readSync(fd, scratch);
-        if (size) this.receive(Buffer.from(scratch.subarray(0, size)));
-      }
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') this.kill();
-    } finally {
-      Error.stackTraceLimit = stackTraceLimit;
-    }
+    this.channel.poll();
   }
 
   /** An idle worker does not keep the program alive. */
   setIdle(isIdle: boolean): void {
-    for (const handle of [this.child, this.channel, this.child.stdin as Socket, this.child.stderr as Socket])
+    for (const handle of [this.child, this.socket, this.child.stdin as Socket, this.child.stderr as Socket])
       handle[isIdle ? 'unref' : 'ref']();
   }
 
@@ -155,28 +146,9 @@ export class Worker {
     for (const onAnswer of this.waiting.splice(0)) onAnswer({ death: this.death });
   }
 
-  private receive(bytes: Buffer): void {
-    this.received.push(bytes);
-    this.receivedBytes += bytes.length;
-    try {
-      while (this.receivedBytes >= PREFIX_BYTES && this.deliver());
-    } catch {
-      this.die('sent a reply that is malformed or larger than 1 GiB.');
-      this.kill();
-    }
-  }
-
-  /** Hands on the first frame if all of it has come. */
-  private deliver(): boolean {
-    const size = frameSize(Buffer.concat(this.received, PREFIX_BYTES));
-    if (size > MAX_FRAME_BYTES || this.waiting.length === 0) throw new RangeError('Unexpected frame');
-    if (this.receivedBytes < size) return false;
-    const [only] = this.received;
-    const all = only && this.received.length === 1 && only.byteOffset % 8 === 0 ? only : Buffer.concat(this.received);
-    this.received = all.length > size ? [all.subarray(size)] : [];
-    this.receivedBytes -= size;
-    const frame = decodeFrame<Reply>(all.subarray(0, size));
-    (frame.message.ask ? this.waiting[0] : this.waiting.shift())?.(frame);
-    return true;
+  private deliver(frame: Frame<Reply>): void {
+    const onAnswer = frame.message.ask ? this.waiting[0] : this.waiting.shift();
+    if (!onAnswer) throw new Error('Unexpected frame');
+    onAnswer(frame);
   }
 }

@@ -36,7 +36,7 @@ import { FrameActivity, storedResult } from './history/activity.js';
 import type { QueryRecord } from './history/query-log.js';
 import { FramePipelines } from './pipelines/frame-pipelines.js';
 import { parametersFor, type Request } from './request.js';
-import { functionCall } from './routines/runners.js';
+import { functionCall, functionQueue } from './routines/runners.js';
 import type { Evaluator, Lookups, Outcome } from './run.js';
 import { copiesLargeTable, readHead } from './streaming.js';
 import type { Consumption } from './transactions/offsets.js';
@@ -50,6 +50,9 @@ const cannotPrepare = (): never => fail(unsupported('a query here whose compilat
 
 /** A statement may be described before its values are bound. */
 const UNBOUND: TypedValue = { type: NULL_TYPE, value: null };
+
+/** Whoever wants fewer rows than this wants a sample. A larger number is only a guard on memory. */
+const PREVIEW_ROWS = 1_000_000;
 
 export class FrameEvaluator implements Evaluator {
   /** The tables that have been compiled into queries here. */
@@ -140,7 +143,8 @@ export class FrameEvaluator implements Evaluator {
 
   async select(query: Query, lookups?: Lookups, mayStream = false): Promise<Outcome> {
     const { engine, catalog } = this.frame.session.services;
-    const compiled = await this.compile((env) => compileQuery(query, env), lookups);
+    const isPreview = (this.request.wanted?.(1) ?? Infinity) < PREVIEW_ROWS;
+    const compiled = await this.compile((env) => compileQuery(query, env, isPreview), lookups);
     const columns = compiled.columns.map(({ name, type, nullable }) => ({ name, type, nullable }));
     const known = this.describeOnly
       ? []
@@ -266,6 +270,7 @@ export class FrameEvaluator implements Evaluator {
       prefetch: (query, types) => prepare(async (bench) => [...eachRow(await bench.query(query, types))]),
       callback: (call) => this.attached().callback(call),
       callHandler: (routine, args, constants) => functionCall(routine, args, env, this, constants),
+      queueHandler: (routine) => functionQueue(routine, this),
       procedureResult: (routine, args) => prepare(() => this.procedureResult(routine, args)),
       packages: (names) => prepare(() => availablePackages(names)),
     };

@@ -14,6 +14,7 @@ import { columnLabel } from './columns.js';
 import type { Compilation } from './compilation.js';
 import { columnFingerprint, describeExpr, fingerprint } from './fingerprint.js';
 import { Layers, type Source, selectFrom } from './layers.js';
+import { Lookahead } from './lookahead.js';
 import { type Column, columnValue } from './relation.js';
 import type { Clause, Scope } from './scope.js';
 
@@ -26,6 +27,8 @@ export interface GroupKey {
 const GROUPING_TYPE = numberType(18);
 
 export class Aggregation {
+  /** For the calls in keys and in aggregates' arguments. */
+  readonly lookahead: Lookahead;
   private readonly inputs: Layers;
   private readonly outputs: Sql[] = [];
   private readonly keys = new Map<string, GroupKey>();
@@ -43,6 +46,7 @@ export class Aggregation {
     /** There are grouping sets, so any key may be NULL in a row that does not group by it. */
     private readonly hasSets = false,
   ) {
+    this.lookahead = new Lookahead(compilation);
     this.inputs = new Layers(compilation);
   }
 
@@ -95,7 +99,13 @@ export class Aggregation {
   /** Binds an aggregate call, over only the rows that pass `filter` if there is one. */
   bind(entries: readonly AggregateEntry[], call: Call, scope: Scope, filter?: Typed): Typed {
     this.uses++;
-    const inner = scope.with({ aggregation: undefined, windows: undefined, enclosingCall: call, clause: 'select' });
+    const inner = scope.with({
+      aggregation: undefined,
+      windows: undefined,
+      lookahead: this.lookahead,
+      enclosingCall: call,
+      clause: 'select',
+    });
     const print = `${fingerprint(call, inner)} ${filter?.sql ?? ''}`;
     const known = this.calls.get(print);
     if (known) return known;
@@ -141,6 +151,6 @@ export class Aggregation {
   over(source: Source): Source {
     if (this.ungrouped) throw this.ungrouped();
     const list = this.outputs.length ? this.outputs : raw('count(*)');
-    return { from: sql`(${selectFrom(list, this.inputs.over(source))}${this.groupBySql()})` };
+    return { from: sql`(${selectFrom(list, this.inputs.over(this.lookahead.over(source)))}${this.groupBySql()})` };
   }
 }

@@ -4,6 +4,7 @@ import { raw, type Sql } from '../../engine/sql.js';
 import { definitionCycle } from '../../errors/binding.js';
 import type { Span } from '../../errors/sql-error.js';
 import { tooComplex } from '../../errors/syntax.js';
+import type { Call } from '../../sql/ast/expression.js';
 import type { Environment } from '../environment.js';
 
 /** Aliases that each name the one before them twice double the work at every step. */
@@ -13,6 +14,9 @@ export class Compilation {
   private aliasUses = 0;
   private names = 0;
   private readonly expanding = new Set<number>();
+
+  /** The calls that may run ahead of the statement's query; see `eager-calls.ts`. */
+  eagerCalls: (() => ReadonlySet<Call>) | undefined;
 
   constructor(readonly env: Environment) {}
 

@@ -95,7 +95,7 @@ export function bindCondition(expr: Expr, scope: Scope, mistyped = invalidPredic
   return cast(value, BOOLEAN, scope.site(expr.span));
 }
 
-function bindTruthValues(operator: string, exprs: readonly Expr[], scope: Scope, { span }: Expr): Typed[] {
+export function bindTruthValues(operator: string, exprs: readonly Expr[], scope: Scope, { span }: Expr): Typed[] {
   const values = exprs.map((expr) => bindExpr(expr, scope));
   if (values.every(isTruthValue)) return values.map((value) => cast(value, BOOLEAN, scope.site(span)));
   const types = values.map((value) => typeName(value.type));

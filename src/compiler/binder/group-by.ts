@@ -53,7 +53,7 @@ function product(lists: readonly (readonly GroupKey[][])[], span: Span): GroupKe
 /** Whether GROUP BY ALL takes the item as a key. A trial binding shows what it calls, through aliases too. */
 function isKey(item: SelectItem, scope: Scope): boolean {
   const [aggregation, windows] = [new Aggregation(scope.compilation), new Windows(scope.compilation)];
-  const value = bindItem(item, scope.with({ aggregation, windows }));
+  const value = bindItem(item, scope.with({ aggregation, windows, lookahead: undefined }));
   return aggregation.uses === 0 && windows.isEmpty && !isConstant(value);
 }
 
@@ -61,7 +61,7 @@ export function bindGroupBy({ groupBy, span }: Select, items: readonly SelectIte
   const hasSets = groupBy !== 'all' && groupBy?.some((element) => element.kind !== 'expr');
   const aggregation = new Aggregation(rows.compilation, hasSets);
   if (!groupBy) return aggregation;
-  const scope = rows.with({ clause: 'group by' });
+  const scope = rows.with({ clause: 'group by', lookahead: aggregation.lookahead });
   if (groupBy === 'all') {
     const keys = items.filter((item) => isKey(item, scope));
     aggregation.groupBy([keys.map((item) => addItem(item, aggregation, scope))]);

@@ -9,7 +9,7 @@ import { type AggregateEntry, aggregate } from '../functions/entry.js';
 import type { Param } from '../functions/params.js';
 import { cast } from '../values/cast.js';
 import { equalityKey } from '../values/keys.js';
-import { isConstant, typed } from '../values/typed.js';
+import { isConstant, type Typed, typed } from '../values/typed.js';
 import { bindExpr } from './expression.js';
 import { Layers } from './layers.js';
 import { type Column, columnValue, ONE_ROW, type Relation } from './relation.js';
@@ -22,6 +22,10 @@ const UNPARTITIONED_ROWS = 32_768;
 
 const numberedRow = (number: Sql, args: readonly SqlPart[]): Sql =>
   sql`{${[number, ...args].map((field, i) => sql`c${i}: ${field}`)}}`;
+
+/** An argument as a worker takes it; see `CallRequest`. */
+export const workerArgument = ({ type, sql: value }: Typed): Sql =>
+  type.kind === 'text' ? sql`(${value} || chr(0))` : value;
 
 export function handlerAggregate(routine: Routine): AggregateEntry {
   const params = routine.parameters.map(
@@ -50,7 +54,7 @@ export function handlerAggregate(routine: Routine): AggregateEntry {
     params,
     over: 'never',
     bind(args, site) {
-      const rows = site.run('list', [numberedRow(sql`0::BIGINT`, args)]);
+      const rows = site.run('list', [numberedRow(sql`0::BIGINT`, args.map(workerArgument))]);
       return typed(site.env.callHandler(routine, [rows]), at(resultFields(routine), 0).type);
     },
   });
@@ -70,7 +74,11 @@ export function bindTableHandler({ routine, args }: RoutineCall, { over, span }:
   const held = args.map((arg) => layers.hold(arg));
   const keys = over ? keyValues.map((value) => equalityKey(value, site)) : [sql`${number} // ${UNPARTITIONED_ROWS}`];
   const [input, produced] = [compilation.alias(), compilation.column()];
-  const call = env.callHandler(routine, [sql`list(${numberedRow(number, held)})`], args.map(isConstant));
+  const call = env.callHandler(
+    routine,
+    [sql`list(${numberedRow(number, held.map(workerArgument))})`],
+    args.map(isConstant),
+  );
   const groupBy = keys.length ? sql` GROUP BY ${keys}` : EMPTY;
   const [rows, start, position] = [compilation.column(), compilation.column(), compilation.column()];
   // A strict function is not shown a row with a NULL argument, which gives one row of NULLs.

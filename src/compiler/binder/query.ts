@@ -3,6 +3,7 @@
 import { sql } from '../../engine/sql.js';
 import { unevenValues } from '../../errors/binding.js';
 import { at } from '../../errors/sql-error.js';
+import type { Call } from '../../sql/ast/expression.js';
 import type { Query, QueryBody, Values } from '../../sql/ast/query.js';
 import { MAX_TEXT_LENGTH, textType } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
@@ -11,6 +12,7 @@ import { outward } from '../values/temporal/intervals.js';
 import { type BoundQuery, literalRows, outputColumns, outputIds, outputValues, recast } from './bound.js';
 import { Compilation } from './compilation.js';
 import { bindCtes } from './ctes.js';
+import { eagerCalls } from './eager-calls.js';
 import { bindExpr } from './expression.js';
 import { bindOrder, hasTail, sortAndLimit } from './ordering.js';
 import { Scope } from './scope.js';
@@ -63,10 +65,20 @@ export function bindQuery(query: Query, outer: Scope): BoundQuery {
   return { columns: body.columns, sql: sql`WITH RECURSIVE ${definitions} ${rows}` };
 }
 
-/** Binds a query whose columns a user will see, or a table will have. */
-export function compileQuery(query: Query, env: Environment): BoundQuery {
+/** Binds the query of a statement that reads every row of it. */
+export function bindWholeQuery(query: Query, scope: Scope): BoundQuery {
+  let calls: ReadonlySet<Call> | undefined;
+  scope.compilation.eagerCalls = () => {
+    calls ??= eagerCalls(query, scope);
+    return calls;
+  };
+  return bindQuery(query, scope);
+}
+
+/** Binds a query whose columns a user will see, or a table will have. Of a preview, only the first rows are read. */
+export function compileQuery(query: Query, env: Environment, isPreview = false): BoundQuery {
   const compilation = new Compilation(env);
-  const bound = bindQuery(query, Scope.root(compilation));
+  const bound = (isPreview ? bindQuery : bindWholeQuery)(query, Scope.root(compilation));
   const types = bound.columns.map(({ type }) =>
     type.kind === 'null' ? textType(MAX_TEXT_LENGTH) : outward(type, query.span),
   );

@@ -2,7 +2,7 @@
 
 import { unseen } from '../../catalog/denials.js';
 import { type Routine, type RoutineParameter, resultFields } from '../../catalog/objects.js';
-import { sql } from '../../engine/sql.js';
+import { type Sql, sql } from '../../engine/sql.js';
 import {
   ConstantNeeded,
   returnTypeMismatch,
@@ -16,7 +16,7 @@ import type { Call, Expr } from '../../sql/ast/expression.js';
 import type { Query } from '../../sql/ast/query.js';
 import { formatName } from '../../sql/identifiers.js';
 import { parseExpression, parseFunctionBody } from '../../sql/parse.js';
-import { type DataType, type TypeKind, typeName } from '../../types/data-type.js';
+import { type DataType, FLOAT, type TypeKind, typeName } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
 import { isAbsentFunction } from '../functions/absent.js';
 import type { Param } from '../functions/params.js';
@@ -30,7 +30,8 @@ import { type BoundQuery, recast } from './bound.js';
 import { bindAggregate, checkPlainCall } from './calls.js';
 import { Compilation } from './compilation.js';
 import { bindExpr } from './expression.js';
-import { bindTableHandler, handlerAggregate } from './handler-calls.js';
+import { bindTableHandler, handlerAggregate, workerArgument } from './handler-calls.js';
+import type { Lookahead } from './lookahead.js';
 import { nameParts } from './names.js';
 import { chooseOverload } from './overloads.js';
 import { bindQuery } from './query.js';
@@ -157,28 +158,48 @@ function overloadsOf(call: Call, returns: Routine['returns']['kind'], scope: Sco
   throw unseen(unknown(formatName(parts), call.span), scope.env.resolver, 'function', parts);
 }
 
-function bindScalarCall({ routine, args }: RoutineCall, type: DataType, scope: Scope, span: Span): Typed {
-  return once(args, (held) => {
-    const given = held.map((arg) => arg.sql);
-    const value =
-      routine.language === 'sql'
-        ? inlineScalar({ routine, args: held }, type, scope, span)
-        : typed(
-            concealing(routine, scope.env, () => scope.env.callHandler(routine, given)),
-            type,
-          );
-    if (!routine.strict) return value;
-    return choose([connect('OR', held.map(isNull))], [constant(null, value.type), value]);
+/** Unless the routine is strict and an argument is NULL, which gives NULL. */
+const whenCalled = ({ routine, args }: RoutineCall, build: (args: readonly Typed[]) => Typed): Typed =>
+  once(args, (held) => {
+    const value = build(held);
+    return routine.strict ? choose([connect('OR', held.map(isNull))], [constant(null, value.type), value]) : value;
+  });
+
+/** Where the call can run ahead of its query, if it can. Windows are computed too late to feed it. */
+function lookaheadFor({ routine, args }: RoutineCall, call: Call, scope: Scope): Lookahead | undefined {
+  const { lookahead, windows } = scope.fields;
+  if (routine.language !== 'python' && routine.language !== 'javascript') return undefined;
+  if (!lookahead || args.some((arg) => windows?.layers.feeds(arg.sql))) return undefined;
+  return scope.compilation.eagerCalls?.().has(call) ? lookahead : undefined;
+}
+
+function bindScalarCall(chosen: RoutineCall, call: Call, scope: Scope): Typed {
+  const [{ routine }, { env }] = [chosen, scope];
+  const { type } = at(resultFields(routine), 0);
+  if (routine.language === 'sql')
+    return whenCalled(chosen, (args) => inlineScalar({ routine, args }, type, scope, call.span));
+  const lookahead = lookaheadFor(chosen, call, scope);
+  const sqlOf = (args: readonly Typed[]): Sql[] =>
+    args.map((arg) => (routine.language === 'scripting' ? arg.sql : workerArgument(arg)));
+  return concealing(routine, env, () => {
+    if (!lookahead) return whenCalled(chosen, (args) => typed(env.callHandler(routine, sqlOf(args)), type));
+    const queue = env.queueHandler(routine);
+    return lookahead.add(call, type, {
+      submitted: whenCalled(chosen, (args) => typed(queue.submit(sqlOf(args)), FLOAT)).sql,
+      collected: (number) => sql`CASE WHEN ${number} IS NOT NULL THEN ${queue.collect(number)} END`,
+    });
   });
 }
 
 export function bindUserFunction(call: Call, scope: Scope): Typed {
+  const known = scope.fields.lookahead?.results.get(call);
+  if (known) return known;
   const overloads = overloadsOf(call, 'value', scope);
   const aggregates = overloads.filter(({ properties }) => properties.AGGREGATE);
   if (aggregates.length) return bindAggregate(aggregates.map(handlerAggregate), call, scope);
   checkPlainCall(call, scope);
   const chosen = chooseRoutine(overloads, bindArguments(call, scope), scope, call.span);
-  return bindScalarCall(chosen, at(resultFields(chosen.routine), 0).type, scope, call.span);
+  return bindScalarCall(chosen, call, scope);
 }
 
 export function bindUserTableFunction(call: Call, scope: Scope): Relation {

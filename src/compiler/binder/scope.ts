@@ -13,6 +13,7 @@ import type { Site, Typed } from '../values/typed.js';
 import type { Aggregation } from './aggregation.js';
 import type { Compilation } from './compilation.js';
 import type { CommonTable } from './ctes.js';
+import type { Lookahead } from './lookahead.js';
 import { type Column, qualifies, type Relation } from './relation.js';
 import type { Windows } from './windows.js';
 
@@ -39,6 +40,8 @@ export interface ScopeFields extends Inherited {
   /** Present where aggregates are allowed; columns are then read through it. */
   readonly aggregation: Aggregation | undefined;
   readonly windows: Windows | undefined;
+  /** Where a handler that this clause calls for every row can run ahead. */
+  readonly lookahead?: Lookahead | undefined;
   /** The aggregate or window call whose arguments are being bound. */
   readonly enclosingCall: Call | undefined;
   /** The SELECT whose FROM clause is being bound. */
@@ -121,7 +124,7 @@ export class Scope {
   withKnownColumns(): Scope {
     const columns = this.fields.columns.map((column) => (column.known ? { ...column, value: column.known } : column));
     const parent = this.fields.parent?.withKnownColumns();
-    return this.with({ columns, parent, aggregation: undefined, windows: undefined });
+    return this.with({ columns, parent, aggregation: undefined, windows: undefined, lookahead: undefined });
   }
 
   /** This scope's own column of that name. */
@@ -143,7 +146,10 @@ export class Scope {
     if (!item) return undefined;
     if (another) throw ambiguousColumn(quoteIfNeeded(name), span);
     this.compilation.countAliasUse(span);
-    return { item, scope: this.itemScope(aliases.indexOf(item)) };
+    const scope = this.itemScope(aliases.indexOf(item));
+    // Here the item would be computed for more rows than the select list computes it for.
+    const isEarly = this.fields.clause === 'where' || this.fields.enclosingCall;
+    return { item, scope: isEarly ? scope.with({ lookahead: undefined }) : scope };
   }
 
   /** The scope in which this clause binds the select item at that index. */

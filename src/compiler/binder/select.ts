@@ -1,23 +1,38 @@
 /** Binds one SELECT. Its rows pass through FROM and WHERE, then grouping and HAVING, then windows and QUALIFY. */
 
+import type { Sql } from '../../engine/sql.js';
 import { ambiguousColumn, invalidOrderBy, misplaced, qualifyWithoutWindow } from '../../errors/binding.js';
 import { at, SqlError } from '../../errors/sql-error.js';
 import type { Expr } from '../../sql/ast/expression.js';
 import type { Select } from '../../sql/ast/query.js';
+import { connect } from '../values/logic.js';
 import type { Typed } from '../values/typed.js';
 import { type BoundQuery, distinctRows, type NamedValue, outputValues, project } from './bound.js';
-import { bindCondition, bindExpr } from './expression.js';
+import { bindCondition, bindExpr, bindTruthValues, operandsOf } from './expression.js';
 import { describeExpr, fingerprint } from './fingerprint.js';
 import { bindFrom } from './from.js';
 import { bindGroupBy } from './group-by.js';
 import { bindHierarchy } from './hierarchy.js';
 import type { Source } from './layers.js';
+import { Lookahead } from './lookahead.js';
 import { bindOrder, type QueryTail, sortAndLimit } from './ordering.js';
 import { bindMarkedJoins, hasOuterMarks } from './outer-marks.js';
 import { type Column, ONE_ROW } from './relation.js';
 import type { Scope } from './scope.js';
 import { bindItem, expandSelectList, itemFingerprint, type SelectItem, sourceColumn } from './select-list.js';
 import { Windows } from './windows.js';
+
+/** The terms that call no handler come first, so a handler sees only the rows that pass them. */
+function bindWhere(from: Sql, condition: Expr, scope: Scope): Source {
+  const lookahead = new Lookahead(scope.compilation);
+  const clause = scope.with({ clause: 'where', lookahead });
+  const terms = operandsOf(condition, 'AND');
+  const tests =
+    terms.length > 1 ? bindTruthValues('AND', terms, clause, condition) : [bindCondition(condition, clause)];
+  const all = (some: readonly Typed[]): Typed | undefined => (some.length > 1 ? connect('AND', some) : some[0]);
+  const late = tests.filter((test) => lookahead.feeds(test));
+  return lookahead.over({ from, where: all(tests.filter((test) => !late.includes(test))) }, all(late));
+}
 
 /** The rows that pass FROM and WHERE, and the scope that reads them. */
 function bindRows(select: Select, outer: Scope): { source: Source; scope: Scope } {
@@ -30,8 +45,7 @@ function bindRows(select: Select, outer: Scope): { source: Source; scope: Scope 
   const aliases = select.items.filter((item) => item.kind === 'item');
   const scope = outer.over(relation).with({ aliases, visibleAliases: aliases.length, ancestry: tree?.ancestry });
   const condition = tree ? tree.filter : filter;
-  const where = condition && bindCondition(condition, scope.with({ clause: 'where' }));
-  return { source: { from: relation.from, where }, scope };
+  return { source: condition ? bindWhere(relation.from, condition, scope) : { from: relation.from }, scope };
 }
 
 /** The select item that an ORDER BY expression names or repeats, or -1. */
@@ -69,7 +83,12 @@ export function bindSelect(select: Select, tail: QueryTail, outer: Scope): Bound
   const aggregation = bindGroupBy(select, items, rows.scope);
   const windows = new Windows(compilation);
   const grouped = rows.scope.with({ aggregation });
-  const scope = grouped.with({ windows, rowNumber: select.groupBy ? undefined : rows.scope.fields.rowNumber });
+  const lookahead = select.from.length ? new Lookahead(compilation) : undefined;
+  const scope = grouped.with({
+    windows,
+    lookahead,
+    rowNumber: select.groupBy ? undefined : rows.scope.fields.rowNumber,
+  });
   const list: NamedValue[] = items.map((item) => ({
     name: item.name,
     value: bindItem(item, scope),
@@ -97,7 +116,7 @@ export function bindSelect(select: Select, tail: QueryTail, outer: Scope): Bound
   let { source } = rows;
   if (aggregation.isGrouped || having) source = { ...aggregation.over(source), where: having };
   if (select.qualify && windows.isEmpty) throw qualifyWithoutWindow(select.qualify.span);
-  source = windows.layers.over(source, qualify);
+  source = windows.layers.over(lookahead?.over(source) ?? source, qualify);
   const isBare = source.from === ONE_ROW.from && !source.where;
   const projected = project(list, isBare ? undefined : source, compilation);
   const query = select.distinct ? distinctRows(projected, scope.site(select.span)) : projected;

@@ -8,7 +8,7 @@ import { at, type Span } from '../../errors/sql-error.js';
 import type { Insert } from '../../sql/ast/dml.js';
 import type { Query, Values } from '../../sql/ast/query.js';
 import { outputValues } from '../binder/bound.js';
-import { bindQuery } from '../binder/query.js';
+import { bindWholeQuery } from '../binder/query.js';
 import type { Scope } from '../binder/scope.js';
 import { isConstant, type Typed } from '../values/typed.js';
 import { type Dml, rowsCount, type Source, STAGED } from './change.js';
@@ -44,7 +44,7 @@ export function selectRow(
 }
 
 function bindSource(query: Query, table: Table, columns: readonly TableColumn[], scope: Scope): Source {
-  const bound = bindQuery(query, scope);
+  const bound = bindWholeQuery(query, scope);
   return { from: sql`(${bound.sql})`, values: storableValues(outputValues(bound), table, columns, scope, query.span) };
 }
 

@@ -6,6 +6,7 @@ import { packagePath } from '../../common/package-files.js';
 import { missingOptions } from '../../errors/ddl.js';
 import { handlerUnavailable, invalidRuntimeVersion, pythonFailed } from '../../errors/handlers.js';
 import { fail } from '../../errors/sql-error.js';
+import { asBuffer } from '../../types/binary.js';
 import { MARK } from '../../types/variant/encoding.js';
 import { decodeVariant, jsonText, parseJson, type Variant } from '../../types/variant/index.js';
 import { mapText } from '../columns.js';
@@ -64,7 +65,7 @@ export const python: Language = {
   failure: (routine, { message }) => pythonFailed(message, routine.name, textProperty(routine, 'HANDLER') ?? ''),
   // The worker reads ordinary JSON, in which dates and the like are strings.
   writeDocuments: (column, parameters) =>
-    column.data.includes(MARK.charCodeAt(0))
+    asBuffer(column.data).includes(MARK.charCodeAt(0))
       ? mapText(column, (stored) => jsonText(defined(decodeVariant(stored)), parameters))
       : column,
   readDocument: parseJson,

@@ -2,9 +2,11 @@
 
 import type { Routine } from '../../catalog/objects.js';
 import { unlessAborted } from '../../common/abort.js';
-import { Crew, type Language } from '../../handlers/crew.js';
-import { handlerCall } from '../../handlers/function-call.js';
+import { inPlace } from '../../engine/call-queue.js';
+import { Crew, type Language, shapeOf } from '../../handlers/crew.js';
+import { groupCall } from '../../handlers/group-call.js';
 import { callProcedure } from '../../handlers/procedure-call.js';
+import { RowQueue } from '../../handlers/row-queue.js';
 import { storedResult } from '../history/activity.js';
 import type { Evaluator } from '../run.js';
 import { StatementHost } from './handler-host.js';
@@ -29,8 +31,13 @@ export const handlerRunner = (language: Language): Runner => ({
     // The call of an anonymous procedure follows in the same statement, and can use the same worker.
     crew.release();
   },
-  functionCall: (routine, args, _, evaluator, constants) =>
-    evaluator.attached().deferred(handlerCall(crewFor(routine, language, evaluator), args, constants)),
+  functionCall(routine, args, _, evaluator, constants) {
+    const crew = crewFor(routine, language, evaluator);
+    const call = shapeOf(routine) === 'scalar' ? inPlace(new RowQueue(crew), args) : groupCall(crew, args, constants);
+    return evaluator.attached().deferred(call);
+  },
+  functionQueue: (routine, evaluator) =>
+    evaluator.attached().queue(new RowQueue(crewFor(routine, language, evaluator))),
   async runProcedure(routine, args, nested) {
     const host = new StatementHost(routine, nested, nested);
     const crew = new Crew(routine, language, host);

@@ -3,6 +3,7 @@
 import type { Routine } from '../../catalog/objects.js';
 import { checkSqlBody } from '../../compiler/binder/routines.js';
 import type { Environment } from '../../compiler/environment.js';
+import type { CallQueue } from '../../engine/engine.js';
 import type { Sql } from '../../engine/sql.js';
 import { unsupported } from '../../errors/sql-error.js';
 import { javascript } from '../../handlers/javascript/language.js';
@@ -31,6 +32,8 @@ export interface Runner {
     evaluator: Evaluator,
     constants?: readonly boolean[],
   ): Sql;
+  /** The same call in two steps, from a language that can work ahead. */
+  functionQueue?(routine: Routine, evaluator: Evaluator): CallQueue;
   /** Runs a procedure's body in the frame that has been entered for it. Arguments have the declared types. */
   runProcedure?(routine: Routine, args: readonly Value[], nested: Nested): Promise<ProcedureResult>;
 }
@@ -56,6 +59,9 @@ export const checkRoutine = async (routine: Routine, run: Run): Promise<void> =>
 
 export const functionCall = (...call: Parameters<NonNullable<Runner['functionCall']>>): Sql =>
   (RUNNERS[call[0].language].functionCall ?? refuse)(...call);
+
+export const functionQueue = (routine: Routine, evaluator: Evaluator): CallQueue =>
+  (RUNNERS[routine.language].functionQueue ?? refuse)(routine, evaluator);
 
 export const runProcedure = (routine: Routine, args: readonly Value[], nested: Nested): Promise<ProcedureResult> =>
   (RUNNERS[routine.language].runProcedure ?? refuse)(routine, args, nested);

@@ -6,9 +6,11 @@ import { decodeFrame, encodeFrame, type Frame, frameSize, PREFIX_BYTES } from '.
 import type { Ask, Reply, Request, Response } from '../../messages.js';
 
 const CHANNEL = 3;
+const BELL = 5;
 
 /** The requests that came while a response was awaited. */
 const postponed: Frame<Request>[] = [];
+const rings = Buffer.alloc(1);
 const prefix = Buffer.alloc(PREFIX_BYTES);
 
 function fill(buffer: Buffer, start: number): void {
@@ -29,6 +31,8 @@ function read<Message>(): Frame<Message> {
 
 export function write(frame: Frame<Reply>): void {
   const bytes = encodeFrame(frame);
+  rings[0] = (rings[0] as number) + 1;
+  writeSync(BELL, rings, 0, 1, 0);
   for (let written = 0; written < bytes.length; ) written += writeSync(CHANNEL, bytes, written);
 }
 

@@ -3,7 +3,8 @@
 import { types } from 'node:util';
 import { NANOS_PER_MILLISECOND } from '../../../common/durations.js';
 import { decodeColumn, type RawColumn, view } from '../../../engine/raw-column.js';
-import { type DataType, isSemiStructured, isTimestamp, TIMESTAMP_LTZ } from '../../../types/data-type.js';
+import { asBuffer } from '../../../types/binary.js';
+import { type DataType, isSemiStructured, isTimestamp, TIMESTAMP_LTZ, VARCHAR } from '../../../types/data-type.js';
 import { formatDecimal } from '../../../types/decimal.js';
 import { DEFAULT_PARAMETERS } from '../../../types/parameters.js';
 import { truncateNanos } from '../../../types/temporal/calendar.js';
@@ -31,15 +32,21 @@ export function setTimezone(name: string): void {
 
 const zone = (): Zone => zoneNamed(timezone);
 
+/** A NUL ends each value, but a value may hold more. */
+function textArguments(column: RawColumn): (string | undefined)[] {
+  const split = column.validity ? [] : asBuffer(column.data).toString().split('\0');
+  if (split.length === column.length + 1) return split;
+  return decodeColumn(column, VARCHAR).map((text) => (text as string | null)?.slice(0, -1));
+}
+
 export class Values {
   constructor(private readonly realm: Realm) {}
 
   /** SQL NULL is `undefined`, and a BOOLEAN is 1 or 0. */
   argumentsOf(column: RawColumn, type: DataType): ArrayLike<unknown> {
     if (type.kind === 'float' && !column.validity) return view(Float64Array, column.data);
-    const values = decodeColumn(column, type);
-    if (type.kind === 'text' && !column.validity) return values;
-    return values.map((value) => {
+    if (type.kind === 'text') return textArguments(column);
+    return decodeColumn(column, type).map((value) => {
       if (value === null) return undefined;
       return type.kind === 'boolean' ? Number(value) : this.native(value, type);
     });

@@ -1,6 +1,5 @@
-/** Runs a scalar, table or aggregate function's handler on each chunk of rows that the engine hands over. */
+/** Runs a table or aggregate function's handler on each chunk of groups that the engine hands over. */
 
-import { availableParallelism } from 'node:os';
 import { resultFields } from '../catalog/objects.js';
 import type { ColumnBatch, DeferredCall, Job } from '../engine/deferred.js';
 import { concatenated } from '../engine/raw-joins.js';
@@ -8,17 +7,8 @@ import type { Sql } from '../engine/sql.js';
 import { at, fail } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
 import { sliced } from './columns.js';
-import { type Crew, type Outcome, shapeOf } from './crew.js';
+import { type Crew, type Outcome, ROWS_PER_WORKER, shapeOf } from './crew.js';
 import { ROW_NUMBER } from './messages.js';
-
-const MAX_WORKERS = Math.min(availableParallelism(), 4);
-/** Less than both of these is not worth another process. */
-const ROWS_PER_WORKER = 512;
-const MILLISECONDS_PER_WORKER = 0.15;
-/** Spinning would take a core from the workers. */
-const NAP_MILLISECONDS = 0.01;
-
-const napping = new Int32Array(new SharedArrayBuffer(4));
 
 /** What the chunks of one call share. */
 interface Call {
@@ -26,14 +16,11 @@ interface Call {
   readonly takes: readonly DataType[];
   readonly gives: readonly DataType[];
   readonly constants: readonly boolean[] | undefined;
-  /** How long the quickest worker of the latest chunk took for a row. */
-  millisecondsPerRow: number | undefined;
 }
 
-/** The rows, or the groups, from `from` up to `to`. */
-function portion({ columns, groups }: ColumnBatch, from: number, to: number): ColumnBatch {
+/** The groups from `from` up to `to`. */
+function portion({ columns, groups = [] }: ColumnBatch, from: number, to: number): ColumnBatch {
   const length = to - from;
-  if (!groups) return { length, columns: columns.map((column) => sliced(column, from, to)) };
   const extents = Array.from(
     { length },
     (_, i) => [at(groups, 2 * (from + i)), at(groups, 2 * (from + i) + 1)] as const,
@@ -50,29 +37,23 @@ function portion({ columns, groups }: ColumnBatch, from: number, to: number): Co
 class Chunk implements Job {
   private readonly outcomes: Outcome[] = [];
   private readonly sizes: number[] = [];
-  private readonly expectedMilliseconds: number;
   private pending: number;
 
   constructor(
     private readonly call: Call,
     private readonly batch: ColumnBatch,
   ) {
-    const { crew, takes, constants, millisecondsPerRow } = call;
+    const { crew, takes, constants } = call;
     const { length } = batch;
-    const whole = { ...batch, columns: batch.columns.map((column, i) => crew.outgoing(column, at(takes, i))) };
     const rows = batch.columns[0]?.length ?? length;
-    const work = (millisecondsPerRow ?? 0) * rows;
-    const wanted = millisecondsPerRow === undefined ? rows / ROWS_PER_WORKER : work / MILLISECONDS_PER_WORKER;
-    const parts = crew.host.pool.isBusy ? 1 : Math.max(Math.min(MAX_WORKERS, length, Math.floor(wanted)), 1);
-    const startedAt = performance.now();
-    this.expectedMilliseconds = work / parts;
+    const parts = Math.max(Math.min(crew.size, length, Math.floor(rows / ROWS_PER_WORKER)), 1);
     this.pending = parts;
     for (let part = 0; part < parts; part++) {
       const [from, to] = [Math.floor((length * part) / parts), Math.floor((length * (part + 1)) / parts)];
-      const { columns, groups } = parts > 1 ? portion(whole, from, to) : whole;
+      const { columns: stored, groups } = parts > 1 ? portion(batch, from, to) : batch;
+      const columns = stored.map((column, i) => crew.outgoing(column, at(takes, i)));
       this.sizes.push(to - from);
       crew.send(part, { message: { ...crew.callRequest(to - from), groups, constants }, columns }, (outcome) => {
-        if (this.pending === parts) call.millisecondsPerRow = ((performance.now() - startedAt) * parts) / (rows || 1);
         this.outcomes[part] = outcome;
         this.pending = outcome instanceof Error ? 0 : this.pending - 1;
       });
@@ -80,13 +61,7 @@ class Chunk implements Job {
   }
 
   wait(milliseconds: number): boolean {
-    const deadline = performance.now() + milliseconds;
-    let nap = Math.max(Math.min(this.expectedMilliseconds / 2, milliseconds), NAP_MILLISECONDS);
-    for (; this.pending > 0 && performance.now() < deadline; nap = NAP_MILLISECONDS) {
-      Atomics.wait(napping, 0, 0, nap);
-      this.call.crew.poll();
-    }
-    return this.pending <= 0;
+    return this.call.crew.wait(() => this.pending <= 0, milliseconds);
   }
 
   take(): ColumnBatch {
@@ -114,14 +89,13 @@ class Chunk implements Job {
   }
 }
 
-/** A table or aggregate function takes one list of numbered rows; see `CallRequest`. */
-export function handlerCall(crew: Crew, args: readonly Sql[], constants?: readonly boolean[]): DeferredCall {
+/** The function takes one list of numbered rows; see `CallRequest`. */
+export function groupCall(crew: Crew, args: readonly Sql[], constants?: readonly boolean[]): DeferredCall {
   const { routine } = crew;
-  const shape = shapeOf(routine);
-  const grouped = shape !== 'scalar';
-  const takes = [...(grouped ? [ROW_NUMBER] : []), ...routine.parameters.map(({ type }) => type)];
-  const gives = [...(shape === 'table' ? [ROW_NUMBER] : []), ...resultFields(routine).map(({ type }) => type)];
-  const returns = shape === 'table' ? gives : at(gives, 0);
-  const call: Call = { crew, takes, gives, constants, millisecondsPerRow: undefined };
-  return { args, takes, grouped, returns, start: (batch) => new Chunk(call, batch) };
+  const isTable = shapeOf(routine) === 'table';
+  const takes = [ROW_NUMBER, ...routine.parameters.map(({ type }) => type)];
+  const gives = [...(isTable ? [ROW_NUMBER] : []), ...resultFields(routine).map(({ type }) => type)];
+  const call: Call = { crew, takes, gives, constants };
+  const returns = isTable ? gives : at(gives, 0);
+  return { args, takes, grouped: true, returns, start: (batch) => new Chunk(call, batch) };
 }
