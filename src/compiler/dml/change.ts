@@ -50,10 +50,21 @@ export interface Count {
   readonly sql?: Sql;
 }
 
+/** The staged rows with the stored values of those that they update, which spares reading the table for its history. */
+export interface Replaced {
+  readonly pairs: Sql;
+  /** The test for a pair that updates its row. */
+  readonly updated: Sql;
+  /** The names under which `pairs` has the table's columns as they were. */
+  readonly old: readonly Sql[];
+}
+
 export interface Dml {
   readonly statementType: StatementType;
   /** Computed once, before any table changes. A statement that does more than insert reads tables only here. */
   readonly staged?: Sql | undefined;
+  /** For a MERGE that updates a narrow table. */
+  readonly replaced?: Replaced | undefined;
   /** At most one for each table. */
   readonly changes: readonly TableChange[];
   readonly counts: readonly Count[];

@@ -10,7 +10,7 @@ import { bindCondition } from '../binder/expression.js';
 import { bindFrom } from '../binder/from.js';
 import { type Relation, visibleColumns } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
-import type { Typed } from '../values/typed.js';
+import { isConstant, type Typed } from '../values/typed.js';
 import { type Count, type Dml, rowsCount, STAGED, type TableChange } from './change.js';
 import { bindValue, fullRow, namedColumns, type Privilege } from './columns.js';
 import { storableValues } from './insert.js';
@@ -23,6 +23,9 @@ const EFFECTS: Record<MergeAction['kind'], Privilege> = {
   insert: 'INSERT',
   insertByName: 'INSERT',
 };
+
+/** The join reads the old values of rows that do not match too. Past this, going back for those that do costs less. */
+const MAX_CARRIED_COLUMNS = 8;
 
 interface Case {
   readonly effect: Privilege;
@@ -73,13 +76,40 @@ function bindCases(
   });
 }
 
-/** The column's value under whichever clause a row took. An update that does not set it keeps the old value. */
-function stagedColumn(column: TableColumn, old: Typed | undefined, cases: readonly Case[]): Sql {
-  const branches = cases.flatMap(({ effect, values }, i) => {
-    const value = values.get(column) ?? (effect === 'UPDATE' ? old : undefined);
-    return value ? [sql`WHEN ${i} THEN ${value}`] : [];
-  });
-  return sql`CASE clause ${joinSql(branches, ' ')} END AS ${columnName(column)}`;
+/** Stages each value that the clauses store once, since copying them is much of the work. Constants need no staging. */
+class StagedValues {
+  private readonly slots = new Map<string, { name: Sql; value: Typed; clauses: Set<number> }>();
+
+  constructor(private readonly cases: readonly Case[]) {}
+
+  /** The items of the staging query. A value is computed only for the rows whose clause stores it. */
+  get items(): Sql[] {
+    return [...this.slots.values()].map(({ name, value, clauses }) =>
+      clauses.size === this.cases.length
+        ? sql`${value} AS ${name}`
+        : sql`CASE WHEN clause IN (${[...clauses]}) THEN ${value} END AS ${name}`,
+    );
+  }
+
+  /** The column's value in a staged row that took a clause with this effect. One that does not set it gives `old`. */
+  read(column: TableColumn, effect: Privilege, old: Typed): Sql {
+    const branches = this.cases.flatMap((each, i) =>
+      each.effect === effect ? { i, value: this.staged(each.values.get(column) ?? old, column, i) } : [],
+    );
+    const whens = branches.map(({ i, value }) => sql`WHEN ${i} THEN ${value}`);
+    const value = branches.length === 1 ? at(branches, 0).value : sql`CASE clause ${joinSql(whens, ' ')} END`;
+    return sql`${value} AS ${columnName(column)}`;
+  }
+
+  private staged(value: Typed, column: TableColumn, clause: number): Sql {
+    if (isConstant(value)) return value.sql;
+    // Two columns that each draw a random or sequence value must not share it.
+    const key = value.simple ? value.sql : `${column.id} ${value.sql}`;
+    const slot = this.slots.get(key) ?? { name: sql`s${this.slots.size}`, value, clauses: new Set() };
+    this.slots.set(key, slot);
+    slot.clauses.add(clause);
+    return slot.name;
+  }
 }
 
 /** The test for staged rows that took a clause with this effect, if there is such a clause. */
@@ -88,12 +118,20 @@ function took(effect: Privilege, cases: readonly Case[]): Sql | undefined {
   return positions.length > 0 ? sql`clause IN (${positions})` : undefined;
 }
 
-function effectsOf({ table }: Target, updated: readonly TableColumn[], cases: readonly Case[]): [TableChange, Count[]] {
+function effectsOf({ table, stored }: Target, cases: readonly Case[], values: StagedValues): [TableChange, Count[]] {
   const [inserts, updates, deletes] = (['INSERT', 'UPDATE', 'DELETE'] as const).map((effect) => took(effect, cases));
+  const updated = table.columns.filter((column) =>
+    cases.some((each) => each.effect === 'UPDATE' && each.values.has(column)),
+  );
+  const read = (columns: readonly TableColumn[], effect: Privilege): Sql[] =>
+    columns.map((column) => values.read(column, effect, at(stored, table.columns.indexOf(column)).value));
   const change = {
     table,
-    inserts: inserts && sql`SELECT ${table.columns.map(columnName)} FROM ${STAGED} WHERE ${inserts}`,
-    updates: updates && { columns: updated, rows: sql`(FROM ${STAGED} WHERE ${updates})` },
+    inserts: inserts && sql`SELECT ${read(table.columns, 'INSERT')} FROM ${STAGED} WHERE ${inserts}`,
+    updates: updates && {
+      columns: updated,
+      rows: sql`(SELECT ${ROW_ID}, ${read(updated, 'UPDATE')} FROM ${STAGED} WHERE ${updates})`,
+    },
     deletes: deletes && sql`(FROM ${STAGED} WHERE ${deletes})`,
   };
   const counts = [
@@ -107,7 +145,6 @@ function effectsOf({ table }: Target, updated: readonly TableColumn[], cases: re
 export function compileMerge(statement: Merge, root: Scope): Dml {
   const effects = statement.clauses.map(({ action }) => EFFECTS[action.kind]);
   const target = bindTarget(statement.table, 'MERGE', effects, root);
-  const { table } = target;
   const source = bindFrom([statement.source], root);
   const both = root.over({ columns: [...target.columns, ...source.columns] });
   const on = bindCondition(statement.on, both.with({ clause: 'ON' }));
@@ -119,25 +156,23 @@ export function compileMerge(statement: Merge, root: Scope): Dml {
     ' ',
   );
   const pairs = sql`SELECT *, CASE ${choice} END AS clause FROM ${source.from} ${join} ${target.from} ON ${on}`;
-  const updated = table.columns.filter((column) =>
-    cases.some((each) => each.effect === 'UPDATE' && each.values.has(column)),
-  );
-  const items = table.columns.flatMap((column, i) => {
-    const old = updated.includes(column) ? at(target.stored, i).value : undefined;
-    return old || effects.includes('INSERT') ? [stagedColumn(column, old, cases)] : [];
-  });
-  let staged = sql`SELECT ${[sql`${target.rowId} AS ${ROW_ID}`, sql`clause`, ...items]} FROM (${pairs}) WHERE clause IS NOT NULL`;
+  const values = new StagedValues(cases);
+  const [change, counts] = effectsOf(target, cases, values);
 
   // Several source rows may delete one target row, but if any updates it the outcome depends on their order.
   const updates = took('UPDATE', cases);
   const isStrict = root.env.parameters.ERROR_ON_NONDETERMINISTIC_MERGE;
-  if (updates && !isStrict) {
-    staged = sql`FROM (${staged}) QUALIFY ${ROW_ID} IS NULL OR row_number() OVER (PARTITION BY ${ROW_ID} ORDER BY ${updates}) = 1`;
-  }
+  const staging = (more: readonly Sql[]): Sql => {
+    const all = sql`SELECT ${[sql`${target.rowId} AS ${ROW_ID}`, sql`clause`, ...values.items, ...more]} FROM (${pairs}) WHERE clause IS NOT NULL`;
+    if (!updates || isStrict) return all;
+    return sql`FROM (${all}) QUALIFY ${ROW_ID} IS NULL OR row_number() OVER (PARTITION BY ${ROW_ID} ORDER BY ${updates}) = 1`;
+  };
+  const old = target.stored.map(({ value }) => value.sql);
+  const isNarrow = old.length <= MAX_CARRIED_COLUMNS;
+  const replaced = updates && isNarrow ? { pairs: staging(old), updated: updates, old } : undefined;
   const duplicate =
     updates && isStrict
       ? sql`SELECT ${ROW_ID} FROM ${STAGED} WHERE ${ROW_ID} IS NOT NULL GROUP BY 1 HAVING count(*) > 1 AND bool_or(${updates})`
       : undefined;
-  const [change, counts] = effectsOf(target, updated, cases);
-  return { statementType: 'merge', staged, changes: [change], counts, duplicate };
+  return { statementType: 'merge', staged: staging([]), replaced, changes: [change], counts, duplicate };
 }

@@ -13,7 +13,7 @@ import { INTEGER, VARCHAR } from '../../types/data-type.js';
 import type { Clock } from '../clock.js';
 import { Queue } from '../queue.js';
 import { LoadHistory, type LoadState } from './load-history.js';
-import { applyChange, rewrites } from './row-writes.js';
+import { rewrites } from './row-writes.js';
 
 const PRUNING_INTERVAL = HOUR;
 
@@ -110,7 +110,7 @@ export class CommitLog {
     return this.entries[low - 1]?.number ?? 0;
   }
 
-  /** Numbers a commit, and has `run` execute its statements in one transaction. */
+  /** Numbers a commit, and has `run` apply its changes in one transaction with the statements that record it. */
   async commit<T>(
     { changes, queryIds, signal }: Commit,
     run: (statements: Sql[], number: number) => Promise<T>,
@@ -125,8 +125,7 @@ export class CommitLog {
         this.underWay.set(id, number);
         this.lastBegun.set(id, number);
       }
-      const applied = changes.flatMap((change) => applyChange(change, number));
-      const result = await run([...this.storing(entries), ...this.loads.statements(changes), ...applied], number);
+      const result = await run([...this.storing(entries), ...this.loads.statements(changes)], number);
       // A later commit, to another table, may have finished first.
       const later = this.entries.splice(this.entries.findLastIndex((entry) => entry.number < number) + 1);
       for (const entry of [...entries, ...later]) this.entries.push(entry);

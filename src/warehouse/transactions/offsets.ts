@@ -18,21 +18,21 @@ export function moveOffsets(change: Change, consumed: Iterable<Consumption>): vo
   }
 }
 
-/** As `CommitLog.commit`, and moves the offsets with it. If there are any, `run` is not told the number. */
+/** As `CommitLog.commit`, and moves the offsets with it. */
 export async function commitConsuming<T>(
   services: Services,
   commit: Commit,
   consumed: readonly Consumption[],
-  run: (statements: Sql[], number?: number) => Promise<T>,
+  run: (statements: Sql[], number: number) => Promise<T>,
 ): Promise<T> {
   const { commits, catalog } = services;
   if (consumed.length === 0) return commits.commit(commit, run);
   const plan = () => catalog.plan((change) => moveOffsets(change, consumed));
   let result: T | undefined;
   await services.changeCatalog(plan, commit.signal, async (statements) => {
-    const withRows = (steps: readonly Sql[]): Promise<T> => run([...statements, ...steps]);
+    const withRows = (steps: readonly Sql[], number: number): Promise<T> => run([...statements, ...steps], number);
     // A transaction that only unloaded a stream has no rows to commit.
-    result = await (commit.changes.length > 0 ? commits.commit(commit, withRows) : withRows([]));
+    result = await (commit.changes.length > 0 ? commits.commit(commit, withRows) : withRows([], 0));
   });
   return result as T;
 }

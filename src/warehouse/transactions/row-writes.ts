@@ -9,7 +9,7 @@
 
 import type { Table } from '../../catalog/objects.js';
 import { columnName, historyName, ROW_ID, tableName } from '../../catalog/physical.js';
-import type { Rowwise, TableChange, Updates } from '../../compiler/dml/change.js';
+import type { Replaced, Rowwise, TableChange, Updates } from '../../compiler/dml/change.js';
 import type { Engine } from '../../engine/engine.js';
 import { EMPTY, joinSql, type Sql, sql } from '../../engine/sql.js';
 import { at } from '../../errors/sql-error.js';
@@ -53,20 +53,31 @@ function applyRowwise(table: Table, { matches, update }: Rowwise, commit: number
   return sql`WITH replaced AS (INSERT INTO ${historyName(table)} SELECT ${commit}, * ${matches} RETURNING *) ${write}`;
 }
 
-/** The statements, in order, that apply a change to a table and its history. */
-export function applyChange(change: TableChange, commit: number): Sql[] {
-  const { table, inserts, numberedInserts, updates, deletes, rowwise } = change;
-  if (rowwise) return [applyRowwise(table, rowwise, commit)];
+/** The statements, in order, that delete and update rows and keep them in the history. */
+export function rewriteRows({ table, updates, deletes }: TableChange, commit: number): Sql[] {
   const name = tableName(table);
   const steps: Sql[] = [];
-  if (rewrites(change)) {
+  if (updates || deletes)
     steps.push(sql`INSERT INTO ${historyName(table)} SELECT ${commit}, * FROM ${name}${among(updates?.rows, deletes)}`);
-  }
   if (deletes) steps.push(sql`DELETE FROM ${name}${among(deletes)}`);
   if (updates) steps.push(updateRows(name, updates));
-  if (numberedInserts) {
-    const rows = sql`SELECT * REPLACE (${firstRowId(commit)} + n AS n) FROM (${numberedInserts}) numbered(n)`;
-    steps.push(sql`INSERT INTO ${name} ${rows}`);
-  } else if (inserts) steps.push(insertRows(table, commit, inserts));
   return steps;
+}
+
+export function addRows({ table, inserts, numberedInserts }: TableChange, commit: number): Sql[] {
+  if (!numberedInserts) return inserts ? [insertRows(table, commit, inserts)] : [];
+  const rows = sql`SELECT * REPLACE (${firstRowId(commit)} + n AS n) FROM (${numberedInserts}) numbered(n)`;
+  return [sql`INSERT INTO ${tableName(table)} ${rows}`];
+}
+
+/** The statements, in order, that apply a change to a table and its history. */
+export const applyChange = (change: TableChange, commit: number): Sql[] =>
+  change.rowwise
+    ? [applyRowwise(change.table, change.rowwise, commit)]
+    : [...rewriteRows(change, commit), ...addRows(change, commit)];
+
+/** The staged rows, while those that they replace go to the history. Nothing that the query reads is written. */
+export function keepingReplaced(table: Table, { pairs, updated, old }: Replaced, commit: number): Sql {
+  const keep = sql`INSERT INTO ${historyName(table)} SELECT ${commit}, ${ROW_ID}, ${old} FROM pairs WHERE ${updated}`;
+  return sql`WITH pairs AS MATERIALIZED (${pairs}), kept AS (${keep}) SELECT * EXCLUDE (${old}) FROM pairs`;
 }

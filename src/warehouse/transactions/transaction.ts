@@ -9,6 +9,7 @@ import { Queue } from '../queue.js';
 import type { SessionState } from '../session-state.js';
 import { ChangeSet } from './change-set.js';
 import { type Consumption, commitConsuming } from './offsets.js';
+import { applyChange } from './row-writes.js';
 
 export class Transaction {
   readonly id: bigint;
@@ -84,7 +85,9 @@ export class Transaction {
         .filter(({ table }) => catalog.record(table.id));
       if (changes.length === 0 && this.consumed.size === 0) return;
       const commit = { changes, queryIds: this.queryIds };
-      await commitConsuming(services, commit, [...this.consumed.values()], (steps) => engine.runAtomically(steps));
+      await commitConsuming(services, commit, [...this.consumed.values()], (records, number) =>
+        engine.runAtomically([...records, ...changes.flatMap((change) => applyChange(change, number))]),
+      );
     });
   }
 
