@@ -1,6 +1,7 @@
 /** Opens the warehouse that the tap's settings name, and keeps the standard output for its messages. */
 
 import { existsSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { connect } from '../dataframe/remote/connect.js';
 import { Session } from '../dataframe/session.js';
 import type { CatalogEntry } from '../singer/catalog.js';
@@ -23,7 +24,7 @@ export interface TapOptions {
   readonly format?: string;
 }
 
-const write = (text: string): Promise<void> =>
+const write = (text: string | Buffer): Promise<void> =>
   new Promise((resolve, reject) => {
     process.stdout.write(text, (error) => (error ? reject(error) : resolve()));
   });
@@ -51,6 +52,8 @@ async function readCatalog(path: string): Promise<CatalogEntry[]> {
 
 export async function tap(options: TapOptions, version: string): Promise<void> {
   if (options.about) return write(`${about(version, options.format)}\n`);
+  // Parts of a result come and go, and V8 would let both its heaps grow to several times what they hold.
+  setFlagsFromString('--heap-growing-percent=50 --semi-space-growth-factor=1');
   // The driver's browser login prints its instructions.
   console.log = console.error;
   const settings = { ...(await readSettings(options.config ?? [])), ...(options.data && { data: options.data }) };

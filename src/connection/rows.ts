@@ -3,9 +3,19 @@
 import type { DataType } from '../types/data-type.js';
 import type { Value } from '../types/value.js';
 
+/** Rows as the JSON texts and nulls of Snowflake's protocol. */
+export interface WireCells {
+  readonly bytes: Buffer;
+  /** Where each cell starts and ends, row after row. */
+  readonly bounds: Int32Array;
+  readonly width: number;
+}
+
 export interface Batch {
   readonly length: number;
   column(index: number): readonly Value[];
+  /** Present if a server sent the rows as JSON. */
+  readonly wire?: WireCells | undefined;
 }
 
 export interface Rows {

@@ -6,6 +6,8 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
+import { remembering } from '../common/remembering.js';
+import { partOf } from '../dataframe/remote/wire-cells.js';
 import { TapError } from './errors.js';
 import type { Output } from './maps/output.js';
 import type { BatchSettings } from './settings.js';
@@ -48,12 +50,15 @@ export async function* cutAt(
 ): AsyncGenerator<{ chunk: Chunk; fills: boolean }> {
   let room = size;
   for await (const whole of chunks) {
-    for (let start = 0; start < whole.length; ) {
-      const length = Math.min(room, whole.length - start, PIECE_ROWS);
-      const values = whole.values.map((column) => column.slice(start, start + length));
+    const { length: count, wire } = whole.batch;
+    // Decoding a column gives all of its values, so each is decoded once.
+    const column = remembering(Number.POSITIVE_INFINITY, (index: number) => whole.batch.column(index));
+    for (let start = 0; start < count; ) {
+      const length = Math.min(room, count - start, PIECE_ROWS);
+      const batch = partOf({ length: count, column, wire }, whole.columns, start, length);
       start += length;
       room = room - length || size;
-      yield { chunk: { ...whole, length, values }, fills: room === size };
+      yield { chunk: { ...whole, batch }, fills: room === size };
     }
   }
 }
@@ -77,7 +82,7 @@ export class BatchFile {
   /** Each chunk is a gzip member of its own, which is compressed while the next is rendered. */
   async add(chunk: Chunk): Promise<void> {
     const { format, compression } = this.plan.encoding;
-    const text = format === 'jsonl' ? this.stream.render(chunk, this.output, '', '\n') : undefined;
+    const text = format === 'jsonl' ? Buffer.from(this.stream.render(chunk, this.output, '', '\n')) : undefined;
     await this.writing;
     if (text === undefined) this.held.push(chunk);
     else {
@@ -98,7 +103,7 @@ export class BatchFile {
         import('@uwdata/flechette'),
       ]);
       const columns = first.columns.slice(0, this.stream.properties.length);
-      const batches = this.held.map(({ length, values }) => ({ length, column: (i: number) => values[i] ?? [] }));
+      const batches = this.held.map(({ batch }) => batch);
       const rows = { batches, width: columns.length, count: batches.reduce((sum, { length }) => sum + length, 0) };
       await writeFile(
         this.path,

@@ -1,29 +1,25 @@
 /** A selected stream: the query that reads it, and the rows that it gives. */
 
 import type { ResultColumn } from '../connection/connection.js';
+import type { Page } from '../dataframe/actions.js';
+import { partOf } from '../dataframe/remote/wire-cells.js';
 import type { Session } from '../dataframe/session.js';
 import { quoteIdentifier, quoteString } from '../sql/identifiers.js';
 import { baseTypeName, type DataType, isTimestamp, MAX_PRECISION } from '../types/data-type.js';
-import type { SessionParameters } from '../types/parameters.js';
-import type { Value } from '../types/value.js';
-import { quoteJson } from '../types/variant/encoding.js';
 import { type CatalogEntry, metadataOf, type Schema, selectedSchema } from './catalog.js';
-import { type Datum, jsonOf, type Members } from './datum.js';
+import { type Datum, jsonOf } from './datum.js';
 import type { Relation } from './discover.js';
 import { TapError } from './errors.js';
 import type { Output } from './maps/output.js';
 import { outputsOf } from './maps/stream-maps.js';
 import { findName } from './names.js';
+import { type Field, mappedRecords, plainRecords } from './records.js';
 import type { Settings } from './settings.js';
 import { readerFor } from './values.js';
+import { wireRecordWriter } from './wire-records.js';
 
-/** Some of a stream's rows, by column. The selected properties come first. */
-export interface Chunk {
-  readonly length: number;
-  readonly columns: readonly ResultColumn[];
-  readonly values: readonly (readonly Value[])[];
-  readonly parameters: SessionParameters;
-}
+/** Some of a stream's rows. The selected properties are the first columns. */
+export type Chunk = Page;
 
 function relationOf(entry: CatalogEntry, relations: readonly Relation[]): string {
   const { tap_stream_id: id, table_name: table } = entry;
@@ -63,6 +59,7 @@ export class Stream {
   readonly properties: readonly [string, Schema][];
   private readonly table: string;
   private readonly startDate: Datum;
+  private writeWire: ReturnType<typeof wireRecordWriter> | undefined;
 
   constructor(entry: CatalogEntry, relations: readonly Relation[], settings: Settings) {
     this.name = entry.tap_stream_id;
@@ -110,42 +107,27 @@ export class Stream {
       key && `ORDER BY t.${quoteIdentifier(key.name)} ASC NULLS FIRST`,
       limit && `LIMIT ${limit}`,
     ];
-    for await (const { columns, batch, parameters } of session.sql(clauses.filter(Boolean).join(' ')).pages()) {
-      if (batch.length > 0)
-        yield { length: batch.length, columns, parameters, values: columns.map((_, i) => batch.column(i)) };
-    }
+    yield* session.sql(clauses.filter(Boolean).join(' ')).pages();
   }
 
   /** The replication key of the chunk's last row. */
-  bookmarkAfter({ columns, values, parameters }: Chunk): Datum {
+  bookmarkAfter({ columns, batch, parameters }: Chunk): Datum {
     const index = columns.findIndex(({ name }) => name === this.replicationKey);
-    const [value = null, column] = [values[index]?.at(-1), columns[index]];
+    const column = columns[index];
+    const value = column ? (partOf(batch, columns, batch.length - 1, 1).column(index)[0] ?? null) : null;
     const bookmark = column && value !== null ? readerFor(column.type, {}, parameters)(value) : null;
     return typeof bookmark === 'number' && !Number.isFinite(bookmark) ? null : bookmark;
   }
 
-  /** The chunk's records as JSON, each between `before` and `after`. */
-  render({ length, columns, values, parameters }: Chunk, { transform }: Output, before: string, after: string): string {
-    const fields = this.properties.map(([name, schema], i) => ({
-      name,
-      lead: `${i === 0 ? `${before}{` : ','}${quoteJson(name)}:`,
-      cells: values[i] ?? [],
-      read: readerFor((columns[i] as ResultColumn).type, schema, parameters),
-    }));
-    const end = `}${after}`;
-    let text = '';
-    for (let row = 0; row < length; row++) {
-      const record: Members | undefined = transform && new Map();
-      for (const { name, lead, cells, read } of fields) {
-        const value = cells[row] ?? null;
-        const datum = value === null ? null : read(value);
-        if (record) record.set(name, datum);
-        else text += lead + jsonOf(datum);
-      }
-      const mapped = record && transform?.(record);
-      if (mapped) text += before + jsonOf(mapped) + after;
-      else if (!record) text += end;
-    }
-    return text;
+  /** The chunk's records as JSON, each between `before` and `after`. Bytes are overwritten by the next call. */
+  render({ columns, batch, parameters }: Chunk, { transform }: Output, before: string, after: string): string | Buffer {
+    const fields = this.properties.map(([name, schema], i): Field => {
+      const { type } = columns[i] as ResultColumn;
+      return { name, type, schema, read: readerFor(type, schema, parameters) };
+    });
+    if (transform) return mappedRecords(batch, fields, transform, before, after);
+    if (!batch.wire) return plainRecords(batch, fields, before, after);
+    this.writeWire ??= wireRecordWriter(fields);
+    return this.writeWire(batch.wire, before, after);
   }
 }

@@ -17,7 +17,7 @@ export interface SyncOptions {
   /** A trial: the schemas alone, or with one record of each stream. */
   readonly test: 'schema' | 'all' | undefined;
   /** Resolves once the reader has taken the text. */
-  write(text: string): Promise<void>;
+  write(text: string | Buffer): Promise<void>;
   log(line: string): void;
 }
 
@@ -40,7 +40,7 @@ async function writeRecords(
         stream.render(chunk, output, `{"type":"RECORD","stream":${JSON.stringify(output.stream)},"record":`, after),
       );
     }
-    count += chunk.length;
+    count += chunk.batch.length;
     state.advance(stream.name, stream.replicationKey, stream.bookmarkAfter(chunk));
     if (fills && stream.replicationKey) await write(state.message);
   }
@@ -65,7 +65,7 @@ async function writeBatches(
   for await (const { chunk, fills } of cutAt(plan.size, chunks)) {
     if (files.length === 0) files = stream.outputs.map((output) => new BatchFile(plan, stream, output));
     for (const file of files) await file.add(chunk);
-    count += chunk.length;
+    count += chunk.batch.length;
     state.advance(stream.name, stream.replicationKey, stream.bookmarkAfter(chunk));
     if (!fills) continue;
     await announce();

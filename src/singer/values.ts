@@ -18,9 +18,9 @@ import { type Datum, jsonOf } from './datum.js';
 export type Reader = (value: Value) => Datum;
 
 const TWO_DIGITS = Array.from({ length: 60 }, (_, number) => String(number).padStart(2, '0'));
-const MAX_CACHED_DAYS = 100_000;
+export const MAX_CACHED_DAYS = 100_000;
 
-const dayText = remembering(MAX_CACHED_DAYS, (days: number) => new Date(days * DAY).toISOString().slice(0, -14));
+export const dayText = remembering(MAX_CACHED_DAYS, (days: number) => new Date(days * DAY).toISOString().slice(0, -14));
 
 const hoursAndMinutes = (seconds: number): string =>
   `${TWO_DIGITS[Math.floor(seconds / 3600)]}:${TWO_DIGITS[Math.floor(seconds / 60) % 60]}`;
@@ -32,15 +32,19 @@ function clockText(nanos: number): string {
   return `${hoursAndMinutes(seconds)}:${TWO_DIGITS[seconds % 60]}.${decimals}`;
 }
 
+export const zoneText = (minutes: number): string =>
+  minutes === 0 ? '+00:00' : `${minutes < 0 ? '-' : '+'}${hoursAndMinutes(Math.abs(minutes) * 60)}`;
+
 /** The offset is cut to whole minutes, as RFC 3339 demands. */
 function timestampText(instant: bigint, offsetNanos: bigint): string {
   const minutes = offsetNanos / NANOS_PER_MINUTE;
   const wall = minutes === 0n ? instant : instant + minutes * NANOS_PER_MINUTE;
   const days = floorDiv(wall, NANOS_PER_DAY);
-  const zone =
-    minutes === 0n ? '+00:00' : `${minutes < 0n ? '-' : '+'}${hoursAndMinutes(Math.abs(Number(minutes)) * 60)}`;
-  return `${dayText(Number(days))}T${clockText(Number(wall - days * NANOS_PER_DAY))}${zone}`;
+  return `${dayText(Number(days))}T${clockText(Number(wall - days * NANOS_PER_DAY))}${zoneText(Number(minutes))}`;
 }
+
+/** Whether a number is written as a string. */
+export const isQuoted = (schema: Schema): boolean => hasType(schema, 'string') && !hasType(schema, 'number');
 
 export function documentOf(variant: Variant, parameters: SessionParameters): Datum {
   if (typeof variant !== 'object' || variant === null) return variant ?? null;
@@ -56,7 +60,7 @@ export function readerFor(type: DataType, schema: Schema, parameters: SessionPar
     case 'float': {
       const scale = type.kind === 'number' ? type.scale : 0;
       const read: Reader = (value) => (scale === 0 ? (value as bigint) : { unscaled: value as bigint, scale });
-      if (!hasType(schema, 'string') || hasType(schema, 'number')) return read;
+      if (!isQuoted(schema)) return read;
       return (value) => (typeof value === 'number' && !Number.isFinite(value) ? null : jsonOf(read(value)));
     }
     case 'text':

@@ -2,8 +2,10 @@ import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tableFromIPC } from '@uwdata/flechette';
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { Session } from '../../src/index.js';
+import { findCells } from '../../src/dataframe/remote/wire-cells.js';
+import { connect, Session } from '../../src/index.js';
 import { singer } from '../../src/loader/index.js';
 import { datumOf, jsonOf } from '../../src/singer/datum.js';
 import { discover } from '../../src/singer/discover.js';
@@ -12,7 +14,7 @@ import { State } from '../../src/singer/state.js';
 import { sync } from '../../src/singer/sync.js';
 import { quinzee, ROOT, scratchFolder } from '../support/cli.js';
 import { loading } from '../support/loader.js';
-import { serve } from '../support/server.js';
+import { PASSWORD, serve, USER } from '../support/server.js';
 
 const ORDERS = `CREATE TABLE orders (id INT PRIMARY KEY, total NUMBER(30, 4), at TIMESTAMP_NTZ, doc VARIANT) AS
   SELECT 1, 12345678901234567890.1234, '2024-01-01 00:00:00.000000001', {'a': {'b': 1.5}, 'c': [1]}`;
@@ -222,4 +224,54 @@ test('a new version of a stream replaces its table', async () => {
   ])
     await load(version, id);
   expect(await rows('SELECT id FROM t ORDER BY 1')).toEqual([[2], [3]]);
+});
+
+test('records written from the bytes of a remote result are those that the values give', async () => {
+  const server = await serve();
+  onTestFinished(server.close);
+  const embedded = new Session(server.instance.connect());
+  const pick = (...choices) =>
+    `DECODE(MOD(ABS(HASH(id, '${choices.length}')), ${choices.length + 1}), ${choices.map((choice, i) => `${i}, ${choice}`).join(', ')})`;
+  const moment = `DATEADD(nanosecond, ${pick(0, 1, 1000, 999_999_999)}, DATEADD(second, (id - 3000) * 100003, '1970-01-01'::TIMESTAMP_NTZ))`;
+  await embedded
+    .sql(`CREATE TABLE t AS SELECT SEQ4() AS id, ${moment} AS ntz, ntz::TIMESTAMP_NTZ(3) AS coarse,
+      ntz::TIMESTAMP_LTZ AS ltz, CONVERT_TIMEZONE(${pick("'Asia/Kolkata'", "'UTC'", "'America/Lima'")}, ltz) AS tz,
+      ntz::DATE AS day, ntz::TIME AS clock, ${pick(0, -7, '9'.repeat(38))} AS whole,
+      ${pick(0, -0.05, 0.5, -12.34, '12345678901234567890.1')}::NUMBER(30, 2) AS part,
+      ${pick("'NaN'", "'-inf'", "'1e300'", "'0.1'", "'-0'", "'3'")}::FLOAT AS real, ${pick(true, false)} AS flag,
+      ${pick("''", "'null'", String.raw`'a"],["\\'`, String.raw`'é😀\n\t'`, "REPEAT('x', 999)")} AS text,
+      TO_BINARY(text, 'utf-8') AS bytes, {'text': text, 'n': part} AS doc FROM TABLE(GENERATOR(ROWCOUNT => 12000))`)
+    .collect();
+  await using remote = await connect({
+    account: 'local',
+    user: USER,
+    password: PASSWORD,
+    host: '127.0.0.1',
+    port: server.port,
+    protocol: 'http',
+  });
+  for await (const { batch } of remote.sql('SELECT * FROM t').pages()) expect(batch.wire).toBeDefined();
+  const lines = async (session, settings) =>
+    (await tap(session, { settings, change: { replication_key: 'id' } }))
+      .replace(/"time_extracted":".*"/g, '')
+      .split('\n');
+  for (const settings of [{}, { use_singer_decimal: true }]) {
+    const [sent, wanted] = [await lines(remote, settings), await lines(embedded, settings)];
+    expect([sent.length, sent.find((line, i) => line !== wanted[i])]).toEqual([12_004, undefined]);
+  }
+});
+
+test('the cells of a chunk are found however it is spaced, and no chunk that is cut short passes', () => {
+  const rows = fc.array(fc.tuple(...Array(2).fill(fc.option(fc.string({ unit: fc.constantFrom(...'"\\],[ aé\n') })))), {
+    minLength: 1,
+  });
+  const check = fc.property(rows, fc.constantFrom(0, 1), (given, indent) => {
+    const chunk = JSON.stringify(given, null, indent).slice(1, -1);
+    const { bytes, bounds } = findCells(chunk, given.length, 2);
+    const cells = given.flat().map((_, i) => JSON.parse(bytes.toString('utf8', bounds[2 * i], bounds[2 * i + 1])));
+    expect(cells).toEqual(given.flat());
+    expect(findCells(chunk.trimEnd().slice(0, -1), given.length, 2)).toBeUndefined();
+    expect(findCells(chunk, given.length - 1, 2)).toBeUndefined();
+  });
+  fc.assert(check, { seed: 3 });
 });

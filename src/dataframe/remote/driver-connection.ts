@@ -3,13 +3,13 @@
 import type * as sdk from 'snowflake-sdk';
 import type { Connection, ExecuteOptions, Result, ResultColumn } from '../../connection/connection.js';
 import { type Batch, eachRow } from '../../connection/rows.js';
-import { at, SqlError, unsupported } from '../../errors/sql-error.js';
+import { SqlError, unsupported } from '../../errors/sql-error.js';
 import { DEFAULT_PARAMETERS, type SessionParameters } from '../../types/parameters.js';
 import { changesOf } from '../output/results.js';
 import { statementTypeOf } from '../statement-kinds.js';
-import { plainBinds, wireType, wireValue } from '../values/wire-values.js';
-
-type TextRow = readonly (string | null)[];
+import { plainBinds, wireType } from '../values/wire-values.js';
+import { keepChunksWhole, WholeChunk } from './whole-chunks.js';
+import { type TextRow, textBatch, wireBatch } from './wire-cells.js';
 
 const BATCH_ROWS = 4096;
 
@@ -32,25 +32,21 @@ function leaveAsText(column: sdk.Column): void {
   column._getRowValue = ({ values }: { values: TextRow }) => values[index];
 }
 
-function batchOf(rows: readonly TextRow[], columns: readonly ResultColumn[]): Batch {
-  const column = (index: number) => {
-    const { type } = at(columns, index);
-    return rows.map(({ [index]: text = null }) => (text === null ? null : wireValue(String(text), type)));
-  };
-  return { length: rows.length, column };
-}
-
 async function* readBatches(statement: sdk.RowStatement, columns: readonly ResultColumn[]): AsyncGenerator<Batch> {
   let rows: TextRow[] = [];
-  const stream = statement.streamRows();
-  for await (const first of stream) {
-    // Rows that are already there are taken without a promise for each.
-    for (let row = first; row; row = rows.length < BATCH_ROWS && stream.read()) rows.push(row);
-    if (rows.length < BATCH_ROWS) continue;
-    yield batchOf(rows, columns);
+  function* flush(): Generator<Batch> {
+    const taken = rows;
     rows = [];
+    if (taken.length > 0) yield textBatch(taken.length, columns, () => taken);
   }
-  if (rows.length > 0) yield batchOf(rows, columns);
+  keepChunksWhole(statement);
+  for await (const row of statement.streamRows()) {
+    const chunk = row[0] instanceof WholeChunk ? row[0] : undefined;
+    if (chunk || rows.push(row) === BATCH_ROWS) yield* flush();
+    for (let start = 0; chunk && start < chunk.length; start += BATCH_ROWS)
+      yield wireBatch(chunk.cells, columns, start, Math.min(BATCH_ROWS, chunk.length - start));
+  }
+  yield* flush();
 }
 
 export class DriverConnection implements Connection {

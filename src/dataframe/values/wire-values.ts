@@ -62,9 +62,9 @@ export function wireValue(text: string, type: DataType): Value {
     case 'number':
       return type.scale === 0 ? BigInt(text) : scaled(text, type.scale);
     case 'float':
-      return Number(text.replace(/inf$/i, 'Infinity'));
+      return Number(text) || Number(text.replace(/inf$/i, 'Infinity'));
     case 'boolean':
-      return /^(1|true)$/i.test(text);
+      return text === '1' || (text !== '0' && /^true$/i.test(text));
     case 'binary':
       return Uint8Array.from(text.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
     case 'date':
