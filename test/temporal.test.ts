@@ -4,6 +4,7 @@ import type { Connection } from '../src/connection/connection.js';
 import { eachRow } from '../src/connection/rows.js';
 import { TIMESTAMP_TZ } from '../src/types/data-type.js';
 import { DEFAULT_PARAMETERS } from '../src/types/parameters.js';
+import { civilFromDays, daysFromCivil } from '../src/types/temporal/calendar.js';
 import { formatTemporal, parseTemporal } from '../src/types/temporal/index.js';
 import { Instance } from '../src/warehouse/instance.js';
 
@@ -132,4 +133,17 @@ test('text agrees with Date about the instant, and survives a round trip', () =>
     }),
     { seed: SEED, numRuns: 500 },
   );
+});
+
+test('the calendar agrees with Date on every day of a cycle, and far from it', () => {
+  const wrong = [];
+  for (let i = -80_000; i < 80_000; i++) {
+    for (const days of [i, i * 997]) {
+      const date = new Date(days * 86_400_000);
+      const { year, month, day } = civilFromDays(days);
+      const isRight = year === date.getUTCFullYear() && month === date.getUTCMonth() + 1 && day === date.getUTCDate();
+      if (!isRight || daysFromCivil(year + 1, month - 12, day) !== days) wrong.push(days);
+    }
+  }
+  expect(wrong).toEqual([]);
 });

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import json
+import struct
 from collections.abc import Iterable
 from decimal import Decimal
 from itertools import compress, repeat
@@ -11,7 +12,7 @@ from operator import add
 from typing import Any
 
 from .frames import Buffer, Column
-from .types import DOCUMENT_KINDS, EPOCH, EPOCH_ORDINAL, EXACT, INTEGER_CODES, SQL_NULL, SqlType
+from .types import DATETIME_WIDTH, DOCUMENT_KINDS, EPOCH, EPOCH_ORDINAL, EXACT, INTEGER_CODES, MICROSECOND, SQL_NULL, SqlType
 
 BITS_AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 
@@ -61,7 +62,7 @@ def texts(column: Column, present: bytes | None) -> list[str]:
 
 
 def moments(micros: Iterable[int]) -> Iterable[dt.datetime]:
-    return map(add, repeat(EPOCH), map(dt.timedelta, repeat(0), repeat(0), micros))
+    return [EPOCH + MICROSECOND * count for count in micros]
 
 
 def at_offset(micros: int, minutes: int) -> dt.datetime:
@@ -95,6 +96,9 @@ def present_values(column: Column, sql_type: SqlType, present: bytes | None) -> 
     if kind == "vector":
         elements = memoryview(children[0].data)
         return pieces(elements.cast("i") if sql_type["element"] == "int" else elements.cast("f"), column, present)
+    if column.width == DATETIME_WIDTH:
+        unpickle: Any = dt.datetime
+        return map(unpickle, kept([state for (state,) in struct.iter_unpack(f"{DATETIME_WIDTH}s", column.data)]))
     counts = kept(integers(children[0]))
     if kind == "number":
         return map(EXACT.scaleb, counts, repeat(Decimal(-sql_type["scale"]))) if sql_type["scale"] else counts

@@ -16,6 +16,7 @@ from typing import Any
 
 from .frames import Column
 from .types import (
+    DATETIME_WIDTH,
     DOCUMENT_KINDS,
     EPOCH,
     EPOCH_ORDINAL,
@@ -130,6 +131,8 @@ def timestamp_column(values: Sequence[Any], sql_type: SqlType) -> Column:
     if set(map(type, values)) != {dt.datetime} or any(map(operator.attrgetter("tzinfo"), values)):
         walls = [dt.datetime.combine(expect(value, dt.datetime).date(), value.time()) for value in values]
         spare = [getattr(value, "nanosecond", 0) // 10 ** (9 - scale) * 10 ** (9 - scale) for value in values]
+    elif kind == "timestamp_ntz":
+        return Column(len(values), DATETIME_WIDTH, b"".join([value.__reduce__()[1][0] for value in values]))
     elapsed = map(operator.sub, walls, repeat(EPOCH))
     if kind != "timestamp_ntz":
         offsets = list(map(offset_of, values, walls))
@@ -209,18 +212,27 @@ def presence(values: Sequence[Any], kind: str) -> list[bool]:
     return [kind == "variant" if value is None else not getattr(value, "is_sql_null", False) for value in values]
 
 
+def plain_column(values: Sequence[Any], sql_type: SqlType) -> Column | None:
+    """The commonest results, unchecked: None, or any other value that does not fit, makes packing them fail."""
+    kind = sql_type["kind"]
+    if kind == "number" and sql_type["scale"] == 0 and sql_type["precision"] > 18:
+        return fixed("q", values)
+    return fixed("d", values) if kind == "float" else string_column(values) if kind == "text" else None
+
+
 def write_column(values: Sequence[Any], sql_type: SqlType) -> Column:
     kind = sql_type["kind"]
-    if kind in ("float", "text"):
-        # The commonest results, which need no search for None: it fails like any other type that does not fit.
-        with suppress(TypeError, UnicodeError, struct.error):
-            return fixed("d", values) if kind == "float" else string_column(values)
+    with suppress(TypeError, UnicodeError, struct.error):
+        if column := plain_column(values, sql_type):
+            return column
     validity = None
-    if may_be_null(values, kind):
-        present = presence(values, kind)
+    if may_be_null(values, kind) and not all(present := presence(values, kind)):
         filler = [0] * sql_type["dimension"] if kind == "vector" else FILLERS.get(kind, 0)
         values = [value if is_present else filler for value, is_present in zip(values, present)]
-        validity = None if all(present) else validity_of(present)
+        validity = validity_of(present)
+        with suppress(TypeError, UnicodeError, struct.error):
+            if column := plain_column(values, sql_type):
+                return column._replace(validity=validity)
     try:
         column = WRITERS[kind](values, sql_type)
     except (TypeError, ValueError, ArithmeticError, struct.error) as error:

@@ -70,10 +70,15 @@ def run_partition(routine: Routine, columns: list[list[Any]], output: Output) ->
     produced, sources = output.rows, output.sources
     if hasattr(instance, "process"):
         process = instance.process
-        for number, row in zip(numbers, zip(*arguments) if arguments else repeat(())):
-            for result in process(*row) or ():
+        # As in `call_scalar`, a StopIteration would end `map` early, and is caught by the numbers that are left.
+        calls = map(process, *arguments) if arguments else (process() for _ in numbers)
+        left = iter(numbers)
+        for results, number in zip(calls, left):
+            for result in results or ():
                 produced.append(result)
                 sources.append(number)
+        if next(left, None):
+            raise ContractError("StopIteration")
     if hasattr(instance, "end_partition"):
         output.add(instance.end_partition(), -numbers[0])
 

@@ -15,6 +15,8 @@ ROW_NUMBER: SqlType = {"kind": "number", "precision": 18, "scale": 0}
 
 EPOCH = dt.datetime(1970, 1, 1)
 EPOCH_ORDINAL = EPOCH.toordinal()
+# The size of a datetime's pickled state; see `src/handlers/python/datetimes.ts`.
+DATETIME_WIDTH = 10
 MICROSECOND = dt.timedelta(microseconds=1)
 
 # Wide enough that scaling never rounds a NUMBER.

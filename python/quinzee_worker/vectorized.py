@@ -35,7 +35,7 @@ def temporal_array(column: Column, sql_type: SqlType, missing: Any) -> Any:
         return pd.Series(counts.astype("timedelta64[ns]")).mask(missing)
     coarse = pd.Series(counts.astype("datetime64[D]" if kind == "date" else "datetime64[us]")).mask(missing)
     moments = coarse.astype("datetime64[ns]")
-    if column.children:
+    if column.children and len(column.children) > 1:
         moments += np.frombuffer(column.children[1].data, "i2").astype("timedelta64[ns]")
     if kind == "timestamp_ltz":
         return moments.dt.tz_localize("UTC").dt.tz_convert(os.environ["TZ"]).dt.tz_localize(None)

@@ -27,8 +27,10 @@ export interface Language {
   /** Finds or installs whatever the routine needs. */
   prepare(routine: Routine, host: HandlerHost): Promise<Launch>;
   failure(routine: Routine, failure: Failure): SqlError;
-  /** A column of stored documents as the worker reads them, if that differs. */
-  writeDocuments?(column: RawColumn, parameters: SessionParameters): RawColumn;
+  /** A column of arguments as the worker reads it, if that differs from its storage. */
+  writeColumn?(column: RawColumn, type: DataType, parameters: SessionParameters): RawColumn;
+  /** The reverse, for results that have yet to be checked. */
+  readColumn?(column: RawColumn, type: DataType): RawColumn;
   readDocument(text: string): Variant;
 }
 
@@ -142,12 +144,12 @@ export class Crew {
 
   outgoing(column: RawColumn, type: DataType): RawColumn {
     if (type.kind === 'number' && column.width === 16) return narrowed(column);
-    return (isSemiStructured(type) && this.language.writeDocuments?.(column, this.host.parameters)) || column;
+    return this.language.writeColumn?.(column, type, this.host.parameters) ?? column;
   }
 
   /** A worker's results in their storage type. */
   incoming(sent: RawColumn | undefined, type: DataType, length: number): RawColumn {
-    const column = (sent && incoming(sent, type, length)) ?? this.malformed();
+    const column = (sent && incoming(this.language.readColumn?.(sent, type) ?? sent, type, length)) ?? this.malformed();
     checkLengths(column, type);
     return isSemiStructured(type)
       ? storedDocuments(column, type, (text) => this.host.store(this.language.readDocument(text), type))

@@ -2,13 +2,17 @@
 
 import { resultFields } from '../catalog/objects.js';
 import type { ColumnBatch, DeferredCall, Job } from '../engine/deferred.js';
-import { concatenated } from '../engine/raw-joins.js';
+import type { RawColumn } from '../engine/raw-column.js';
+import { joined } from '../engine/raw-joins.js';
 import type { Sql } from '../engine/sql.js';
-import { at, fail } from '../errors/sql-error.js';
+import { at } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
-import { sliced } from './columns.js';
+import { freeColumns, sliced } from './columns.js';
 import { type Crew, type Outcome, ROWS_PER_WORKER, shapeOf } from './crew.js';
 import { ROW_NUMBER } from './messages.js';
+
+/** With parts of about this size, workers go on while their earlier results are converted. */
+const PART_ROWS = 8192;
 
 /** What the chunks of one call share. */
 interface Call {
@@ -34,9 +38,24 @@ function portion({ columns, groups = [] }: ColumnBatch, from: number, to: number
   };
 }
 
+/** What a worker made of some groups. */
+interface Answer {
+  /** How many rows each group produced. */
+  readonly counts: readonly number[];
+  readonly columns: readonly RawColumn[];
+}
+
+function checked({ crew, gives }: Call, outcome: Outcome, groups: number): Answer {
+  if (outcome instanceof Error) throw outcome;
+  const counts = shapeOf(crew.routine) === 'table' ? (outcome.message.counts ?? []) : new Array(groups).fill(1);
+  if (counts.length !== groups || !counts.every((count) => Number.isInteger(count) && count >= 0)) crew.malformed();
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  return { counts, columns: gives.map((type, i) => crew.incoming(outcome.columns[i], type, total)) };
+}
+
 class Chunk implements Job {
-  private readonly outcomes: Outcome[] = [];
-  private readonly sizes: number[] = [];
+  private readonly answers: Answer[] = [];
+  private failure: unknown;
   private pending: number;
 
   constructor(
@@ -46,46 +65,42 @@ class Chunk implements Job {
     const { crew, takes, constants } = call;
     const { length } = batch;
     const rows = batch.columns[0]?.length ?? length;
-    const parts = Math.max(Math.min(crew.size, length, Math.floor(rows / ROWS_PER_WORKER)), 1);
+    const workers = Math.max(Math.min(crew.size, Math.floor(rows / ROWS_PER_WORKER)), 1);
+    const parts = Math.min(workers * Math.ceil((rows || 1) / PART_ROWS / workers), length);
     this.pending = parts;
     for (let part = 0; part < parts; part++) {
       const [from, to] = [Math.floor((length * part) / parts), Math.floor((length * (part + 1)) / parts)];
       const { columns: stored, groups } = parts > 1 ? portion(batch, from, to) : batch;
       const columns = stored.map((column, i) => crew.outgoing(column, at(takes, i)));
-      this.sizes.push(to - from);
-      crew.send(part, { message: { ...crew.callRequest(to - from), groups, constants }, columns }, (outcome) => {
-        this.outcomes[part] = outcome;
-        this.pending = outcome instanceof Error ? 0 : this.pending - 1;
+      const message = { ...crew.callRequest(to - from), groups, constants };
+      crew.send(part % workers, { message, columns }, (outcome) => {
+        try {
+          this.answers[part] = checked(call, outcome, to - from);
+          this.pending--;
+        } catch (error) {
+          this.failure ??= error;
+        }
       });
     }
   }
 
   wait(milliseconds: number): boolean {
-    return this.call.crew.wait(() => this.pending <= 0, milliseconds);
+    return this.call.crew.wait(() => this.pending === 0 || this.failure !== undefined, milliseconds);
   }
 
   take(): ColumnBatch {
-    const { crew, gives } = this.call;
-    const replies = this.outcomes.map((outcome) => (outcome instanceof Error ? fail(outcome) : outcome));
-    const isTable = shapeOf(crew.routine) === 'table';
-    const counts = replies.map(({ message: { counts = [] } }, part) => {
-      const size = at(this.sizes, part);
-      if (!isTable) return [size];
-      return counts.length === size && counts.every((count) => Number.isInteger(count) && count >= 0)
-        ? counts
-        : crew.malformed();
-    });
-    const totals = counts.map((list) => list.reduce((sum, count) => sum + count, 0));
-    const columns = gives.map((type, i) =>
-      concatenated(replies.map((reply, part) => crew.incoming(reply.columns[i], type, at(totals, part)))),
-    );
-    if (!isTable) return { length: this.batch.length, columns };
+    if (this.failure !== undefined) throw this.failure;
+    const { answers, batch, call } = this;
+    const columns = call.gives.map((_, i) => joined(answers.map((answer) => at(answer.columns, i))));
+    freeColumns([batch, ...answers].flatMap((each) => each.columns));
+    if (shapeOf(call.crew.routine) !== 'table') return { length: batch.length, columns };
+    const groups: number[] = [];
     let end = 0;
-    const groups = counts.flat().flatMap((count) => {
+    for (const count of answers.flatMap(({ counts }) => counts)) {
+      groups.push(end, count);
       end += count;
-      return [end - count, count];
-    });
-    return { length: this.batch.length, columns, groups };
+    }
+    return { length: batch.length, columns, groups };
   }
 }
 

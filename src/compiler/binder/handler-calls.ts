@@ -27,6 +27,13 @@ const numberedRow = (number: Sql, args: readonly SqlPart[]): Sql =>
 export const workerArgument = ({ type, sql: value }: Typed): Sql =>
   type.kind === 'text' ? sql`(${value} || chr(0))` : value;
 
+/** Converting text once it is in the list lays it end to end, where it is read far sooner than from all over. */
+function workerRows(list: Sql, args: readonly Typed[]): Sql {
+  if (!args.some(({ type }) => type.kind === 'text')) return list;
+  const fields = args.map(({ type }, i) => workerArgument(typed(sql`listed.c${i + 1}`, type)));
+  return sql`list_transform(${list}, lambda listed: ${numberedRow(sql`listed.c0`, fields)})`;
+}
+
 export function handlerAggregate(routine: Routine): AggregateEntry {
   const params = routine.parameters.map(
     ({ name, type }): Param => ({
@@ -54,8 +61,8 @@ export function handlerAggregate(routine: Routine): AggregateEntry {
     params,
     over: 'never',
     bind(args, site) {
-      const rows = site.run('list', [numberedRow(sql`0::BIGINT`, args.map(workerArgument))]);
-      return typed(site.env.callHandler(routine, [rows]), at(resultFields(routine), 0).type);
+      const rows = site.run('list', [numberedRow(sql`0::BIGINT`, args)]);
+      return typed(site.env.callHandler(routine, [workerRows(rows, args)]), at(resultFields(routine), 0).type);
     },
   });
 }
@@ -76,7 +83,7 @@ export function bindTableHandler({ routine, args }: RoutineCall, { over, span }:
   const [input, produced] = [compilation.alias(), compilation.column()];
   const call = env.callHandler(
     routine,
-    [sql`list(${numberedRow(number, held.map(workerArgument))})`],
+    [workerRows(sql`list(${numberedRow(number, held)})`, held)],
     args.map(isConstant),
   );
   const groupBy = keys.length ? sql` GROUP BY ${keys}` : EMPTY;

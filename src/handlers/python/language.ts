@@ -7,11 +7,13 @@ import { missingOptions } from '../../errors/ddl.js';
 import { handlerUnavailable, invalidRuntimeVersion, pythonFailed } from '../../errors/handlers.js';
 import { fail } from '../../errors/sql-error.js';
 import { asBuffer } from '../../types/binary.js';
+import { isSemiStructured } from '../../types/data-type.js';
 import { MARK } from '../../types/variant/encoding.js';
 import { decodeVariant, jsonText, parseJson, type Variant } from '../../types/variant/index.js';
 import { mapText } from '../columns.js';
 import type { Language } from '../crew.js';
 import type { HandlerOptions } from '../pool.js';
+import { fromDatetimes, withDatetimes } from './datetimes.js';
 import { findInterpreter, type Interpreter, MINOR_VERSIONS, nearestInterpreter } from './interpreters.js';
 import { installPackages, requirementsOf } from './packages.js';
 
@@ -63,10 +65,12 @@ export const python: Language = {
     };
   },
   failure: (routine, { message }) => pythonFailed(message, routine.name, textProperty(routine, 'HANDLER') ?? ''),
-  // The worker reads ordinary JSON, in which dates and the like are strings.
-  writeDocuments: (column, parameters) =>
-    asBuffer(column.data).includes(MARK.charCodeAt(0))
-      ? mapText(column, (stored) => jsonText(defined(decodeVariant(stored)), parameters))
-      : column,
+  writeColumn(column, type, parameters) {
+    if (type.kind === 'timestamp_ntz') return withDatetimes(column);
+    if (!isSemiStructured(type) || !asBuffer(column.data).includes(MARK.charCodeAt(0))) return column;
+    // The worker reads ordinary JSON, in which dates and the like are strings.
+    return mapText(column, (stored) => jsonText(defined(decodeVariant(stored)), parameters));
+  },
+  readColumn: (column, type) => (type.kind === 'timestamp_ntz' ? fromDatetimes(column, type) : column),
   readDocument: parseJson,
 };
