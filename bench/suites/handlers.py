@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
@@ -36,10 +36,14 @@ class Case:
     python: str
     javascript: str | None = None
     vectorized: bool = False
+    # Only where this holds is the function called.
+    guard: str | None = None
+    rounds: int = 7
 
     @property
     def query(self) -> str:
-        return f"SELECT COUNT(f({', '.join(self.arguments)})) FROM t"
+        call = f"f({', '.join(self.arguments)})"
+        return f"SELECT COUNT({f'CASE WHEN {self.guard} THEN {call} END' if self.guard else call}) FROM t"
 
     @property
     def head(self) -> str:
@@ -76,16 +80,23 @@ CASES = [
         "f._sf_vectorized_input = pandas.DataFrame",
         vectorized=True,
     ),
-    Case("decimals", {"price": "DECIMAL(12,2)"}, "DECIMAL(14,2)", "def f(price): return price * 3"),
+    Case("decimals", {"price": "DECIMAL(12,2)"}, "DECIMAL(14,2)", "def f(price): return price * 3", rounds=3),
     Case(
         "timestamps",
         {"seen": "TIMESTAMP"},
         "TIMESTAMP",
         "import datetime\nDAY = datetime.timedelta(1)\ndef f(seen): return seen + DAY",
     ),
-    Case("VARIANT", {"document": "VARIANT"}, "VARIANT", "def f(d): return {'id': d['id'], 'tags': len(d['tags'])}"),
+    Case(
+        "VARIANT",
+        {"document": "VARIANT"},
+        "VARIANT",
+        "def f(d): return {'id': d['id'], 'tags': len(d['tags'])}",
+        rounds=3,
+    ),
     Case("strings, 90% NULL", {"note": "VARCHAR"}, "VARCHAR", "def f(note): return note.upper() if note else 'none'"),
 ]
+CASES.append(replace(CASES[1], title="in a branch of CASE", guard="amount > 0", javascript=None))
 
 COLUMNS = {
     "customer": "n % 10000",
@@ -185,7 +196,7 @@ def scalar(case: Case) -> Measure:
     trials["DuckDB, Arrow UDF"] = in_duckdb(case, "arrow")
     if not case.vectorized:
         trials["DuckDB, native UDF"] = in_duckdb(case, "native")
-    return race(f"A UDF on 1M rows: {case.title}", trials)
+    return race(f"A UDF on 1M rows: {case.title}", trials, case.rounds)
 
 
 VISITS = Case(

@@ -12,7 +12,17 @@ from operator import add
 from typing import Any
 
 from .frames import Buffer, Column
-from .types import DATETIME_WIDTH, DOCUMENT_KINDS, EPOCH, EPOCH_ORDINAL, EXACT, INTEGER_CODES, MICROSECOND, SQL_NULL, SqlType
+from .types import (
+    DATETIME_WIDTH,
+    DOCUMENT_KINDS,
+    EPOCH,
+    EPOCH_ORDINAL,
+    EXACT,
+    INTEGER_CODES,
+    MICROSECOND,
+    SQL_NULL,
+    SqlType,
+)
 
 BITS_AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 

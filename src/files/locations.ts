@@ -1,6 +1,5 @@
 /** Finds what `@stage/path`, `@%table/path`, `@~/path` or a cloud URL stands for, under a resolver's rights. */
 
-import { readFile } from 'node:fs/promises';
 import type { RE2JS } from 're2js';
 import { type CatalogObject, type Properties, textProperty } from '../catalog/objects.js';
 import type { Resolver } from '../catalog/resolver.js';
@@ -117,9 +116,6 @@ export function findFile(finder: Finder, text: string): StagedFile {
   const { folder, path } = locate(finder, text, 'READ');
   return folder.find(path) ?? fail(remoteFileMissing(text));
 }
-
-export const readStagedFile = (finder: Finder, text: string): Promise<Buffer> =>
-  readFile(findFile(finder, text).source);
 
 /** The FILE_FORMAT or COPY_OPTIONS that a named stage holds, or that a table holds for its own stage. */
 export const heldOptions = (

@@ -150,6 +150,24 @@ def read(path):
   expect(await one("SELECT f('@code/words.txt')")).toBe('héllohéllo');
   await run('GRANT OWNERSHIP ON FUNCTION f(VARCHAR) TO ROLE dev', 'GRANT ROLE dev TO ROLE accountadmin');
   await expect(one("SELECT f('@code/words.txt')")).rejects.toThrow('does not exist or not authorized');
+
+  // A scoped URL lends the caller's right to one file, to that caller's routines alone.
+  await run(`CREATE FUNCTION scoped(url VARCHAR) RETURNS VARCHAR ${PYTHON} PACKAGES = ('snowflake-snowpark-python') AS $$
+from snowflake.snowpark.files import SnowflakeFile
+def f(url): return SnowflakeFile.open(url).read()$$`);
+  await run('GRANT OWNERSHIP ON FUNCTION scoped(VARCHAR) TO ROLE dev');
+  const url = await one("SELECT BUILD_SCOPED_FILE_URL(@code, 'words.txt')");
+  const [words, reader] = [url, await one("SELECT BUILD_SCOPED_FILE_URL(@code, 'reader.py')")].map((text) =>
+    text.split('/'),
+  );
+  const dev = connect({ user: 'DEV' });
+  expect(await one(`SELECT scoped('${url}')`)).toBe('héllo');
+  await expect(one("SELECT scoped('@code/words.txt')")).rejects.toThrow('not a scoped URL');
+  await expect(one(`SELECT scoped('${reader.with(-1, words.at(-1)).join('/')}')`)).rejects.toThrow(
+    'not made by this user',
+  );
+  await expect(dev.one(`SELECT scoped('${url}')`)).rejects.toThrow('not made by this user');
+  await expect(dev.one("SELECT BUILD_SCOPED_FILE_URL(@code, 'words.txt')")).rejects.toThrow('not authorized');
 });
 
 test('PACKAGES has the versions in the index of a package that the query names', INSTALLING, async () => {

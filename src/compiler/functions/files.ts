@@ -1,12 +1,15 @@
 /** Functions about the places of staged files. */
 
+import { NANOS_PER_MILLISECOND } from '../../common/durations.js';
 import { notInStage } from '../../errors/files.js';
 import { fail } from '../../errors/sql-error.js';
 import { type Location, locate } from '../../files/locations.js';
+import { type Bearer, scopedUrl } from '../../files/scoped-urls.js';
 import { VARCHAR } from '../../types/data-type.js';
+import type { Environment } from '../environment.js';
 import { computed, constant, type Typed } from '../values/typed.js';
 import { type CallSite, type Entry, scalar } from './entry.js';
-import { fixed, text } from './params.js';
+import { boolean, fixed, optional, text } from './params.js';
 
 /** An internal stage is in no cloud, so its URL has a scheme of its own. */
 const urlOf = ({ url, holder }: Location): string => url ?? `quinzee://stages/${holder?.id}/`;
@@ -14,7 +17,22 @@ const urlOf = ({ url, holder }: Location): string => url ?? `quinzee://stages/${
 const stageUrl = (stage: Typed, { env, span }: CallSite): string =>
   urlOf(locate(env, String(stage.constant), 'READ', span));
 
+export const bearerOf = ({ session }: Environment): Bearer => ({
+  user: session.user,
+  now: Number(session.now / NANOS_PER_MILLISECOND),
+});
+
 export const fileFunctions: readonly Entry[] = [
+  scalar({
+    names: ['BUILD_SCOPED_FILE_URL'],
+    // The last argument chooses between hosts, and these URLs have none.
+    params: [fixed(text), text, optional(boolean)],
+    bind([stage, path], site) {
+      const { env, span } = site;
+      const location = locate(env, String(stage.constant), 'READ', span);
+      return computed(site, [path], VARCHAR, (name: string) => scopedUrl(env.files, location, name, bearerOf(env)));
+    },
+  }),
   scalar({
     names: ['GET_STAGE_LOCATION'],
     params: [fixed(text)],

@@ -1,13 +1,16 @@
 /** All that a handler can do beyond computing, for one statement: log, read secrets, connect and run statements. */
 
+import { readFile } from 'node:fs/promises';
 import { type ExternalAccess, externalAccessOf } from '../../catalog/external-access.js';
 import { type Routine, textProperty } from '../../catalog/objects.js';
+import { bearerOf } from '../../compiler/functions/files.js';
 import type { Site } from '../../compiler/values/typed.js';
 import { convertVariant } from '../../compiler/values/variant/convert.js';
 import { fixedColumn, type RawColumn } from '../../engine/raw-column.js';
 import { accessRefused } from '../../errors/handlers.js';
 import { fail, unsupported } from '../../errors/sql-error.js';
-import { readStagedFile } from '../../files/locations.js';
+import { findFile } from '../../files/locations.js';
+import { isScopedUrl, scopedFile } from '../../files/scoped-urls.js';
 import type { HandlerHost } from '../../handlers/crew.js';
 import type { Frame } from '../../handlers/frames.js';
 import { Statements } from '../../handlers/javascript/statements.js';
@@ -104,12 +107,16 @@ export class StatementHost implements HandlerHost {
     await Promise.allSettled([...this.doors.values()].map(async (door) => (await door).close()));
   }
 
-  /** A function reads files with its owner's rights, and a procedure with those that it runs under. */
-  private async file(location: string, scoped: boolean): Promise<Frame<Response>> {
-    if (scoped)
+  /** A function reads a stage path with its owner's rights, and a procedure with those that it runs under. */
+  private async file(location: string, mustBeScoped: boolean): Promise<Frame<Response>> {
+    if (mustBeScoped && !isScopedUrl(location))
       throw accessRefused(`'${location}' is not a scoped URL. For a stage path, pass require_scoped_url=False.`);
+    const { files } = this.services;
     const resolver = this.nested?.resolver ?? this.evaluator.resolver.inside(this.routine);
-    const bytes = await readStagedFile({ files: this.services.files, resolver }, location);
+    const { source } = isScopedUrl(location)
+      ? scopedFile(files, location, bearerOf(this.evaluator.env))
+      : findFile({ files, resolver }, location);
+    const bytes = await readFile(source);
     return { message: { op: 'response' }, columns: [fixedColumn(bytes, 1)] };
   }
 
