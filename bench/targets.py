@@ -86,5 +86,9 @@ TARGETS: Mapping[str, Sequence[Target]] = {
         within("Join", 1.1, "Hand-written SQL"),
         flat("Peak memory", "10M rows"),
     ],
-    "pipelines": [Target("Load (?!.*memory)", ["dlt"], 5), Target("(?!.*memory)", ["tap-snowflake"], 10)],
+    "pipelines": [
+        Target("Load (?!.*memory)", ["dlt"], 5),
+        Target("(?!.*memory)", ["tap-snowflake"], 10),
+        flat("Peak memory", "Ten times the size"),
+    ],
 }

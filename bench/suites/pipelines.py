@@ -18,6 +18,7 @@ from measure import Measure, expect
 COMMAND = ["node", str(ROOT / "bin" / "quinzee.cjs")]
 DOCUMENTS = 100_000
 TAP_ROWS = (100_000, 1_000_000)
+LARGER = "Ten times the size"
 
 # DuckDB, fed with Parquet files, is dlt's fastest local destination.
 DLT = """
@@ -92,14 +93,18 @@ def loads(folder: Path, output: IO[bytes]) -> Iterator[Measure]:
         expect(int(output.read()), DOCUMENTS)
         return taken
 
+    ways = {"append": "append", "merge, all new": "merge", "merge, all changed": "merge"}
+    memory = {}
     write_documents(path, DOCUMENTS)
-    for disposition, title in [("append", "append"), ("merge", "merge, all new"), ("merge", "merge, all changed")]:
+    for title, disposition in ways.items():
         costs = {QUINZEE.name: ours(f"ours-{disposition}", disposition, DOCUMENTS), "dlt": theirs(disposition)}
+        memory[title] = costs[QUINZEE.name][1]
         yield from measures(f"Load {DOCUMENTS:,} nested documents: {title}", costs)
     write_documents(path, 10 * DOCUMENTS)
-    yield from measures(
-        "The same append at ten times the size", {QUINZEE.name: ours("large", "append", 10 * DOCUMENTS)}
-    )
+    for title, disposition in ways.items():
+        seconds, peak = ours(f"large-{disposition}", disposition, 10 * DOCUMENTS)
+        yield Measure(f"Ten times the documents: {title}", "s", {QUINZEE.name: seconds})
+        yield Measure(f"Peak memory: {title}", "MB", {QUINZEE.name: memory[title], LARGER: peak})
 
 
 def taps(folder: Path, output: IO[bytes]) -> Iterator[Measure]:
@@ -111,6 +116,7 @@ def taps(folder: Path, output: IO[bytes]) -> Iterator[Measure]:
         config.write_text(server)
         # tap-snowflake has no setting for a host, so it gets the hook that `quinzee exec` would give it.
         routed = {**os.environ, "QUINZEE_EXEC": server, "PYTHONPATH": str(ROOT / "python" / "exec_site")}
+        memory = []
         for rows in TAP_ROWS:
             cursor.execute(TABLE.format(rows))
             cost([*COMMAND, "tap", "--config", config, "--discover"], output)
@@ -122,6 +128,8 @@ def taps(folder: Path, output: IO[bytes]) -> Iterator[Measure]:
                 costs[name] = cost([*command, "--config", config, "--catalog", catalog], output, routed)
                 expect(sum(line.startswith(b'{"type":"RECORD"') for line in output), rows)
             yield from measures(f"Tap {rows:,} rows of 8 columns from one server", costs)
+            memory.append(costs[QUINZEE.name][1])
+        yield Measure("Peak memory: tap", "MB", {QUINZEE.name: memory[0], LARGER: memory[1]})
 
 
 def run() -> Iterator[Measure]:

@@ -78,7 +78,13 @@ test('what a CSV file leaves open is taken from the options, and what was assume
     [2, null, '2', '8'],
     [2, 2, 'big', '9'],
   ]);
-  expect(notes.join()).toMatch(/1 cells of n, such as N\/A.*size is text, because of 'big' in row 4/);
+  expect(notes.join()).toMatch(/in n, words such as N\/A.*size is text, because of 'big' in row 4/);
+  expect(notes.join()).not.toContain('units');
+});
+
+test.each([',kg,-', ',-,'])('a row of units, %j, is pointed out', async (units) => {
+  const { notes } = await loaded('t.csv', `id,weight,count\n${units}\n1,2.5,3\n2,4,5\n`);
+  expect(notes.join()).toContain('the row under the header looks like units');
 });
 
 test('JSON numbers keep their digits and their points', async () => {

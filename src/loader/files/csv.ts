@@ -70,6 +70,17 @@ function textNotes(path: string, key: string, { misfit, readings, values }: CsvC
   return [`${path}: ${key} is text, because of '${misfit.cell.slice(0, 40)}' in row ${misfit.row}`];
 }
 
+/** The row has something under the columns of numbers, dates and booleans, but nothing that fits them. */
+function isUnits(row: readonly string[], columns: readonly CsvColumn[]): boolean {
+  const filled = columns.flatMap(({ readings, values }, i) => {
+    const cell = row[i]?.trim();
+    return cell && values > 0 && readings.length > 0 ? { cell, readings } : [];
+  });
+  return (
+    filled.length > 0 && filled.every(({ cell, readings }) => readings.every(({ spelling }) => !spelling.read(cell)))
+  );
+}
+
 function checkHeader({ path, header, headerRow }: Layout, columns: readonly Settled[], options: CsvOptions): void {
   const names = columns.map(({ key }) => nameOf(key));
   const repeat = names.findIndex((name, i) => names.indexOf(name) !== i);
@@ -97,8 +108,10 @@ export async function inspectCsv(path: string, options: CsvOptions, textual: Rea
   const keys = layout.header.map((name, i) => name || `column_${i + 1}`);
   const seen = keys.map(() => new CsvColumn());
   const free = [...seen.entries()].filter(([i]) => !textual.has(nameOf(keys[i] ?? '')));
+  let firstRow: string[] | undefined;
   let lastRow: string[] = [];
   for await (const { cells, numbers } of readRows(layout)) {
+    firstRow ??= cells[0];
     lastRow = cells.at(-1) ?? lastRow;
     for (const [i, column] of free)
       for (let row = 0; row < cells.length; row++) column.see(cells[row]?.[i] ?? '', numbers[row] ?? 0);
@@ -111,12 +124,15 @@ export async function inspectCsv(path: string, options: CsvOptions, textual: Rea
   if (/^\s*(?:grand )?(?:totals?|sum):?\s*$/i.test(lastRow.find(Boolean) ?? '')) {
     notes.push(`${path}: the last row looks like a total, but was loaded like the others`);
   }
+  if (firstRow && isUnits(firstRow, seen)) {
+    notes.push(`${path}: the row under the header looks like units, but was loaded like the others`);
+  }
   const columns = seen.map((column, index): Settled => {
     const key = keys[index] ?? '';
     const reading = readingOf(key, column, evident, layout, options);
     notes.push(...textNotes(path, key, column));
     if (reading && column.nullWords > 0)
-      notes.push(`${path}: ${column.nullWords} cells of ${key}, such as N/A, were taken as NULL`);
+      notes.push(`${path}: in ${key}, words such as N/A were taken as NULL (${column.nullWords} in all)`);
     return {
       key,
       index,
