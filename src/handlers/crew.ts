@@ -95,8 +95,6 @@ function loadRequest(routine: Routine): LoadRequest {
 }
 
 export class Crew {
-  /** How many workers it may use. */
-  readonly size: number;
   private readonly key: string;
   private readonly workers: Worker[] = [];
   private preparing: Promise<void> | undefined;
@@ -111,8 +109,12 @@ export class Crew {
     readonly host: HandlerHost,
   ) {
     host.pool.admit(routine);
-    this.size = host.pool.isBusy ? 1 : MAX_WORKERS;
     this.key = loadRequest(routine).key;
+  }
+
+  /** How many workers it may use now. */
+  get size(): number {
+    return this.host.pool.isBusy ? Math.max(this.workers.length, 1) : MAX_WORKERS;
   }
 
   callRequest(length: number): CallRequest {

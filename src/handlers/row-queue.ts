@@ -43,7 +43,7 @@ export class RowQueue implements RowWork {
   private readonly parcels = new Set<Parcel>();
   private readonly taken: RawColumn[] = [];
   /** How many parcels each worker has. */
-  private readonly loads: number[];
+  private readonly loads: number[] = [];
   /** Each of these counts rows from the first. */
   private submitted = 0;
   private sent = 0;
@@ -55,7 +55,6 @@ export class RowQueue implements RowWork {
   constructor(private readonly crew: Crew) {
     this.takes = crew.routine.parameters.map(({ type }) => type);
     this.returns = at(resultFields(crew.routine), 0).type;
-    this.loads = new Array(crew.size).fill(0);
   }
 
   submit(batch: ColumnBatch): RowSpan {
@@ -105,11 +104,12 @@ export class RowQueue implements RowWork {
   private dispatch(): void {
     while (this.sent < this.submitted && !this.failure) {
       const rows = this.submitted - this.sent;
-      const idle = this.loads.filter((load) => load === 0).length;
-      const least = Math.min(...this.loads);
+      const loads = Array.from({ length: this.crew.size }, (_, i) => this.loads[i] ?? 0);
+      const idle = loads.filter((load) => load === 0).length;
+      const least = Math.min(...loads);
       if (rows < this.parcelRows ? idle === 0 || this.sent >= this.claimed : least === PARCELS_PER_WORKER) return;
       const shares = Math.max(Math.min(idle, Math.floor(rows / this.rowsPerWorker)), 1);
-      this.send(this.loads.indexOf(least), Math.min(Math.ceil(rows / shares), this.parcelRows));
+      this.send(loads.indexOf(least), Math.min(Math.ceil(rows / shares), this.parcelRows));
     }
   }
 
@@ -132,7 +132,7 @@ export class RowQueue implements RowWork {
     const parcel: Parcel = { from: this.sent, to: this.sent + length, untaken: length };
     this.sent = parcel.to;
     this.parcels.add(parcel);
-    const load = at(this.loads, worker) + 1;
+    const load = (this.loads[worker] ?? 0) + 1;
     this.loads[worker] = load;
     const startedAt = performance.now();
     this.guard(parcel, () => {

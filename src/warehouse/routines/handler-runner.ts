@@ -12,9 +12,18 @@ import type { Evaluator } from '../run.js';
 import { StatementHost } from './handler-host.js';
 import type { Runner } from './runners.js';
 
+/** All of a statement's calls of one routine share its workers. */
+const crews = new WeakMap<Evaluator, Map<Routine, Crew>>();
+
 function crewFor(routine: Routine, language: Language, evaluator: Evaluator): Crew {
-  const crew = new Crew(routine, language, new StatementHost(routine, evaluator));
-  evaluator.onRelease(() => crew.release());
+  const known = crews.get(evaluator) ?? new Map<Routine, Crew>();
+  const crew = known.get(routine) ?? new Crew(routine, language, new StatementHost(routine, evaluator));
+  if (known.has(routine)) return crew;
+  crews.set(evaluator, known.set(routine, crew));
+  evaluator.onRelease(() => {
+    known.delete(routine);
+    crew.release();
+  });
   return crew;
 }
 
@@ -26,7 +35,8 @@ function startUnlessAborted<T>(start: () => Promise<T>, signal: AbortSignal): Pr
 export const handlerRunner = (language: Language): Runner => ({
   async check(routine, run) {
     language.check(routine);
-    const crew = crewFor(routine, language, run);
+    const crew = new Crew(routine, language, new StatementHost(routine, run));
+    run.onRelease(() => crew.release());
     if (language.loadsAtCreation) await startUnlessAborted(() => crew.load(), run.signal);
     // The call of an anonymous procedure follows in the same statement, and can use the same worker.
     crew.release();
