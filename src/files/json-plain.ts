@@ -186,6 +186,11 @@ export class SteadyObjects {
     this.spacing = { after: space, around: space };
   }
 
+  matches(source: string): boolean {
+    this.pattern.lastIndex = 0;
+    return this.pattern.test(source) && this.pattern.lastIndex === source.length;
+  }
+
   /** Widens the pattern for a document that was read exactly. */
   learn(document: Variant, source: string): void {
     if (this.lessons >= MAX_LESSONS || source.length > MAX_LESSON_BYTES) return;

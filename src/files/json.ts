@@ -8,8 +8,8 @@ import type { JsonFormat } from './format.js';
 import { asOrdinary, type Hope, inspectJson, memberForm, type PlainJson, SteadyObjects } from './json-plain.js';
 import { readJson } from './json-reader.js';
 import { type OpenedFile, type Reading, readerColumn, readerColumns, type Scan, type ScanField } from './scan.js';
-import { spoolNumbered } from './spool.js';
-import { asBytes, NO_RECORD, type TextFile, type TextRecord, type Workspace } from './text-file.js';
+import { Spool, spoolNumbered } from './spool.js';
+import { asBytes, NO_RECORD, type Skimmer, type TextFile, type TextRecord, type Workspace } from './text-file.js';
 
 /** TRIM_SPACE and NULL_IF apply only to members that are loaded by name. */
 function cleaned(member: Variant, format: JsonFormat): Variant {
@@ -47,10 +47,9 @@ function membersScan({ members }: PlainJson): Scan | undefined {
   return { reader: raw('read_ndjson'), options: sql`columns = {${columns}}`, width: taken.length, fields };
 }
 
-async function openPlain(file: TextFile, format: JsonFormat, reading: Reading): Promise<OpenedFile | undefined> {
-  const { by, columns, matches, parameters, effort } = reading;
-  const alters = format.STRIP_NULL_VALUES || (by === 'names' && (format.TRIM_SPACE || format.NULL_IF.length > 0));
-  if (effort === 'exact' || alters || file.start > 0) return undefined;
+async function openPlain(file: TextFile, reading: Reading): Promise<OpenedFile | undefined> {
+  const { by, columns, matches, parameters } = reading;
+  if (file.start > 0) return undefined;
   const plain = await inspectJson(file, (key): Hope[] => {
     if (by === 'positions') return ['short'];
     const [column, other] = columns.filter(({ name }) => matches?.(key, name));
@@ -59,6 +58,60 @@ async function openPlain(file: TextFile, format: JsonFormat, reading: Reading): 
   });
   const scan = plain && (by === 'positions' ? documentsScan() : membersScan(plain));
   return scan && { source: { path: file.path, scan }, rows: plain.rows, faults: 0, rejects: [] };
+}
+
+const LINE_BREAKS = /[\r\n][ \t\r\n]*/g;
+
+/** A copy with one object on each line, of a file that has them in an array, over several lines or after a byte order mark. */
+async function flattened(file: TextFile, format: JsonFormat, workspace: Workspace): Promise<TextFile | undefined> {
+  const plain = new SteadyObjects(format.MULTI_LINE);
+  const spool = new Spool(workspace);
+  const skimmer: Skimmer = {
+    pattern: plain.pattern,
+    take(text, start, end) {
+      spool.write(`${text.slice(start, end).replace(LINE_BREAKS, '')}\n`);
+      return true;
+    },
+  };
+  let isFlat = false;
+  const visit = ({ content, source, fault }: TextRecord<Variant>): boolean => {
+    plain.learn(content, source);
+    skimmer.pattern = plain.pattern;
+    const isWorthIt = isFlat || file.start > 0 || format.STRIP_OUTER_ARRAY || source.includes('\n');
+    isFlat = isWorthIt && !fault && plain.matches(source);
+    return isFlat && skimmer.take(source, 0, source.length, 0);
+  };
+  await readJson(file, format, visit, skimmer);
+  spool.flush();
+  return isFlat ? { ...file, path: spool.path, start: 0 } : undefined;
+}
+
+async function openMembers(
+  file: TextFile,
+  format: JsonFormat,
+  reading: Reading,
+  workspace: Workspace,
+): Promise<OpenedFile | undefined> {
+  if (format.TRIM_SPACE || format.NULL_IF.length > 0) return undefined;
+  const opened = await openPlain(file, reading);
+  const flat = opened ? undefined : await flattened(file, format, workspace);
+  return flat ? openPlain(flat, reading) : opened;
+}
+
+/** Opens a file for DuckDB's JSON readers, if they will do. */
+async function openSound(
+  file: TextFile,
+  format: JsonFormat,
+  reading: Reading,
+  workspace: Workspace,
+): Promise<OpenedFile | undefined> {
+  const { by, members, effort } = reading;
+  if (effort === 'exact' || format.STRIP_NULL_VALUES) return undefined;
+  if (by === 'names') return openMembers(file, format, reading, workspace);
+  const byMembers = members && ({ ...reading, by: 'names', columns: members, matches: Object.is } as const);
+  const opened =
+    byMembers && (await openMembers(file, { ...format, TRIM_SPACE: false, NULL_IF: [] }, byMembers, workspace));
+  return opened ?? openPlain(file, reading);
 }
 
 /** No JSON text holds it. */
@@ -113,11 +166,7 @@ export async function openJson(
   reading: Reading,
   workspace: Workspace,
 ): Promise<OpenedFile> {
-  const { members } = reading;
-  const byMembers = members && ({ ...reading, by: 'names', columns: members, matches: Object.is } as const);
-  const plain =
-    (byMembers && (await openPlain(file, { ...format, TRIM_SPACE: false, NULL_IF: [] }, byMembers))) ??
-    (await openPlain(file, format, reading));
+  const plain = await openSound(file, format, reading, workspace);
   if (plain) return plain;
   const lines = reading.by === 'positions' ? documentLines(format) : memberLines(format, reading);
   return spoolNumbered<Variant>(

@@ -65,9 +65,9 @@ test('a CSV file loads the same whichever reader takes it', async () => {
 }, 120_000);
 
 test('a JSON file loads the same whichever reader takes it', async () => {
-  const { session, below, mostly, stage, loaded } = await workshop(2);
-  await session.execute('CREATE FILE FORMAT docs TYPE = JSON ALLOW_DUPLICATE = TRUE');
-  for (let round = 0; round < 30; round++) {
+  const { session, pick, below, mostly, stage, loaded } = await workshop(2);
+  await session.execute('CREATE FILE FORMAT docs TYPE = JSON ALLOW_DUPLICATE = TRUE STRIP_OUTER_ARRAY = TRUE');
+  for (let round = 0; round < 45; round++) {
     const member = (key, usual, odd) => (below(6) === 0 ? [] : `"${key}": ${mostly(usual, odd)}`);
     const row = () => [
       member('n', ['1', '-2.50', 'null', '3.0'], ['12345678901234567.89', '"4"', '-0', '1e2', 'true']),
@@ -80,7 +80,9 @@ test('a JSON file loads the same whichever reader takes it', async () => {
         ['{"a":1,"a":2}', '0.0000001', '[1,]'],
       ),
     ];
-    await stage([row(), row(), row()].map((members) => `{${members.flat().join(', ')}}`).join('\n'));
+    const space = pick([' ', ' ', '\r\n  ']);
+    const documents = [row(), row(), row()].map((members) => `{${members.flat().join(`,${space}`)}}`);
+    await stage(pick([documents.join('\n'), `\uFEFF${documents.join('\r\n')}`, `[${documents}]`]));
     expect(await loaded('FORMAT_NAME = docs', false), `round ${round}`).toEqual(
       await loaded('FORMAT_NAME = docs', true),
     );

@@ -30,6 +30,8 @@ export interface FileRows {
   readonly from: Sql;
   /** The columns of `from`: the file's place in `files`, the row's number in the file, then the fields as read. */
   readonly stored: readonly [file: Typed, row: Typed, ...Typed[]];
+  /** The row's number as a BIGINT, which spares two casts. It is NULL if the reader cannot tell. */
+  readonly rowNumber: Sql;
   readonly fields: readonly FileField[];
   readonly metadata: readonly Column[];
 }
@@ -71,12 +73,14 @@ function rowsOfScan(scan: Scan, files: readonly Opened[], location: Location, sc
   const names = Array.from({ length: scan.width }, (_, i) => readerColumn(i));
   const reader = sql`${scan.reader}([${paths}], hive_partitioning = false, ${scan.options}) AS ${compilation.alias()}(${names})`;
   const ordinals = [sql`file_index`, scan.rowNumber ?? sql`NULL`].map((value) => sql`CAST(${value} AS DECIMAL(18,0))`);
-  const from = sql`(SELECT ${[...ordinals, ...scan.fields]} FROM ${reader}) AS ${compilation.alias()}(${stored})`;
+  const rowNumber = compilation.column();
+  const items = [...ordinals, ...scan.fields, scan.rowNumber ?? sql`NULL`];
+  const from = sql`(SELECT ${items} FROM ${reader}) AS ${compilation.alias()}(${stored}, ${rowNumber})`;
   const fields = read.map(({ field, value }) => ({
     name: field.name,
     value: parsed(field, value, scope, span),
   }));
-  return { files, from, stored, fields, metadata: metadataColumns({ files, stored }, location, scope) };
+  return { files, from, stored, rowNumber, fields, metadata: metadataColumns({ files, stored }, location, scope) };
 }
 
 /** Groups neighbouring files that are read alike, so that rows keep the order of their files. */
@@ -105,7 +109,7 @@ export function noFileRows(width: number, format: Format, location: Location, sc
     ...each,
     value: constant(null, each.value.type),
   }));
-  return { files: [], from, stored, fields, metadata };
+  return { files: [], from, stored, rowNumber: sql`NULL`, fields, metadata };
 }
 
 /** A Parquet row as one document. */

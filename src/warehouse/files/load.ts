@@ -119,12 +119,12 @@ function ordinalsOf(groups: readonly FileRows[], run: StatementRun): Sql[] {
     return groups.map(() => drawn);
   }
   let total = 0;
-  return groups.map(({ files, stored: [file, row] }) => {
+  return groups.map(({ files, stored: [file], rowNumber }) => {
     const starts = files.map(({ rows }) => {
       total += rows;
       return total - rows;
     });
-    return sql`[${starts}][${file}::BIGINT + 1] + ${row}::BIGINT`;
+    return sql`[${starts}][${file}::BIGINT + 1] + ${rowNumber}`;
   });
 }
 
