@@ -7,30 +7,34 @@ import { BLOCK_BYTES } from './compression.js';
 import type { OpenedFile, Reading, Reject, Scan } from './scan.js';
 import type { Fault, Skimmer, TextFile, TextRecord, Visitor, Workspace } from './text-file.js';
 
+/** Whether the record at this place has a new line before its end. */
+function spansLines(text: string, start: number, end: number): boolean {
+  const first = text.indexOf('\n', start);
+  return first >= 0 && first < end - 1;
+}
+
+/** What DuckDB's CSV reader needs to know of a file. Its threads can only guess whether a new line is in quotes. */
+function readerOptions(longest: number, isMultiLine: boolean): Sql {
+  const lineBytes = 2 ** Math.ceil(Math.log2(longest + BLOCK_BYTES));
+  const sizes = longest > BLOCK_BYTES ? sql`, max_line_size = ${lineBytes}, buffer_size = ${4 * lineBytes}` : EMPTY;
+  return isMultiLine || sizes ? sql`, parallel = false${sizes}` : EMPTY;
+}
+
 /** Lines of bytes on their way to a scratch file. */
 export class Spool {
   readonly path: string;
+  longest = 0;
+  isMultiLine = false;
   private buffer = '';
-  private longest = 0;
-  private spansLines = false;
 
   constructor(workspace: Workspace) {
     this.path = workspace.scratchPath();
   }
 
-  /** What DuckDB's CSV reader needs to know of the lines. Its threads can only guess whether a new line is in quotes. */
-  get options(): Sql {
-    const lineBytes = 2 ** Math.ceil(Math.log2(this.longest + BLOCK_BYTES));
-    const sizes =
-      this.longest > BLOCK_BYTES ? sql`, max_line_size = ${lineBytes}, buffer_size = ${4 * lineBytes}` : EMPTY;
-    return this.spansLines || sizes ? sql`, parallel = false${sizes}` : EMPTY;
-  }
-
   /** `lead` is a short start for the line. */
   write(line: string, lead = ''): void {
     if (line.length > this.longest) this.longest = line.length;
-    const firstEnd = line.indexOf('\n');
-    this.spansLines ||= firstEnd >= 0 && firstEnd < line.length - 1;
+    this.isMultiLine ||= spansLines(line, 0, line.length);
     this.buffer += lead + line;
     if (this.buffer.length >= BLOCK_BYTES) this.flush();
   }
@@ -46,6 +50,7 @@ export class Revision {
   private spool: Spool | undefined;
   /** Where the lines end that stand as they were, from the start of the file. */
   private sameUntil: number;
+  private isMultiLine = false;
 
   /** `heading` takes the place of the bytes before `start`. */
   constructor(
@@ -59,6 +64,7 @@ export class Revision {
   }
 
   keep(text: string, start: number, end: number, offset: number): void {
+    this.isMultiLine ||= spansLines(text, start, end);
     if (!this.spool && offset + start === this.sameUntil) this.sameUntil = offset + end;
     else this.write(text.slice(start, end));
   }
@@ -69,14 +75,15 @@ export class Revision {
 
   async finish(): Promise<{ readonly path: string; readonly options: Sql }> {
     const { file, sameUntil } = this;
-    if (!this.spool && sameUntil === statSync(file.path).size) return { path: file.path, options: EMPTY };
+    if (!this.spool && sameUntil === statSync(file.path).size)
+      return { path: file.path, options: readerOptions(0, this.isMultiLine) };
     const spool = this.diverge();
     spool.flush();
     if (sameUntil > 0) {
       const same = createReadStream(file.path, { end: sameUntil - 1, highWaterMark: BLOCK_BYTES });
       await pipeline(same, createWriteStream(spool.path, { flags: 'r+' }), { signal: file.signal });
     }
-    return spool;
+    return { path: spool.path, options: readerOptions(spool.longest, this.isMultiLine || spool.isMultiLine) };
   }
 
   /** Leaves room for the lines so far. */
@@ -141,6 +148,7 @@ export async function spoolNumbered<T>(
     return faults === 0 || faultsKept > 0;
   }, skimmer);
   spool.flush();
-  const source = rows > faults ? { path: spool.path, scan: scan(spool.options) } : undefined;
+  const source =
+    rows > faults ? { path: spool.path, scan: scan(readerOptions(spool.longest, spool.isMultiLine)) } : undefined;
   return { source, rows, faults, rejects, locate: (wanted) => locate(spooling, wanted) };
 }

@@ -61,6 +61,18 @@ test('records that straddle blocks, or outgrow one, are read whole', async () =>
   }
 }, 60_000);
 
+test('a large file whose quoted fields hold lines that look like records can be queried', async () => {
+  const session = (await open()).connect({ localFiles: true });
+  const path = join(scratchFolder(), 'file');
+  writeFileSync(path, `1,"${'7,é\n'.repeat(200)}8,b"\n`.repeat(60_000));
+  await runAll(
+    session,
+    `PUT file://${path} @~ AUTO_COMPRESS = FALSE`,
+    `CREATE FILE FORMAT f FIELD_OPTIONALLY_ENCLOSED_BY = '"'`,
+  );
+  expect(await lines(session, 'SELECT SUM($1), COUNT(DISTINCT $2) FROM @~ (FILE_FORMAT => f)')).toEqual(['60000|1']);
+});
+
 test('a session that was not given local files cannot reach them', async () => {
   const session = (await open()).connect();
   await expect(session.execute(`GET @~ file://${scratchFolder()}`)).rejects.toThrow('GET without a client');
