@@ -73,16 +73,8 @@ interface Field {
   readonly error?: Fault['error'] | undefined;
 }
 
-/** Where the skimmer stops. */
-function skim(text: string, start: number, offset: number, skimmer: Skimmer): number {
-  const { pattern } = skimmer;
-  let position = start;
-  pattern.lastIndex = start;
-  while (pattern.test(text) && skimmer.take(text, position, pattern.lastIndex, offset)) position = pattern.lastIndex;
-  return position;
-}
-
 export class CsvReader {
+  hasSkimmedMultiLine = false;
   private readonly dialect: ReturnType<typeof dialectOf>;
   private readonly grammar: ReturnType<typeof grammarOf>;
   private readonly nulls: ReadonlySet<string>;
@@ -110,9 +102,8 @@ export class CsvReader {
       const wholeLines = isLast ? text : text.slice(0, text.lastIndexOf('\n') + 1);
       while (position < text.length) {
         if (isSound && !awaitsHeader) {
-          const end = skim(wholeLines, position, offset, skimmer);
-          line += countLines(text.slice(position, end));
-          position = end;
+          const { end, lines } = this.skim(wholeLines, position, offset, skimmer);
+          [line, position] = [line + lines, end];
         }
         const record = position < text.length && this.record(text, position, isLast);
         if (!record) break;
@@ -127,6 +118,18 @@ export class CsvReader {
       }
       return position;
     });
+  }
+
+  private skim(text: string, start: number, offset: number, skimmer: Skimmer): { end: number; lines: number } {
+    const { pattern } = skimmer;
+    let [end, records] = [start, 0];
+    pattern.lastIndex = start;
+    for (; pattern.test(text) && skimmer.take(text, end, pattern.lastIndex, offset); records++) end = pattern.lastIndex;
+    if (!this.dialect.quote || records === 0) return { end, lines: records };
+    // The file's last record may lack its new line.
+    const lines = countLines(text.slice(start, end - 1)) + 1;
+    this.hasSkimmedMultiLine ||= lines > records;
+    return { end, lines };
   }
 
   /** The record that starts here, or nothing if it may go on past the text. */

@@ -125,9 +125,10 @@ async function openSound(
     revision.write(line);
     return true;
   };
-  await new CsvReader(format).read(file, visit, skimmer);
+  const reader = new CsvReader(format);
+  await reader.read(file, visit, skimmer);
   if (!isSound) return undefined;
-  const { path, options } = await revision.finish();
+  const { path, options } = await revision.finish(reader.hasSkimmedMultiLine);
   const scan = scanOf(csv, plain, sql`${plain.options(keepsHeading ? first.line - 1 : 1)}${options}`);
   return { source: { path, scan }, rows, faults: 0, rejects: [] };
 }

@@ -7,12 +7,6 @@ import { BLOCK_BYTES } from './compression.js';
 import type { OpenedFile, Reading, Reject, Scan } from './scan.js';
 import type { Fault, Skimmer, TextFile, TextRecord, Visitor, Workspace } from './text-file.js';
 
-/** Whether the record at this place has a new line before its end. */
-function spansLines(text: string, start: number, end: number): boolean {
-  const first = text.indexOf('\n', start);
-  return first >= 0 && first < end - 1;
-}
-
 /** What DuckDB's CSV reader needs to know of a file. Its threads can only guess whether a new line is in quotes. */
 function readerOptions(longest: number, isMultiLine: boolean): Sql {
   const lineBytes = 2 ** Math.ceil(Math.log2(longest + BLOCK_BYTES));
@@ -34,7 +28,8 @@ export class Spool {
   /** `lead` is a short start for the line. */
   write(line: string, lead = ''): void {
     if (line.length > this.longest) this.longest = line.length;
-    this.isMultiLine ||= spansLines(line, 0, line.length);
+    const firstEnd = line.indexOf('\n');
+    this.isMultiLine ||= firstEnd >= 0 && firstEnd < line.length - 1;
     this.buffer += lead + line;
     if (this.buffer.length >= BLOCK_BYTES) this.flush();
   }
@@ -50,7 +45,6 @@ export class Revision {
   private spool: Spool | undefined;
   /** Where the lines end that stand as they were, from the start of the file. */
   private sameUntil: number;
-  private isMultiLine = false;
 
   /** `heading` takes the place of the bytes before `start`. */
   constructor(
@@ -64,7 +58,6 @@ export class Revision {
   }
 
   keep(text: string, start: number, end: number, offset: number): void {
-    this.isMultiLine ||= spansLines(text, start, end);
     if (!this.spool && offset + start === this.sameUntil) this.sameUntil = offset + end;
     else this.write(text.slice(start, end));
   }
@@ -73,17 +66,18 @@ export class Revision {
     this.diverge().write(line);
   }
 
-  async finish(): Promise<{ readonly path: string; readonly options: Sql }> {
+  /** `isMultiLine` tells of the records that were kept. */
+  async finish(isMultiLine: boolean): Promise<{ readonly path: string; readonly options: Sql }> {
     const { file, sameUntil } = this;
     if (!this.spool && sameUntil === statSync(file.path).size)
-      return { path: file.path, options: readerOptions(0, this.isMultiLine) };
+      return { path: file.path, options: readerOptions(0, isMultiLine) };
     const spool = this.diverge();
     spool.flush();
     if (sameUntil > 0) {
       const same = createReadStream(file.path, { end: sameUntil - 1, highWaterMark: BLOCK_BYTES });
       await pipeline(same, createWriteStream(spool.path, { flags: 'r+' }), { signal: file.signal });
     }
-    return { path: spool.path, options: readerOptions(spool.longest, this.isMultiLine || spool.isMultiLine) };
+    return { path: spool.path, options: readerOptions(spool.longest, isMultiLine || spool.isMultiLine) };
   }
 
   /** Leaves room for the lines so far. */

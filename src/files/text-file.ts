@@ -67,6 +67,8 @@ export function maySkim(bytes: Buffer, isLast: boolean): boolean {
   return bytes.length <= BLOCK_BYTES && isUtf8(bytes.subarray(0, end));
 }
 
+/** Small enough for its text to stay in the processor's cache, and out of V8's space for large objects. */
+const FIRST_BLOCK_BYTES = 100_000;
 const MAX_RECORD_BYTES = 2 ** 27;
 
 const NOT_ASCII = /[\x80-\uffff]/;
@@ -158,8 +160,8 @@ export async function eachBlock(
 ): Promise<boolean> {
   const file = openSync(path, 'r');
   try {
-    const size = Math.min(fstatSync(file).size + 1, BLOCK_BYTES);
-    for (let [buffer, offset] = [Buffer.allocUnsafe(size), start]; ; ) {
+    const usual = Buffer.allocUnsafe(Math.min(fstatSync(file).size + 1, FIRST_BLOCK_BYTES));
+    for (let [buffer, offset] = [usual, start]; ; ) {
       // Reading a block takes less than handing it to another thread would, so other sessions get their turn here.
       await setImmediate();
       signal.throwIfAborted();
@@ -168,9 +170,8 @@ export async function eachBlock(
       const used = take(buffer.subarray(0, bytesRead), offset, isLast);
       if (used === undefined || isLast) return used !== undefined;
       offset += used;
-      if (used > 0) continue;
-      if (buffer.length >= MAX_RECORD_BYTES) throw recordTooLarge(MAX_RECORD_BYTES);
-      buffer = Buffer.allocUnsafe(2 * buffer.length);
+      if (used === 0 && buffer.length >= MAX_RECORD_BYTES) throw recordTooLarge(MAX_RECORD_BYTES);
+      buffer = used > 0 ? usual : Buffer.allocUnsafe(Math.min(2 * buffer.length, MAX_RECORD_BYTES));
     }
   } finally {
     closeSync(file);
