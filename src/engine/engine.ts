@@ -167,7 +167,7 @@ export class Engine implements Executor {
     return this.bridge.attach(signal);
   }
 
-  /** For a bulk of rows on their way in. While it holds any, a warehouse in a folder is kept small in memory. */
+  /** For a bulk of rows on their way in. While it holds many, a warehouse in a folder is kept small in memory. */
   openSpool(): Spool {
     const size = memoryLimit();
     const restore = size ? sql`SET memory_limit = ${quote(size)}` : sql`RESET memory_limit`;

@@ -14,6 +14,7 @@ import { columnBytes, NO_BYTES, type RawColumn, view } from './raw-column.js';
 import { narrowestWidth, resized } from './raw-integers.js';
 
 const MAX_BYTES_IN_MEMORY = 4 * 2 ** 20;
+const LARGE_SPOOL_BYTES = 32 * 2 ** 20;
 /** After this much has been written, files that no result uses are looked for. */
 const COLLECTION_BYTES = 2 ** 30;
 
@@ -151,14 +152,15 @@ class PartialBatch extends RawBatch {
   }
 }
 
-/** `onUse` is called with the first batch, and may return what to call at the end. */
-export function openSpool(dir: string, onUse: () => (() => void) | undefined): Spool {
+/** `onLarge` is called once the spool holds many rows, and may return what to call at the end. */
+export function openSpool(dir: string, onLarge: () => (() => void) | undefined): Spool {
   let onClose: (() => void) | undefined;
   let file: SpoolFile | undefined;
   return {
     batchRows: duckdb.vector_size(),
     keep(batch, types) {
-      if (!file) [file, onClose] = [new SpoolFile(dir), onUse()];
+      file ??= new SpoolFile(dir);
+      if (file.size > LARGE_SPOOL_BYTES) onClose ??= onLarge();
       const indexes = [...types.keys()];
       const present = { length: batch.length, column: (place: number) => batch.column(at(indexes, place)) };
       return new PartialBatch(new SpooledBatch(file, present, [...types.values()]), indexes);

@@ -9,7 +9,7 @@ import { FLOAT } from '../types/data-type.js';
 import type { Executor } from './engine-connection.js';
 import { type Sql, sql } from './sql.js';
 
-const MAX_GROWTH = 128 * 2 ** 20;
+const MAX_GROWTH = 32 * 2 ** 20;
 const INTERVAL_MS = 40;
 
 async function bytesUsed(engine: Executor): Promise<number> {
