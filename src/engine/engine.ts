@@ -9,7 +9,7 @@ import { type Appended, append } from './append.js';
 import { type Attachments, Bridge } from './bridge.js';
 import { duckdb } from './duckdb.js';
 import { EngineConnection, type Executor } from './engine-connection.js';
-import { type Folder, holdFolder, temporaryFolder } from './folder.js';
+import { type Folder, holdFolder, newSpillName, removeOldSpills, temporaryFolder } from './folder.js';
 import { type Operator, PROFILE_SETTINGS, profiled } from './profile.js';
 import type { Gather } from './raw-batch.js';
 import { openSpool, spooled } from './spool.js';
@@ -41,11 +41,11 @@ function memoryLimit(): string | undefined {
   return megabytes > 0 ? `${megabytes}MiB` : undefined;
 }
 
-async function openDatabase(file: string, { path }: Folder): Promise<Database> {
+async function openDatabase(file: string, { path }: Folder, spill: string): Promise<Database> {
   const config = duckdb.create_config();
   const size = memoryLimit();
   const limit = size ? { memory_limit: size } : {};
-  for (const [name, value] of Object.entries({ ...SETTINGS, ...limit, temp_directory: join(path, 'spill') })) {
+  for (const [name, value] of Object.entries({ ...SETTINGS, ...limit, temp_directory: join(path, spill) })) {
     duckdb.set_config(config, name, value);
   }
   try {
@@ -80,7 +80,9 @@ export class Engine implements Executor {
   static async open({ dir }: { readonly dir?: string | undefined } = {}): Promise<Engine> {
     const folder = dir === undefined ? temporaryFolder() : holdFolder(dir);
     try {
-      const database = await openDatabase(dir === undefined ? ':memory:' : join(folder.path, 'warehouse.db'), folder);
+      const [file, spill] = [dir === undefined ? ':memory:' : join(folder.path, 'warehouse.db'), newSpillName()];
+      const database = await openDatabase(file, folder, spill);
+      removeOldSpills(folder, spill);
       const engine = new Engine(database, await duckdb.connect(database), folder, dir !== undefined);
       await engine.run(lockDown(folder.path));
       return engine;

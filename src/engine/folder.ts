@@ -1,5 +1,6 @@
 /** The folder that a warehouse lives in, held against a second opening for as long as it is open. */
 
+import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   existsSync,
@@ -45,6 +46,16 @@ export function holdFolder(dir: string): Folder {
     throw folderInUse(path);
   }
   return { path, release: () => closeSync(descriptor) };
+}
+
+/** Each opening has its own, so that those of earlier ones can be told apart. */
+export const newSpillName = (): string => `spill-${randomUUID()}`;
+
+/** DuckDB never removes what it had spilled when its process was killed. The caller must hold DuckDB's lock. */
+export function removeOldSpills({ path }: Folder, own: string): void {
+  for (const name of readdirSync(path)) {
+    if (name !== own && /^spill-[\da-f-]{36}$/.test(name)) rmSync(join(path, name), { recursive: true, force: true });
+  }
 }
 
 const temporaryPaths = new Set<string>();

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { close, openSync, readSync, unlinkSync, writevSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Batch, Rows, Spool } from '../connection/rows.js';
-import { at } from '../errors/sql-error.js';
+import { at, fail } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
 import type { Value } from '../types/value.js';
 import { duckdb } from './duckdb.js';
@@ -18,12 +18,15 @@ const LARGE_SPOOL_BYTES = 32 * 2 ** 20;
 /** After this much has been written, files that no result uses are looked for. */
 const COLLECTION_BYTES = 2 ** 30;
 
+const usedAfterClosing = (): Error => new Error('A spool was used after it had been closed');
+
 let writtenSinceCollection = 0;
 const closer = new FinalizationRegistry<number>((descriptor) => close(descriptor, () => {}));
 
 /** It has no name, so it goes with its last batch or with the process, however that ends. */
 class SpoolFile {
-  private readonly descriptor: number;
+  /** Absent once the file is closed, when its number may be another file's. */
+  private held: number | undefined;
   size = 0;
 
   constructor(dir: string) {
@@ -32,9 +35,13 @@ class SpoolFile {
       collectGarbage();
     }
     const path = join(dir, `result-${randomUUID()}`);
-    this.descriptor = openSync(path, 'wx+', 0o600);
-    closer.register(this, this.descriptor, this);
+    this.held = openSync(path, 'wx+', 0o600);
+    closer.register(this, this.held, this);
     unlinkSync(path);
+  }
+
+  private get descriptor(): number {
+    return this.held ?? fail(usedAfterClosing());
   }
 
   append(pieces: readonly ArrayBufferView[], size: number): void {
@@ -46,6 +53,7 @@ class SpoolFile {
 
   close(): void {
     if (closer.unregister(this)) close(this.descriptor, () => {});
+    this.held = undefined;
   }
 
   read(position: number, size: number): Uint8Array {
@@ -156,9 +164,11 @@ class PartialBatch extends RawBatch {
 export function openSpool(dir: string, onLarge: () => (() => void) | undefined): Spool {
   let onClose: (() => void) | undefined;
   let file: SpoolFile | undefined;
+  let isClosed = false;
   return {
     batchRows: duckdb.vector_size(),
     keep(batch, types) {
+      if (isClosed) throw usedAfterClosing();
       file ??= new SpoolFile(dir);
       if (file.size > LARGE_SPOOL_BYTES) onClose ??= onLarge();
       const indexes = [...types.keys()];
@@ -166,6 +176,7 @@ export function openSpool(dir: string, onLarge: () => (() => void) | undefined):
       return new PartialBatch(new SpooledBatch(file, present, [...types.values()]), indexes);
     },
     close() {
+      isClosed = true;
       file?.close();
       onClose?.();
     },

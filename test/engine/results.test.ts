@@ -1,10 +1,10 @@
 /** Large results: their integers' widths, their files and their streams. */
 
-import { fstatSync, readdirSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test, vi } from 'vitest';
-import { eachRow } from '../../src/connection/rows.js';
+import { eachRow, rowsOf } from '../../src/connection/rows.js';
 import { Engine } from '../../src/engine/engine.js';
 import { collectGarbage } from '../../src/engine/garbage.js';
 import { decodeColumn, encodeColumn } from '../../src/engine/raw-column.js';
@@ -62,6 +62,29 @@ test('the file of a result has no name, and goes with the result', async () => {
     collectGarbage();
     expect(namelessFiles()).toBe(before);
   });
+});
+
+test('a closed spool keeps out of the file that has taken its descriptor', async () => {
+  const [[batch], types] = [rowsOf([[7n]], 1).batches, new Map([[0, INTEGER]])];
+  const before = namelessFiles();
+  const spool = engine.openSpool();
+  const kept = spool.keep(batch, types);
+  expect(kept.column(0)).toEqual([7n]);
+  spool.close();
+  await expect.poll(namelessFiles).toBeLessThanOrEqual(before);
+  const path = join(engine.dir, 'other');
+  const others = Array.from({ length: 20 }, () => openSync(path, 'a+'));
+  expect(() => spool.keep(batch, types)).toThrow('closed');
+  expect(() => kept.column(0)).toThrow('closed');
+  expect(statSync(path).size).toBe(0);
+  others.forEach(closeSync);
+});
+
+test('a stream that fails or is cancelled midway is not taken for a whole result', async () => {
+  const read = (query, signal) => engine.spool(engine.stream(query, [INTEGER], signal), [INTEGER]);
+  await expect(read(sql`SELECT if(i = 1000000, error('late'), i) FROM range(2000000) r(i)`)).rejects.toThrow();
+  const endless = sql`SELECT i FROM range(1000000000000) r(i) WHERE i < 300000 OR i % 7 = 9`;
+  await expect(read(endless, AbortSignal.timeout(30))).rejects.toThrow('canceled');
 });
 
 test('a reader that stops early does not wait for the next batch, and leaves the connection usable', async () => {

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Instance } from '../../src/warehouse/instance.js';
@@ -83,3 +84,20 @@ test(
   },
   30_000 + KILLS * 10_000,
 );
+
+test('rows that a killed server had spilled to disk go at the next opening', async () => {
+  const dir = scratchFolder();
+  const spilled = () => readdirSync(dir, { recursive: true }).filter((name) => name.includes('duckdb_temp'));
+  const { child, closed, connect } = await serveApart(['--data', dir], { env: { QUINZEE_MEMORY_MB: '64' } });
+  const client = await connect();
+  for (const text of [
+    'CREATE TABLE t (s TEXT)',
+    'BEGIN',
+    "INSERT INTO t SELECT SEQ8() || REPEAT('x', 200) FROM TABLE(GENERATOR(ROWCOUNT => 400000))",
+  ])
+    await client.rows(text);
+  child.kill('SIGKILL');
+  await closed;
+  expect(spilled()).not.toEqual([]);
+  await inspect(dir, async () => expect(spilled()).toEqual([]));
+});
