@@ -18,3 +18,10 @@ export const masterTokenExpired = refusal(
   'Authentication token has expired. The user must authenticate again.',
 );
 export const tooManySessions = refusal('390429', 'Too many open sessions. Close some, then log in again.');
+
+export const loginTargetMissing = (kind: string): SqlError =>
+  new SqlError({
+    code: '390201',
+    sqlState: '08004',
+    message: `The requested ${kind} does not exist or not authorized.`,
+  });

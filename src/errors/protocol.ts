@@ -8,6 +8,10 @@ export const badRequest = (reason: string): SqlError =>
 export const invalidBindValue = (value: string, type: string): SqlError =>
   compilationError('002086', '42000', `Invalid bind value (${value}) for type (${type}).`);
 
+/** The SQL API's wording of the same. */
+export const unrecognizedBindValue = (value: string, type: string): SqlError =>
+  new SqlError({ code: '100037', sqlState: '22018', message: `${type} value '${value}' is not recognized` });
+
 export const unevenBatch = (name: string, expected: number, actual: number): SqlError =>
   compilationError(
     '002088',

@@ -101,16 +101,16 @@ const READERS = new Map<string, Reader>([
   ['ARRAY', document],
 ]);
 
-function readValue(given: unknown, typeName: string): TypedValue {
+function readValue(given: unknown, typeName: string, invalid: typeof invalidBindValue): TypedValue {
   if (typeof given === 'object' && given !== null) throw badRequest('a bound value is no string');
   if (given === null || given === undefined) return { type: NULL.type, value: null };
   const read = READERS.get(typeName) ?? fail(unsupported(`binding of type ${typeName}`));
-  const { type, constant: value = null } = read(String(given)) ?? fail(invalidBindValue(String(given), typeName));
+  const { type, constant: value = null } = read(String(given)) ?? fail(invalid(String(given), typeName));
   return { type, value };
 }
 
 /** A binding whose value is an array makes the statement run once for each element. */
-export function readBindings(bindings: Json = {}): Pick<ExecuteOptions, 'binds' | 'batch'> {
+export function readBindings(bindings: Json = {}, invalid = invalidBindValue): Pick<ExecuteOptions, 'binds' | 'batch'> {
   const columns = Object.entries(bindings).map(([name, binding]) => {
     if (!isJson(binding)) throw badRequest(`binding ${name} is no object`);
     const type = field(binding, 'type', 'string')?.toUpperCase() ?? 'TEXT';
@@ -120,7 +120,7 @@ export function readBindings(bindings: Json = {}): Pick<ExecuteOptions, 'binds' 
   });
   const row = (index: number): Binds => {
     const binds: Record<string, TypedValue> = {};
-    for (const { name, type, values } of columns) binds[name] = readValue(values[index], type);
+    for (const { name, type, values } of columns) binds[name] = readValue(values[index], type, invalid);
     return binds;
   };
   const size = columns.find(({ isArray }) => isArray)?.values.length;

@@ -42,6 +42,8 @@ export interface Reply {
   readonly type?: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly body: string | readonly Uint8Array[] | StreamedBody;
+  /** Whether or not the client has asked for that. */
+  readonly isGzipped?: boolean;
   /** Called once the whole body has left. */
   readonly onSent?: () => void;
 }
@@ -129,15 +131,15 @@ const sizeOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((sum, pi
 
 export async function send(
   response: ServerResponse,
-  { status = 200, type, headers, body, onSent }: Reply,
+  { status = 200, type, headers, body, isGzipped, onSent }: Reply,
 ): Promise<void> {
   if (typeof body === 'object' && 'bytes' in body) {
-    response.writeHead(status, { 'Content-Type': type, 'Content-Length': body.size });
+    response.writeHead(status, { ...headers, 'Content-Type': type, 'Content-Length': body.size });
     // A client that hangs up has only itself to tell.
     return pipeline(body.bytes, response).catch(() => undefined);
   }
   const plain = typeof body === 'string' ? [Buffer.from(body)] : body;
-  const compress = gainsFromGzip(response.req, sizeOf(plain));
+  const compress = isGzipped || gainsFromGzip(response.req, sizeOf(plain));
   const pieces = compress ? [await promisify(gzip)(Buffer.concat(plain), { level: 1 })] : plain;
   response.sendDate = false;
   response.writeHead(status, {

@@ -75,7 +75,7 @@ export class Jobs {
       if (this.byId.size <= MAX_QUERIES) return;
       if (job.pending) continue;
       this.byId.delete(job.id);
-      this.byRequest.delete(job.request);
+      if (this.byRequest.get(job.request) === job) this.byRequest.delete(job.request);
     }
   }
 }

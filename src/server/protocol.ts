@@ -71,6 +71,7 @@ export class Protocol {
       [/^POST \/api\/v2\/statements\/?$/, (request) => api.submit(request)],
       [/^GET \/api\/v2\/statements\/([^/]+)$/, (request, handle) => api.status(request, handle)],
       [/^POST \/api\/v2\/statements\/([^/]+)\/cancel$/, (request, handle) => api.cancel(request, handle)],
+      [/^\w+ \/api\/v2\/statements(?:\/?|\/[^/]+(?:\/cancel)?)$/, () => ({ status: 405, body: '' })],
       [/^POST \/telemetry\/send$/, () => success()],
       [/^(?:GET|HEAD) \/health$/, () => jsonReply({ status: 'ok' })],
       ...consoleRoutes,

@@ -4,6 +4,7 @@ import { notExecuting } from '../errors/protocol.js';
 import { SqlError } from '../errors/sql-error.js';
 import type { QueryLog } from '../warehouse/history/query-log.js';
 import { describeBindings, readBindings } from './bindings.js';
+import { driverOf } from './drivers.js';
 import { field, type Json, MEBIBYTE, type Reply, type Request } from './http.js';
 import type { Work } from './jobs.js';
 import type { Login } from './logins.js';
@@ -51,15 +52,20 @@ export class QueryEndpoints {
     const job =
       this.submissions.ofRequest(key) ?? this.submissions.start(login, key, workOf(login, this.history, body));
     if (body.asyncExec === true) return inProgress(job.id, true);
-    return this.result(request, login, job.id, body.describeOnly ? field(body, 'sqlText', 'string') : undefined);
+    const described = body.describeOnly ? field(body, 'sqlText', 'string') : undefined;
+    return (await this.reply(request, login, job.id, described)) ?? inProgress(job.id, false);
+  }
+
+  async result(request: Request, login: Login, queryId: string): Promise<Reply> {
+    return (await this.reply(request, login, queryId)) ?? inProgress(queryId, true);
   }
 
   /** Holds the request open while the statement runs, since some drivers poll without a pause. */
-  async result(request: Request, login: Login, queryId: string, described?: string): Promise<Reply> {
+  private async reply(request: Request, login: Login, queryId: string, described?: string): Promise<Reply | undefined> {
     const outcome = await this.submissions.outcome(login.session.requester, queryId);
-    if (!outcome) return inProgress(queryId, false);
+    if (!outcome) return undefined;
     if (outcome instanceof SqlError) return failure(outcome, queryId);
-    const chunked = new ChunkedResult(outcome, resultFormat(request, outcome));
+    const chunked = new ChunkedResult(outcome, resultFormat(driverOf(request), outcome, described !== undefined));
     const { database, schema, warehouse, role } = login.session.names();
     return success({
       ...describeResult(request, outcome),
@@ -71,7 +77,7 @@ export class QueryEndpoints {
       queryResultFormat: chunked.format,
       ...chunked.inline(),
       ...(outcome.transfer && this.transfers.offer(outcome.transfer, request)),
-      ...this.downloads.offer(queryId, chunked, request.origin),
+      ...this.downloads.offer(queryId, chunked, request),
     });
   }
 
@@ -87,6 +93,10 @@ export class QueryEndpoints {
       sqlText: record?.text,
       startTime: record?.startedAt,
       endTime: record?.endedAt,
+      totalDuration: record?.endedAt && record.endedAt - record.startedAt,
+      sessionId: record?.sessionId,
+      warehouseName: record?.warehouse,
+      stats: { producedRows: record?.rowsProduced },
       errorCode: error?.code,
       errorMessage: error?.message,
     };

@@ -1,9 +1,11 @@
 /** The shapes of Snowflake's replies. A failed statement is an HTTP success, or drivers would send it again. */
 
 import type { Result, StatementType } from '../connection/connection.js';
+import { eachRow } from '../connection/rows.js';
 import type { SqlError } from '../errors/sql-error.js';
 import { MAX_TEXT_LENGTH } from '../types/data-type.js';
 import type { ParameterName, SessionParameters } from '../types/parameters.js';
+import { type Driver, driverOf } from './drivers.js';
 import { type Json, jsonReply, type Reply, type Request } from './http.js';
 import type { ResultFormat } from './results/chunks.js';
 import { rowType } from './results/row-type.js';
@@ -31,6 +33,8 @@ const STATEMENT_TYPE_IDS: Record<StatementType, number> = {
   remove: 0x7103,
 };
 const SCRIPT_TYPE_ID = 0xa000;
+/** The only DDL whose rows JDBC hands over. */
+const NEW_TOKEN_TYPE_ID = 0x6244;
 
 /** Those that drivers act on. Node reads them afresh from each result. */
 const CLIENT_PARAMETERS: readonly ParameterName[] = [
@@ -79,6 +83,7 @@ export const failure = ({ code, message, sqlState, span }: SqlError, queryId?: s
     data: { errorCode: code, sqlState, queryId, line: span?.line ?? -1, pos: span?.column ?? -1 },
   });
 
+/** Go waits for a statement that runs in the background only while it gets the second code. */
 export const inProgress = (queryId: string, isAsync: boolean): Reply =>
   jsonReply({
     success: true,
@@ -88,19 +93,40 @@ export const inProgress = (queryId: string, isAsync: boolean): Reply =>
   });
 
 export function clientParameters(request: Request, parameters: SessionParameters): Json[] {
-  const isJdbc = request.header('user-agent').includes('JDBC/');
-  const names = isJdbc ? [...CLIENT_PARAMETERS, ...JDBC_PARAMETERS] : CLIENT_PARAMETERS;
+  const names = driverOf(request) === 'jdbc' ? [...CLIENT_PARAMETERS, ...JDBC_PARAMETERS] : CLIENT_PARAMETERS;
   return [...names.map((name) => ({ name, value: parameters[name] })), LONGEST_TEXT];
 }
 
-/** Every driver reads JSON, and needs it for the counts of DML. Python needs Arrow for pandas. */
-export function resultFormat(request: Request, result: Result): ResultFormat {
+/**
+ * Every driver reads JSON, and needs it for the counts of DML. Python needs Arrow for pandas. From JSON, Go misreads
+ * times before 1970 and looks for the counts of DML that was only described; it reads no VECTOR from Arrow.
+ */
+export function resultFormat(driver: Driver, result: Result, isDescribed: boolean): ResultFormat {
+  const { parameters, columns } = result;
   const hasData = result.statementType === 'select' || (result.statementType === 'call' && !('children' in result));
   const wantsArrow =
-    request.header('user-agent').includes('PythonConnector') &&
-    result.parameters.PYTHON_CONNECTOR_QUERY_RESULT_FORMAT === 'ARROW';
-  return hasData && wantsArrow ? 'arrow' : 'json';
+    driver === 'go'
+      ? parameters.GO_QUERY_RESULT_FORMAT === 'ARROW' && columns.every(({ type }) => type.kind !== 'vector')
+      : driver.startsWith('python') && parameters.PYTHON_CONNECTOR_QUERY_RESULT_FORMAT === 'ARROW';
+  return (hasData && wantsArrow) || (driver === 'go' && isDescribed) ? 'arrow' : 'json';
 }
+
+/** Drivers and the SQL API have different names for the rows that an UPDATE joined more than once. */
+export function changeStats({ changes, statementType, rows }: Result, duplicates: string): Json | undefined {
+  if (!changes) return undefined;
+  const [[, multiJoined = 0] = []] = statementType === 'update' ? eachRow(rows) : [];
+  return {
+    numRowsInserted: changes.inserted,
+    numRowsUpdated: changes.updated,
+    numRowsDeleted: changes.deleted,
+    [duplicates]: Number(multiJoined),
+  };
+}
+
+const typeIdOf = ({ statementType, columns }: Result): number =>
+  statementType === 'ddl' && columns[1]?.name === 'token_secret'
+    ? NEW_TOKEN_TYPE_ID
+    : STATEMENT_TYPE_IDS[statementType];
 
 const scriptFields = ({ children }: ScriptResult): Json => ({
   statementTypeId: SCRIPT_TYPE_ID,
@@ -112,21 +138,16 @@ const scriptFields = ({ children }: ScriptResult): Json => ({
 
 /** All of a result but its rows. */
 export function describeResult(request: Request, result: Result | ScriptResult): Json {
-  const { queryId, columns, rows, changes, statementType, parameters } = result;
+  const { queryId, columns, rows, parameters } = result;
   return {
     queryId,
     rowtype: rowType(columns),
     total: rows.count,
     returned: rows.count,
-    statementTypeId: STATEMENT_TYPE_IDS[statementType],
+    statementTypeId: typeIdOf(result),
     version: 1,
     parameters: clientParameters(request, parameters),
-    stats: changes && {
-      numRowsInserted: changes.inserted,
-      numRowsUpdated: changes.updated,
-      numRowsDeleted: changes.deleted,
-      numDmlDuplicates: 0,
-    },
+    stats: changeStats(result, 'numDmlDuplicates'),
     ...('children' in result && scriptFields(result)),
   };
 }

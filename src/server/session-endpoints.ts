@@ -1,6 +1,7 @@
 /** Logging in and out, and renewing a session's token. */
 
 import { SNOWFLAKE_VERSION } from '../compiler/functions/context.js';
+import { loginTargetMissing } from '../errors/login.js';
 import { unsupported } from '../errors/sql-error.js';
 import type { Instance } from '../warehouse/instance.js';
 import { Authenticator, type Credentials, isEnabled } from '../warehouse/login.js';
@@ -28,6 +29,13 @@ function credentialsOf(data: Json): Credentials {
   }
 }
 
+/** The objects that a login may name, each with its name in the URL. */
+const TARGETS = [
+  ['database', 'databaseName'],
+  ['schema', 'schemaName'],
+  ['warehouse', 'warehouse'],
+] as const;
+
 export class SessionEndpoints {
   readonly logins: Logins;
   readonly authenticator: Authenticator;
@@ -54,7 +62,8 @@ export class SessionEndpoints {
     const data = field(await request.json(), 'data', 'object') ?? {};
     const { user, token } = await this.authenticator.authenticate(credentialsOf(data));
     const requested = (name: string): string | undefined => request.query.get(name) ?? undefined;
-    return this.logins.open(user.id, () =>
+    const parameters = field(data, 'SESSION_PARAMETERS', 'object');
+    const login = this.logins.open(user.id, () =>
       this.instance.connect({
         user: user.name,
         token,
@@ -63,9 +72,16 @@ export class SessionEndpoints {
         schema: requested('schemaName'),
         warehouse: requested('warehouse'),
         client: ['CLIENT_APP_ID', 'CLIENT_APP_VERSION'].map((name) => field(data, name, 'string')).join(' '),
-        parameters: field(data, 'SESSION_PARAMETERS', 'object'),
+        parameters,
       }),
     );
+    // Go and .NET ask for this by default.
+    if (String(parameters?.CLIENT_VALIDATE_DEFAULT_PARAMETERS) !== 'true') return login;
+    const found = login.session.names();
+    const [missing] = TARGETS.find(([kind, name]) => requested(name) && !found[kind]) ?? [];
+    if (!missing) return login;
+    await this.logins.close(login);
+    throw loginTargetMissing(missing);
   }
 
   async logIn(request: Request): Promise<Reply> {

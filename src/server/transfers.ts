@@ -11,6 +11,7 @@ import { detectCompression } from '../files/compression.js';
 import type { Arrival } from '../files/folder.js';
 import { pathWithin } from '../files/locations.js';
 import type { FileStore } from '../files/store.js';
+import { type Driver, driverOf } from './drivers.js';
 import type { Json, Reply, Request } from './http.js';
 
 const BUCKET = 'stage-files';
@@ -28,8 +29,25 @@ interface Ticket {
 
 const refusal = (status: number): Reply => ({ status, body: '' });
 
-/** Given a token, the Python connector before version 5 insists on HTTPS, and JDBC on Google's own API. */
-const needsUrls = (request: Request): boolean => /PythonConnector\/[0-4]\.|JDBC\//.test(request.header('user-agent'));
+/** Given a token, these insist on HTTPS or on Google's own API. They repeat a PUT to get a URL for each file. */
+const NEED_URLS: readonly Driver[] = ['python4', 'jdbc', 'go', 'dotnet'];
+
+const isPlainPath = (path: string): boolean => path.split('/').every((part) => !['', '.', '..'].includes(part));
+
+/**
+ * The file's final name, where a repeated PUT gives it. Go puts it after the pattern's last wildcard, and checks that
+ * the URL ends in it. The name that JDBC has for a stream may hold folders.
+ */
+function givenName({ local }: Upload, driver: Driver): string {
+  if (driver === 'go') return basename(local).replace(/^.*[*?]/, '');
+  return driver === 'jdbc' && local.includes('/') && isPlainPath(local) ? local : '';
+}
+
+/** The part of a file that a request asks for. Go fetches a large one in parts, and takes any reply for its part. */
+function rangeOf(request: Request, size: number): { start: number; end: number } | undefined {
+  const [, start, end] = /^bytes=(\d+)-(\d*)$/.exec(request.header('range')) ?? [];
+  return start ? { start: Number(start), end: Math.min(end ? Number(end) : size, size - 1) } : undefined;
+}
 
 /** A whole URL is issued before the driver has expanded wildcards or compressed the file, which decide its name. */
 function nameOfUpload({ local, autoCompress, sourceCompression }: Upload, arrival: Arrival): string {
@@ -46,7 +64,9 @@ export class Transfers {
   /** The fields of a reply that tell the driver what to move, and where. */
   offer(transfer: Transfer, request: Request): Json {
     const token = this.issue(transfer);
-    const withUrls = needsUrls(request);
+    const driver = driverOf(request);
+    const withUrls = NEED_URLS.includes(driver);
+    const name = transfer.direction === 'upload' ? givenName(transfer, driver) : '';
     const url = (path: string): string => `${request.origin}/${BUCKET}/${encodeURIComponent(path)}?ticket=${token}`;
     const common = {
       parallel: transfer.parallel,
@@ -59,13 +79,15 @@ export class Transfers {
         isClientSideEncrypted: false,
         creds: withUrls ? {} : { GCS_ACCESS_TOKEN: token },
         endPoint: withUrls ? null : request.origin,
-        presignedUrl: withUrls ? url('') : null,
+        presignedUrl: withUrls ? url(name) : null,
       },
     };
     if (transfer.direction === 'download') {
       const { paths, local } = transfer;
       const presignedUrls = paths.map((path) => (withUrls ? url(path) : null));
-      return { ...common, command: 'DOWNLOAD', src_locations: paths, localLocation: local, presignedUrls };
+      // .NET counts the keys without checking that there are any.
+      const keys = driver === 'dotnet' && { encryptionMaterial: [] };
+      return { ...common, ...keys, command: 'DOWNLOAD', src_locations: paths, localLocation: local, presignedUrls };
     }
     const { local, autoCompress, overwrite } = transfer;
     const sourceCompression = transfer.sourceCompression.toLowerCase();
@@ -88,7 +110,8 @@ export class Transfers {
         ? this.send(request, transfer, name)
         : refusal(403);
     }
-    if (request.method === 'GET' || /\/|^\.\.?$/.test(name)) return refusal(403);
+    const isAllowed = name === '' || (isPlainPath(name) && (!name.includes('/') || name === transfer.local));
+    if (request.method === 'GET' || !isAllowed) return refusal(403);
     return request.method === 'PUT'
       ? this.take(request, transfer, name)
       : this.send(request, transfer, pathWithin(transfer, name));
@@ -108,8 +131,14 @@ export class Transfers {
   private send(request: Request, { stage }: Transfer, path: string): Reply {
     const file = this.files.folderOf(stage).find(path);
     if (!file) return refusal(404);
-    const bytes = request.method === 'HEAD' ? [] : createReadStream('', { fd: openSync(file.source, 'r') });
-    return { type: 'application/octet-stream', body: { size: file.size, bytes } };
+    const type = 'application/octet-stream';
+    if (request.method === 'HEAD') return { type, body: { size: file.size, bytes: [] } };
+    const range = rangeOf(request, file.size);
+    if (range && range.start > range.end) return refusal(416);
+    const bytes = createReadStream('', { fd: openSync(file.source, 'r'), ...range });
+    if (!range) return { type, body: { size: file.size, bytes } };
+    const headers = { 'Content-Range': `bytes ${range.start}-${range.end}/${file.size}` };
+    return { status: 206, type, headers, body: { size: range.end - range.start + 1, bytes } };
   }
 
   private async take(request: Request, transfer: Upload, name: string): Promise<Reply> {

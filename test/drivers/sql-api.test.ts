@@ -17,7 +17,8 @@ async function call(path, body = undefined, bearer = token) {
     headers: { Authorization: `Bearer ${bearer}` },
     body: body && JSON.stringify(body),
   });
-  return { status: response.status, link: response.headers.get('link'), ...(await response.json()) };
+  const [link, encoding] = ['link', 'content-encoding'].map((name) => response.headers.get(name));
+  return { status: response.status, link, encoding, ...(await response.json()) };
 }
 
 const run = (statement, fields = {}, query = '') => call(query, { statement, ...fields });
@@ -42,6 +43,7 @@ test('a large result comes in partitions', async () => {
   const { partitionInfo } = first.resultSetMetaData;
   expect(first.link).toContain('?partition=1>; rel="next"');
   const rest = partitionInfo.slice(1).map((_, i) => call(`/${first.statementHandle}?partition=${i + 1}`));
+  expect([first.encoding, (await rest[0]).encoding]).toEqual([null, 'gzip']);
   const partitions = [first, ...(await Promise.all(rest))].map(({ data }) => data);
   expect(partitions.map((rows) => rows.length)).toEqual(partitionInfo.map(({ rowCount }) => rowCount));
   expect(partitions.flat().map(([n]) => Number(n))).toEqual([...Array(150_000).keys()]);
@@ -65,6 +67,29 @@ test('a retried request runs once', async () => {
   const first = await draw('?requestId=r1');
   expect(await draw('?requestId=r1&retry=true')).toEqual(first);
   expect(await draw('?requestId=r1')).not.toEqual(first);
+});
+
+test('a retried request that had failed runs again', async () => {
+  expect((await run('select * from late', {}, '?requestId=r2')).status).toBe(422);
+  await admin.execute('create table late as select 1 n');
+  expect((await run('select * from late', {}, '?requestId=r2&retry=true')).data).toEqual([['1']]);
+});
+
+test('faults of a request have the documented codes', async () => {
+  expect(await run('select ?', { bindings: { 1: { type: 'FIXED', value: 'x' } } })).toMatchObject({
+    status: 422,
+    code: '100037',
+    sqlState: '22018',
+    statementHandle: expect.any(String),
+  });
+  expect(await run(1)).toMatchObject({ status: 400, code: '390142' });
+  expect((await fetch(`http://127.0.0.1:${shared.port}/api/v2/statements`)).status).toBe(405);
+});
+
+test('rows that an UPDATE joined twice are counted', async () => {
+  await admin.execute('create table joined as select 1 n');
+  const { stats } = await run('update joined set n = 2 from values (1), (1) where n = column1');
+  expect(stats).toMatchObject({ numRowsUpdated: 1, numDuplicateRowsUpdated: 1 });
 });
 
 test('a statement can be left running, cancelled or timed out', async () => {

@@ -6,14 +6,14 @@ import { discarding, free } from '../../engine/garbage.js';
 import { batchBytes } from '../../engine/raw-batch.js';
 import { type Json, MEBIBYTE, type Reply } from '../http.js';
 import { arrowChunk, numberWidths } from './arrow.js';
-import { jsonChunk, jsonRows } from './json.js';
+import { jsonChunk, jsonRows, mostTextBytes } from './json.js';
 
 export type ResultFormat = 'arrow' | 'json';
 
 export interface Chunk {
   readonly batches: Batch[];
   rowCount: number;
-  /** As stored, which is near enough to the size on the wire for a driver to budget by. */
+  /** An estimate. */
   bytes: number;
 }
 
@@ -23,12 +23,16 @@ const INLINE_BYTES = MEBIBYTE / 2;
 /** Each is encoded in one turn of the event loop, and drivers fetch several at once. */
 const CHUNK_BYTES = { arrow: 3 * MEBIBYTE, json: 2 * MEBIBYTE };
 
+/** A value may be stored in one byte, but as text it costs at least about this many. */
+const JSON_VALUE_BYTES = 8;
+
 /** The first chunk is the reply's, and is empty if even one batch is too much for it. */
 export function divide({ rows }: Result, format: ResultFormat): Chunk[] {
   let last: Chunk = { batches: [], rowCount: 0, bytes: 0 };
   const chunks = [last];
   for (const batch of rows.batches.filter(({ length }) => length > 0)) {
-    const bytes = batchBytes(batch, rows.width);
+    const least = format === 'json' ? batch.length * rows.width * JSON_VALUE_BYTES : 0;
+    const bytes = Math.max(batchBytes(batch, rows.width), least);
     if (last.bytes + bytes > (chunks.length === 1 ? INLINE_BYTES : CHUNK_BYTES[format])) {
       last = { batches: [], rowCount: 0, bytes: 0 };
       chunks.push(last);
@@ -60,6 +64,10 @@ export class ChunkedResult {
     if (this.format === 'json') return { rowset: this.first.flatMap((batch) => jsonRows(this.result, batch)) };
     const stream = this.first.length ? arrowChunk(this.result, this.first, this.widths) : [];
     return { rowsetBase64: Buffer.concat(stream).toString('base64') };
+  }
+
+  mostTextBytes({ batches }: Chunk): number {
+    return batches.reduce((sum, batch) => sum + mostTextBytes(this.result, batch), 0);
   }
 
   /** A JSON chunk is no whole document, and Node would try to parse one that was labelled so. */

@@ -2,6 +2,7 @@
 
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Result } from '../../connection/connection.js';
+import { driverOf } from '../drivers.js';
 import { type Json, MEBIBYTE, type Reply, type Request } from '../http.js';
 import { ChunkedResult, type ResultFormat } from './chunks.js';
 
@@ -23,7 +24,7 @@ export class Downloads {
   constructor(private readonly stored: (queryId: string) => Result | undefined) {}
 
   /** The fields of a reply that tell the client where the rest of the rows are. */
-  offer(queryId: string, chunked: ChunkedResult, origin: string): Json {
+  offer(queryId: string, chunked: ChunkedResult, request: Request): Json {
     const { downloads, format } = chunked;
     if (downloads.length === 0) return {};
     const name = `${queryId}/${format}`;
@@ -32,11 +33,12 @@ export class Downloads {
     this.unread.set(name, { chunked, bytes, remaining: new Set(downloads.keys()) });
     return {
       chunkHeaders: { [KEY_HEADER]: this.keyOf(name) },
-      chunks: downloads.map(({ rowCount, bytes }, index) => ({
-        url: `${origin}/results/${name}/${index}`,
-        rowCount,
-        uncompressedSize: bytes,
-        compressedSize: bytes,
+      chunks: downloads.map((chunk, index) => ({
+        url: `${request.origin}/results/${name}/${index}`,
+        rowCount: chunk.rowCount,
+        // JDBC sets aside this much, and fails if it is too little. Other drivers only budget by it.
+        uncompressedSize: driverOf(request) === 'jdbc' ? chunked.mostTextBytes(chunk) : chunk.bytes,
+        compressedSize: chunk.bytes,
       })),
     };
   }

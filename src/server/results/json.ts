@@ -2,8 +2,9 @@
 
 import type { Result } from '../../connection/connection.js';
 import type { Batch } from '../../connection/rows.js';
+import { rawColumn } from '../../engine/raw-batch.js';
 import { encodeHex } from '../../types/binary.js';
-import type { DataType } from '../../types/data-type.js';
+import type { DataType, TypeKind } from '../../types/data-type.js';
 import { formatDecimal } from '../../types/decimal.js';
 import type { SessionParameters } from '../../types/parameters.js';
 import { OFFSET_BIAS, type Timestamp, type Value } from '../../types/value.js';
@@ -60,6 +61,31 @@ export function wireTexts(values: readonly Value[], type: DataType, parameters: 
 export function jsonRows({ columns, parameters }: Result, batch: Batch): (string | null)[][] {
   const texts = columns.map(({ type }, i) => wireTexts(batch.column(i), type, parameters));
   return Array.from({ length: batch.length }, (_, row) => texts.map((column) => column[row] ?? null));
+}
+
+/** The longest text of each type that has one. */
+const MAX_LENGTHS: Partial<Record<TypeKind, number>> = {
+  number: 41,
+  float: 25,
+  boolean: 1,
+  date: 11,
+  time: 15,
+  timestamp_ntz: 25,
+  timestamp_ltz: 25,
+  timestamp_tz: 30,
+};
+/** For a value's quotes and comma or the word `null`, and for a row's brackets. */
+const PUNCTUATION_BYTES = 5;
+
+/** No less than a batch's JSON takes once its escapes are read. Only documents have to be written to know that. */
+export function mostTextBytes({ columns, parameters }: Result, batch: Batch): number {
+  const sizes = columns.map(({ type }, i) => {
+    const longest = MAX_LENGTHS[type.kind];
+    if (longest) return longest * batch.length;
+    if (type.kind === 'text') return rawColumn(batch, i, type).data.length;
+    return wireTexts(batch.column(i), type, parameters).reduce((sum, text) => sum + Buffer.byteLength(text ?? ''), 0);
+  });
+  return sizes.reduce((sum, size) => sum + size, (columns.length + 1) * batch.length * PUNCTUATION_BYTES);
 }
 
 /** Drivers add the outer brackets themselves. */

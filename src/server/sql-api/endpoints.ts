@@ -3,7 +3,7 @@
 import type { StatementType } from '../../connection/connection.js';
 import { asSqlError, canceled } from '../../errors/engine.js';
 import { invalidJwt } from '../../errors/login.js';
-import { badRequest, needsSession } from '../../errors/protocol.js';
+import { badRequest, needsSession, unrecognizedBindValue } from '../../errors/protocol.js';
 import { statementNotFound } from '../../errors/session.js';
 import { SqlError, unsupported } from '../../errors/sql-error.js';
 import { quoteIfNeeded } from '../../sql/identifiers.js';
@@ -22,6 +22,8 @@ import { PLAIN, resultSet, type Style, statusUrl } from './result-set.js';
 
 const MAX_REQUEST_BYTES = 16 * MEBIBYTE;
 const TIMED_OUT = '000630';
+const BAD_REQUEST = '390400';
+const INVALID_PAYLOAD = '390142';
 
 /** On their own these could change only a session that ends with them. */
 const SESSION_BOUND: readonly StatementType[] = ['use', 'session', 'transaction'];
@@ -77,7 +79,11 @@ export class SqlApi {
       const requestId = request.query.get('requestId');
       const key = requestId ? `user ${identity.user.id} ${requestId}` : undefined;
       const earlier = request.query.get('retry') === 'true' ? this.submissions.ofRequest(key) : undefined;
-      const { id } = earlier ?? this.start(identity, key, body, request.query.get('nullable') === 'false');
+      // Only a request that has not failed is spared a second run.
+      const { id } =
+        earlier && !earlier.error
+          ? earlier
+          : this.start(identity, key, body, request.query.get('nullable') === 'false');
       if (request.query.get('async') === 'true') return inProgress(id);
       return this.reply(id, await this.submissions.outcome(requesterOf(identity), id), 0);
     });
@@ -107,7 +113,9 @@ export class SqlApi {
       identity = await this.sessions.authenticator.authenticate(await credentialsOf(request));
       return await serve(identity);
     } catch (error) {
-      return jsonReply(errorFields(asSqlError(error)), identity ? 400 : 401);
+      const fields = errorFields(asSqlError(error));
+      if (!identity) return jsonReply(fields, 401);
+      return jsonReply(fields.code === BAD_REQUEST ? { ...fields, code: INVALID_PAYLOAD } : fields, 400);
     }
   }
 
@@ -118,10 +126,7 @@ export class SqlApi {
     };
     const requested = parametersAmong({ ...field(body, 'parameters', 'object'), ...timeoutOf(body) });
     const style: Style = { requested, nullAs: spellNull ? 'null' : null };
-    const [text, bindings] = [
-      field(body, 'statement', 'string') ?? '',
-      readBindings(field(body, 'bindings', 'object')),
-    ];
+    const [text, bindings] = [field(body, 'statement', 'string') ?? '', field(body, 'bindings', 'object')];
     const { logins } = this.sessions;
     const login = logins.open(user.id, () =>
       this.instance.connect({
@@ -140,10 +145,11 @@ export class SqlApi {
     return job;
   }
 
-  private work({ session }: Login, text: string, bindings: ReturnType<typeof readBindings>, style: Style): Work {
+  private work({ session }: Login, text: string, bindings: Json | undefined, style: Style): Work {
     const history = this.instance.services.queries;
     return async (queryId, signal) => {
-      const result = await runScript(session, history, text, { ...bindings, queryId, signal });
+      const bound = readBindings(bindings, unrecognizedBindValue);
+      const result = await runScript(session, history, text, { ...bound, queryId, signal });
       if (SESSION_BOUND.includes(result.statementType)) throw needsSession(history.get(queryId)?.type ?? '');
       for (const statement of [result, ...((result as Partial<ScriptResult>).children ?? [])]) {
         const record = history.get(statement.queryId);

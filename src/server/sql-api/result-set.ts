@@ -9,6 +9,7 @@ import { formatValue } from '../../types/format.js';
 import type { SessionParameters } from '../../types/parameters.js';
 import type { Value } from '../../types/value.js';
 import { jsonReply, type Reply } from '../http.js';
+import { changeStats } from '../replies.js';
 import { type Chunk, divide } from '../results/chunks.js';
 import { wireTexts } from '../results/json.js';
 import { rowType } from '../results/row-type.js';
@@ -50,7 +51,7 @@ function links(handle: string, index: number, last: number): string {
 }
 
 function metadata(result: Result | ScriptResult, partitions: readonly Chunk[], createdOn: number | undefined): object {
-  const { queryId, columns, rows, changes } = result;
+  const { queryId, columns, rows } = result;
   return {
     resultSetMetaData: {
       numRows: rows.count,
@@ -65,16 +66,11 @@ function metadata(result: Result | ScriptResult, partitions: readonly Chunk[], c
     statementHandles: 'children' in result ? result.children.map((child) => child.queryId) : undefined,
     statementStatusUrl: statusUrl(queryId),
     createdOn,
-    stats: changes && {
-      numRowsInserted: changes.inserted,
-      numRowsUpdated: changes.updated,
-      numRowsDeleted: changes.deleted,
-      numDuplicateRowsUpdated: 0,
-    },
+    stats: changeStats(result, 'numDuplicateRowsUpdated'),
   };
 }
 
-/** Only the first partition carries the metadata. */
+/** Only the first partition carries the metadata. The others are always compressed, and some clients count on that. */
 export function resultSet(result: Result, index: number, style: Style, createdOn: number | undefined): Reply {
   const chunks = divide(result, 'json');
   const partitions = chunks.length > 1 && at(chunks, 0).rowCount === 0 ? chunks.slice(1) : chunks;
@@ -83,5 +79,6 @@ export function resultSet(result: Result, index: number, style: Style, createdOn
   return {
     ...jsonReply({ ...(index === 0 && metadata(result, partitions, createdOn)), data }),
     headers: { Link: links(result.queryId, index, partitions.length - 1) },
+    isGzipped: index > 0,
   };
 }

@@ -1,7 +1,9 @@
+import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.nio.file.*;
 import java.sql.*;
 import java.util.*;
+import net.snowflake.client.api.connection.SnowflakeConnection;
 
 /** Uses Snowflake's JDBC driver under `quinzee exec`, and exits with 1 if any check fails. */
 public class JdbcCheck {
@@ -64,6 +66,25 @@ public class JdbcCheck {
     check("chunks", sum, "44999850000");
   }
 
+  /** The driver makes room for a chunk by the size that the server states. */
+  static void chunks(Connection connection) throws Exception {
+    for (String[] each : new String[][] {
+      {"seq8() % 2 = 0", "700000", "3150000"},
+      {"(seq8() % 2 / 1e6 / 1e6)::number(38, 30)", "600000", "19200000"},
+      {"'2024-01-02 03:04:05 +02:00'::timestamp_tz", "60000", "1740000"},
+      {"parse_json(repeat('[', 40) || seq8() % 2 || repeat(']', 40))", "6000", "20166000"},
+    }) {
+      String query = "select " + each[0] + " from table(generator(rowcount => " + each[1] + "))";
+      long length = 0;
+      try (ResultSet rows = connection.createStatement().executeQuery(query)) {
+        while (rows.next()) length += rows.getString(1).length();
+        check(query, length, each[2]);
+      } catch (SQLException error) {
+        check(query, error, each[2]);
+      }
+    }
+  }
+
   static void statements(Connection connection) throws Exception {
     Statement statement = connection.createStatement();
     statement.execute("create table b (n int, s text)");
@@ -87,6 +108,7 @@ public class JdbcCheck {
     check("call", call::executeQuery, "TWICE", "42");
     check("error", () -> statement.executeQuery("select 1 / 0"), "",
         "net.snowflake.client.api.exception.SnowflakeSQLException: Division by zero");
+    check("token", statement.execute("alter user add pat jdbc"), "true");
     statement.execute("alter session set multi_statement_count = 0");
     check("script", () -> {
       statement.execute("update b set n = 0; select max(n) m from b");
@@ -104,6 +126,19 @@ public class JdbcCheck {
     check("put", () -> statement.executeQuery("put file://" + folder + "/rows.csv @%f"), "status", "UPLOADED");
     check("copy", statement.executeUpdate("copy into f"), "1");
     check("get", () -> statement.executeQuery("get @%f file://" + folder), "file status", "rows.csv.gz|DOWNLOADED");
+    SnowflakeConnection own = connection.unwrap(SnowflakeConnection.class);
+    own.uploadStream("@~/streamed", "in/note.txt", new ByteArrayInputStream("note".getBytes()));
+    check("upload", () -> statement.executeQuery("list @~/streamed"), "name", "streamed/in/note.txt.gz");
+    statement.execute("alter session set client_stage_array_binding_threshold = 2");
+    statement.execute("create table staged (t timestamp_ltz)");
+    PreparedStatement insert = connection.prepareStatement("insert into staged values (?)");
+    for (Timestamp moment : Arrays.asList(Timestamp.valueOf("1969-12-31 23:59:58.25"), null)) {
+      insert.setTimestamp(1, moment);
+      insert.addBatch();
+    }
+    insert.executeBatch();
+    check("staged", () -> statement.executeQuery("select t from staged order by t"), "T",
+        "1969-12-31 23:59:58.250 Z, null");
   }
 
   static void metadata(Connection connection) throws Exception {
@@ -155,6 +190,7 @@ public class JdbcCheck {
     String url = "jdbc:snowflake://127.0.0.1:" + env.get("SNOWFLAKE_PORT") + "/?ssl=off&account=local&timezone=UTC";
     try (Connection connection = DriverManager.getConnection(url, env.get("SNOWFLAKE_USER"), env.get("SNOWFLAKE_PASSWORD"))) {
       values(connection);
+      chunks(connection);
       statements(connection);
       files(connection);
       metadata(connection);

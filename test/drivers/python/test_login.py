@@ -64,3 +64,12 @@ def test_access_token(connect, cursor):
     cursor.execute("ALTER USER runner REMOVE PAT ci")
     with pytest.raises(DatabaseError, match="token is invalid"):
         connect(**by_token)
+
+
+@pytest.mark.parametrize("kind", ["database", "schema", "warehouse"])
+def test_validated_names(connect, kind):
+    names = {"database": "main", "schema": "public"}
+    connect(**{**names, kind: "absent"})
+    connect(**names, validate_default_parameters=True)
+    with pytest.raises(DatabaseError, match=f"requested {kind} does not exist"):
+        connect(**{**names, kind: "absent"}, validate_default_parameters=True)
