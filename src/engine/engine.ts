@@ -171,9 +171,14 @@ export class Engine implements Executor {
 
   /** For a bulk of rows on their way in. While it holds many, a warehouse in a folder is kept small in memory. */
   openSpool(): Spool {
+    return openSpool(this.dir, () => this.keepSmall());
+  }
+
+  /** Keeps a warehouse in a folder small in memory, until the function that it returns is called. */
+  keepSmall(): (() => void) | undefined {
     const size = memoryLimit();
     const restore = size ? sql`SET memory_limit = ${quote(size)}` : sql`RESET memory_limit`;
-    return openSpool(this.dir, () => (this.isPersistent ? startTrimming(this, SCRATCH, restore) : undefined));
+    return this.isPersistent ? startTrimming(this, SCRATCH, restore) : undefined;
   }
 
   /** Cancels what is running, waits for it, and lets go of the folder. */

@@ -155,6 +155,9 @@ function compileLoad(
   return { statementType: 'copy', changes: [change], counts: [rowsCount('inserted')] };
 }
 
+/** Past this, the blocks that DuckDB has written and keeps at hand would outgrow what the load itself needs. */
+const BULK_ROWS = 2_000_000;
+
 async function insert(
   files: readonly Opened[],
   plan: LoadPlan,
@@ -163,7 +166,9 @@ async function insert(
 ): Promise<LoadRecord[]> {
   if (plan.options.ON_ERROR === 'ABORT_STATEMENT') abortAtFault(files, plan);
   const records = files.map((opened) => recordOf(opened, plan, run));
-  await write(run, (scope) => compileLoad(files, records, plan, scope, run, isChecked));
+  const isBulk = files.reduce((sum, { rows }) => sum + rows, 0) > BULK_ROWS;
+  const stop = isBulk ? run.services.engine.keepSmall() : undefined;
+  await write(run, (scope) => compileLoad(files, records, plan, scope, run, isChecked)).finally(stop);
   return records;
 }
 
