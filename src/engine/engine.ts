@@ -55,6 +55,16 @@ async function openDatabase(file: string, { path }: Folder, spill: string): Prom
   }
 }
 
+async function undoingFailure<T>(connection: Executor, work: (connection: Executor) => Promise<T>): Promise<T> {
+  try {
+    return await work(connection);
+  } catch (error) {
+    // A failed COMMIT has already ended the transaction, and then ROLLBACK fails too.
+    await connection.run(sql`ROLLBACK`).catch(() => undefined);
+    throw error;
+  }
+}
+
 export interface QueryOptions {
   readonly gather?: Gather | undefined;
   readonly onProfile?: ((operators: readonly Operator[]) => void) | undefined;
@@ -164,6 +174,18 @@ export class Engine implements Executor {
     });
   }
 
+  /** For work that spans transactions. However it ends, `cleanUp` must leave the connection as it was. */
+  withConnection<T>(cleanUp: Sql, work: (connection: Executor) => Promise<T>): Promise<T> {
+    return this.borrow(async (connection) => {
+      try {
+        return await undoingFailure(connection, work);
+      } finally {
+        // This fails only when the warehouse is closing.
+        await connection.run(cleanUp).catch(() => undefined);
+      }
+    });
+  }
+
   /** Starts the set of callbacks and relations of one statement. Callbacks stop once the signal aborts. */
   attach(signal?: AbortSignal): Attachments {
     return this.bridge.attach(signal);
@@ -196,16 +218,8 @@ export class Engine implements Executor {
     this.folder.release();
   }
 
-  private rollingBack<T>(work: (connection: EngineConnection) => Promise<T>): Promise<T> {
-    return this.borrow(async (connection) => {
-      try {
-        return await work(connection);
-      } catch (error) {
-        // A failed COMMIT has already ended the transaction, and then ROLLBACK fails too.
-        await connection.run(sql`ROLLBACK`).catch(() => undefined);
-        throw error;
-      }
-    });
+  private rollingBack<T>(work: (connection: Executor) => Promise<T>): Promise<T> {
+    return this.borrow((connection) => undoingFailure(connection, work));
   }
 
   private async borrow<T>(work: (connection: EngineConnection) => Promise<T>): Promise<T> {

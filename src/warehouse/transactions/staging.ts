@@ -35,21 +35,22 @@ async function refuseDuplicate(run: StatementRun, executor: Executor, { duplicat
   if (typeof rowId === 'bigint') throw await describeDuplicate(run, at(changes, 0).table, rowId);
 }
 
-/** Runs steps that read the staged rows, and returns the statement's counts. */
-export function performStaged(run: StatementRun, dml: Dml, staged: Sql, steps: readonly Sql[]): Promise<bigint[]> {
+/** Computes the staged rows, and returns the statement's counts. */
+export async function stageRows(run: StatementRun, executor: Executor, dml: Dml, staged: Sql): Promise<bigint[]> {
   const counts = dml.counts.map((count) => count.sql as Sql);
   const staging = sql`CREATE TEMP TABLE ${STAGED} AS ${staged}; SELECT ${counts} FROM ${STAGED}`;
+  const types = counts.map(() => INTEGER);
+  const [totals] = eachRow(await executor.query(staging, types, run.signal));
+  await refuseDuplicate(run, executor, dml);
+  return totals as bigint[];
+}
+
+/** Runs steps that read the staged rows, and returns the statement's counts. */
+export function performStaged(run: StatementRun, dml: Dml, staged: Sql, steps: readonly Sql[]): Promise<bigint[]> {
   return run.services.engine.transaction(async (executor) => {
-    const [totals] = eachRow(
-      await executor.query(
-        staging,
-        counts.map(() => INTEGER),
-        run.signal,
-      ),
-    );
-    await refuseDuplicate(run, executor, dml);
+    const totals = await stageRows(run, executor, dml, staged);
     await executor.run(joinSql([...steps, DROP], '; '), run.signal);
-    return totals as bigint[];
+    return totals;
   });
 }
 

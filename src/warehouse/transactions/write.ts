@@ -7,6 +7,7 @@ import type { Executor } from '../../engine/engine.js';
 import { joinSql, type Sql } from '../../engine/sql.js';
 import { at } from '../../errors/sql-error.js';
 import type { StatementRun } from '../statement-run.js';
+import { addDrawing, drawsFromSequence } from './drawing.js';
 import { commitConsuming } from './offsets.js';
 import { appendRows, applyChange, rewrites } from './row-writes.js';
 import { commitMerge, performStaged } from './staging.js';
@@ -69,12 +70,15 @@ export async function write(run: StatementRun, build: (scope: Scope) => Dml): Pr
       return appended === undefined ? performDirectly(run, dml, steps) : [appended];
     });
   };
-  const addToTransaction = async (): Promise<bigint[]> => {
-    if (seen.transaction !== owner.version) ({ dml } = await compile());
+  const addChanges = async (): Promise<bigint[]> => {
     const { table: first, rowwise } = at(dml.changes, 0);
     const staged = rowwise && (owner.changesTo(first)?.isEmpty ?? true) ? undefined : dml.staged;
     const steps = await owner.add(dml.changes, run.queryId);
-    const totals = await (staged ? performStaged(run, dml, staged, steps) : performDirectly(run, dml, steps));
+    return staged ? performStaged(run, dml, staged, steps) : performDirectly(run, dml, steps);
+  };
+  const addToTransaction = async (): Promise<bigint[]> => {
+    if (seen.transaction !== owner.version) ({ dml } = await compile());
+    const totals = await (drawsFromSequence(dml) ? addDrawing(run, dml, owner) : addChanges());
     for (const { table, loads } of dml.changes) {
       const changeSet = owner.changesTo(table);
       if (changeSet && loads) changeSet.loads = [...changeSet.loads, ...loads];
