@@ -6,7 +6,8 @@ import { discarding, free } from '../../engine/garbage.js';
 import { batchBytes } from '../../engine/raw-batch.js';
 import { type Json, MEBIBYTE, type Reply } from '../http.js';
 import { arrowChunk, numberWidths } from './arrow.js';
-import { jsonChunk, jsonRows, mostTextBytes } from './json.js';
+import { jsonRows, mostTextBytes } from './json.js';
+import { jsonChunk } from './json-chunk.js';
 
 export type ResultFormat = 'arrow' | 'json';
 
@@ -72,9 +73,13 @@ export class ChunkedResult {
 
   /** A JSON chunk is no whole document, and Node would try to parse one that was labelled so. */
   download({ batches, bytes }: Chunk): Reply {
-    if (this.format === 'json') return { type: 'text/plain; charset=utf-8', body: jsonChunk(this.result, batches) };
     discarding(bytes);
-    const body = arrowChunk(this.result, batches, this.widths);
-    return { type: 'application/vnd.apache.arrow.stream', body, onSent: () => free(body) };
+    const isJson = this.format === 'json';
+    const body = isJson ? jsonChunk(this.result, batches) : arrowChunk(this.result, batches, this.widths);
+    return {
+      type: isJson ? 'text/plain; charset=utf-8' : 'application/vnd.apache.arrow.stream',
+      body,
+      onSent: () => free(body),
+    };
   }
 }

@@ -75,7 +75,7 @@ const MAX_LENGTHS: Partial<Record<TypeKind, number>> = {
   timestamp_tz: 30,
 };
 /** For a value's quotes and comma or the word `null`, and for a row's brackets. */
-const PUNCTUATION_BYTES = 5;
+export const PUNCTUATION_BYTES = 5;
 
 /** No less than a batch's JSON takes once its escapes are read. Only documents have to be written to know that. */
 export function mostTextBytes({ columns, parameters }: Result, batch: Batch): number {
@@ -87,7 +87,3 @@ export function mostTextBytes({ columns, parameters }: Result, batch: Batch): nu
   });
   return sizes.reduce((sum, size) => sum + size, (columns.length + 1) * batch.length * PUNCTUATION_BYTES);
 }
-
-/** Drivers add the outer brackets themselves. */
-export const jsonChunk = (result: Result, batches: readonly Batch[]): string =>
-  batches.map((batch) => JSON.stringify(jsonRows(result, batch)).slice(1, -1)).join(',');
