@@ -60,6 +60,14 @@ export function selectedSchema(entry: CatalogEntry, schema = entry.schema, path:
   );
 }
 
+/** The paths to the members of a property's document that are not selected. */
+export const deselectedMembers = ({ metadata = [] }: CatalogEntry, property: string): string[][] =>
+  metadata
+    .filter(
+      ({ breadcrumb, metadata: own }) => breadcrumb.length > 2 && breadcrumb[1] === property && !isChosen(own, true),
+    )
+    .map(({ breadcrumb }) => breadcrumb.filter((_, i) => i > 1 && i % 2 === 1));
+
 export function withProperties(schema: Schema, properties: Iterable<readonly [string, Schema]>): Schema {
   const kept = Object.fromEntries(properties);
   return {

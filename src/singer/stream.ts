@@ -6,7 +6,7 @@ import { partOf } from '../dataframe/remote/wire-cells.js';
 import type { Session } from '../dataframe/session.js';
 import { quoteIdentifier, quoteString } from '../sql/identifiers.js';
 import { baseTypeName, type DataType, isTimestamp, MAX_PRECISION } from '../types/data-type.js';
-import { type CatalogEntry, metadataOf, type Schema, selectedSchema } from './catalog.js';
+import { type CatalogEntry, deselectedMembers, metadataOf, type Schema, selectedSchema } from './catalog.js';
 import { type Datum, jsonOf } from './datum.js';
 import type { Relation } from './discover.js';
 import { TapError } from './errors.js';
@@ -15,7 +15,7 @@ import { outputsOf } from './maps/stream-maps.js';
 import { findName } from './names.js';
 import { type Field, mappedRecords, plainRecords } from './records.js';
 import type { Settings } from './settings.js';
-import { readerFor } from './values.js';
+import { readerFor, withoutMembers } from './values.js';
 import { wireRecordWriter } from './wire-records.js';
 
 /** Some of a stream's rows. The selected properties are the first columns. */
@@ -57,6 +57,8 @@ export class Stream {
   readonly replicationKey: string | undefined;
   readonly outputs: readonly Output[];
   readonly properties: readonly [string, Schema][];
+  /** For each property, the members of its documents that are not selected. */
+  readonly deselected: readonly (readonly string[][])[];
   private readonly table: string;
   private readonly startDate: Datum;
   private writeWire: ReturnType<typeof wireRecordWriter> | undefined;
@@ -69,6 +71,7 @@ export class Stream {
     const schema = selectedSchema(entry);
     this.properties = Object.entries(schema.properties ?? {});
     if (this.properties.length === 0) throw new TapError(`No property of the stream ${this.name} is selected.`);
+    this.deselected = this.properties.map(([name]) => deselectedMembers(entry, name));
     const keyProperties = entry.key_properties?.length
       ? entry.key_properties
       : (metadataOf(entry)['table-key-properties'] ?? []);
@@ -123,7 +126,12 @@ export class Stream {
   render({ columns, batch, parameters }: Chunk, { transform }: Output, before: string, after: string): string | Buffer {
     const fields = this.properties.map(([name, schema], i): Field => {
       const { type } = columns[i] as ResultColumn;
-      return { name, type, schema, read: readerFor(type, schema, parameters) };
+      return {
+        name,
+        type,
+        schema,
+        read: withoutMembers(readerFor(type, schema, parameters), this.deselected[i] ?? []),
+      };
     });
     if (transform) return mappedRecords(batch, fields, transform, before, after);
     if (!batch.wire) return plainRecords(batch, fields, before, after);

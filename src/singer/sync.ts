@@ -87,10 +87,13 @@ export async function sync(session: Session, options: SyncOptions): Promise<void
     .map((entry) => new Stream(entry, relations, settings))
     .filter(({ outputs }) => outputs.length > 0);
   const changed = streams.find(
-    ({ outputs }) => plan?.encoding.format === 'arrow' && outputs.some(({ transform }) => transform),
+    ({ outputs, deselected }) =>
+      plan?.encoding.format === 'arrow' && (outputs.some(({ transform }) => transform) || deselected.flat().length > 0),
   );
   if (changed)
-    throw new TapError(`Arrow batches cannot be mapped or flattened, as ${changed.name} would be. Use jsonl.`);
+    throw new TapError(
+      `Arrow batches cannot be mapped, flattened or stripped of members, as ${changed.name} would be. Use jsonl.`,
+    );
   if (streams.length === 0)
     log('No stream is selected. In the catalog, set "selected": true under the empty breadcrumb.');
   const startedAt = Math.floor(Date.now() / 1000);

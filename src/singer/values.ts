@@ -54,6 +54,21 @@ export function documentOf(variant: Variant, parameters: SessionParameters): Dat
   return readerFor(variant.type, {}, parameters)(variant.value);
 }
 
+function removeMember(datum: Datum | undefined, [key = '', ...rest]: readonly string[]): void {
+  if (!(datum instanceof Map)) return;
+  if (rest.length > 0) removeMember(datum.get(key), rest);
+  else datum.delete(key);
+}
+
+export function withoutMembers(read: Reader, paths: readonly (readonly string[])[]): Reader {
+  if (paths.length === 0) return read;
+  return (value) => {
+    const datum = read(value);
+    for (const path of paths) removeMember(datum, path);
+    return datum;
+  };
+}
+
 export function readerFor(type: DataType, schema: Schema, parameters: SessionParameters): Reader {
   switch (type.kind) {
     case 'number':

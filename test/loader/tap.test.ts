@@ -115,6 +115,22 @@ test('a document that the catalog declares is flattened, after the stream map', 
   ]);
 });
 
+test('a deselected member of a document is never sent, and an undeclared one is', async () => {
+  const { session, rows } = await loading();
+  await rows(ORDERS);
+  const doc = { type: 'object', properties: { a: { type: 'object', properties: { b: { type: 'number' } } } } };
+  const metadata = [
+    { breadcrumb: [], metadata: { selected: true } },
+    { breadcrumb: ['properties', 'doc', 'properties', 'a', 'properties', 'b'], metadata: { selected: false } },
+  ];
+  const run = (settings) => tap(session, { settings, change: { schema: { properties: { id: {}, doc } }, metadata } });
+  const recordOf = async (settings) => ofType(await run(settings), 'RECORD')[0].record;
+  expect(await recordOf({})).toEqual({ id: 1, doc: { a: {}, c: [1] } });
+  expect(await recordOf({ flattening_enabled: true, flattening_max_depth: 2 })).toEqual({ id: 1, doc__c: '[1]' });
+  await expect(run({ batch_config: { encoding: { format: 'arrow' } } })).rejects.toThrow('stripped of members');
+  await expect(run({ stream_maps: { __esle__: null } })).rejects.toThrow('no option __esle__');
+});
+
 const NAMES = datumOf({ name: ' Tinned Leek ', n: -7, none: null, config: { salt: 's' } }).set('price', {
   unscaled: 1050n,
   scale: 2,

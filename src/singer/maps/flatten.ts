@@ -1,7 +1,7 @@
-/** Flattening: the declared members of objects become properties, and other objects and arrays become JSON text. */
+/** Flattening: the members of objects become properties, and other objects and arrays become JSON text. */
 
 import { hasType, type Schema, withProperties } from '../catalog.js';
-import { type Datum, jsonOf, type Members } from '../datum.js';
+import { jsonOf, type Members } from '../datum.js';
 import { TapError } from '../errors.js';
 import type { Settings } from '../settings.js';
 import type { Output } from './output.js';
@@ -41,20 +41,22 @@ export function flattened(output: Output, settings: Settings): Output {
   const { flattening_enabled: isEnabled, flattening_max_depth: levels } = settings;
   if (!isEnabled || levels === 0) return output;
   if (levels === undefined) throw new TapError('flattening_enabled needs flattening_max_depth.');
+  const collision = (name: string): TapError =>
+    new TapError(`Flattening gives two properties of ${output.stream} the name ${name}.`);
   const leaves = new Map<string, Leaf>();
   for (const leaf of leavesOf(output.schema, [], levels)) {
     const name = nameOf(leaf.path, settings);
-    if (leaves.has(name)) throw new TapError(`Flattening gives two properties of ${output.stream} the name ${name}.`);
+    if (leaves.has(name)) throw collision(name);
     leaves.set(name, leaf);
   }
-  const flatten = (record: Members): Members => {
-    const flat: Members = new Map();
-    for (const [name, { path }] of leaves) {
-      const datum = path.reduce(
-        (holder: Datum | undefined, key) => (holder instanceof Map ? holder.get(key) : undefined),
-        record,
-      );
-      if (datum !== undefined) flat.set(name, datum instanceof Map || Array.isArray(datum) ? jsonOf(datum) : datum);
+  // As in Meltano's SDK, members that the schema does not declare are flattened and sent too.
+  const flatten = (members: Members, parents: readonly string[] = [], flat: Members = new Map()): Members => {
+    for (const [key, datum] of members) {
+      const path = [...parents, key];
+      const name = nameOf(path, settings);
+      if (datum instanceof Map && parents.length < levels && !leaves.has(name)) flatten(datum, path, flat);
+      else if (flat.has(name)) throw collision(name);
+      else flat.set(name, datum instanceof Map || Array.isArray(datum) ? jsonOf(datum) : datum);
     }
     return flat;
   };

@@ -111,7 +111,7 @@ function mapped(source: Output, stream: string, rules: Rules, settings: Settings
 
 /** An alias is a plain name, or an expression on `__stream_name__`. */
 function aliasOf(alias: string, stream: string): string {
-  if (!/__stream_name__|^'.*'$/.test(alias)) return alias;
+  if (!/__stream_name__|^(['"]).*\1$/.test(alias)) return alias;
   return String(compile(alias, `${stream}.__alias__`, (name) => name === '__stream_name__')(() => stream));
 }
 
@@ -121,6 +121,7 @@ export function outputsOf(source: Output, settings: Settings): Output[] {
   let primary = __else__ === undefined ? source : undefined;
   const copies: Output[] = [];
   for (const [key, given] of Object.entries(maps)) {
+    if (key.startsWith('__')) throw new TapError(`stream_maps has no option ${key}.`);
     if (!isRemoval(given) && typeof given !== 'object')
       throw new TapError(`The stream map for ${key} must be an object or null.`);
     const rules = isRemoval(given) ? undefined : (given as Rules);
