@@ -15,7 +15,7 @@ export class Compilation {
   private names = 0;
   private readonly expanding = new Set<number>();
 
-  /** The calls that may run ahead of the statement's query; see `eager-calls.ts`. */
+  /** The calls that may run ahead of the statement's query; see `calls/eager-calls.ts`. */
   eagerCalls: (() => ReadonlySet<Call>) | undefined;
 
   constructor(readonly env: Environment) {}

@@ -10,12 +10,12 @@ import type { Select, SelectExpression, TableExpr } from '../../sql/ast/query.js
 import { formatName, quoteIfNeeded } from '../../sql/identifiers.js';
 import type { Environment } from '../environment.js';
 import type { Site, Typed } from '../values/typed.js';
-import type { Aggregation } from './aggregation.js';
+import type { Lookahead } from './calls/lookahead.js';
 import type { Compilation } from './compilation.js';
-import type { CommonTable } from './ctes.js';
-import type { Lookahead } from './lookahead.js';
+import type { Aggregation } from './queries/aggregation.js';
+import type { CommonTable } from './queries/ctes.js';
+import type { Windows } from './queries/windows.js';
 import { type Column, qualifies, type Relation } from './relation.js';
-import type { Windows } from './windows.js';
 
 export type Clause = 'select' | 'where' | 'ON' | 'group by' | 'having' | 'qualify' | 'order by' | 'VALUES' | 'from';
 

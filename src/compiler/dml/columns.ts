@@ -10,7 +10,7 @@ import { at, fail, type Span, SqlError } from '../../errors/sql-error.js';
 import type { Expr, Identifier, ObjectName } from '../../sql/ast/expression.js';
 import { quoteIfNeeded } from '../../sql/identifiers.js';
 import { parseExpression } from '../../sql/parse.js';
-import { bindExpr } from '../binder/expression.js';
+import { bindExpr } from '../binder/expressions/expression.js';
 import { nameParts } from '../binder/names.js';
 import { Scope } from '../binder/scope.js';
 import type { Environment } from '../environment.js';

@@ -8,7 +8,7 @@ import { at, type Span } from '../../errors/sql-error.js';
 import type { Insert } from '../../sql/ast/dml.js';
 import type { Query, Values } from '../../sql/ast/query.js';
 import { outputValues } from '../binder/bound.js';
-import { bindWholeQuery } from '../binder/query.js';
+import { bindWholeQuery } from '../binder/queries/query.js';
 import type { Scope } from '../binder/scope.js';
 import { isConstant, type Typed } from '../values/typed.js';
 import { type Dml, rowsCount, type Source, STAGED } from './change.js';

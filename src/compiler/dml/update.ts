@@ -9,11 +9,11 @@ import type { Assignment, Delete, Truncate, Update } from '../../sql/ast/dml.js'
 import type { Expr } from '../../sql/ast/expression.js';
 import type { TableExpr, TableReference } from '../../sql/ast/query.js';
 import { formatName } from '../../sql/identifiers.js';
-import { bindCondition } from '../binder/expression.js';
-import { bindFrom } from '../binder/from.js';
+import { bindCondition } from '../binder/expressions/expression.js';
 import { qualifies } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
-import { type TableRelation, tableRelation } from '../binder/tables.js';
+import { bindFrom } from '../binder/sources/from.js';
+import { type TableRelation, tableRelation } from '../binder/sources/tables.js';
 import type { Typed } from '../values/typed.js';
 import { type Dml, rowsCount, STAGED, type Updates } from './change.js';
 import { bindValue, namedColumns, type Privilege, storable, targetTable } from './columns.js';

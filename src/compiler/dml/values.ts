@@ -9,7 +9,7 @@ import type { Expr } from '../../sql/ast/expression.js';
 import type { Values } from '../../sql/ast/query.js';
 import { printExpr } from '../../sql/print.js';
 import { type DataType, isSemiStructured } from '../../types/data-type.js';
-import { bindExpr } from '../binder/expression.js';
+import { bindExpr } from '../binder/expressions/expression.js';
 import { columnValue } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
 import { cast } from '../values/cast.js';

@@ -10,7 +10,7 @@ import type { Format } from '../../files/format.js';
 import type { Expr } from '../../sql/ast/expression.js';
 import { type DataType, DEFAULT_TEXT_LENGTH, isSemiStructured, type TextType, VARCHAR } from '../../types/data-type.js';
 import type { SessionParameters } from '../../types/parameters.js';
-import { bindExpr } from '../binder/expression.js';
+import { bindExpr } from '../binder/expressions/expression.js';
 import { aliased, visibleColumns } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
 import { canCoerce, cast } from '../values/cast.js';

@@ -8,7 +8,7 @@ import type { Opened } from '../../files/open.js';
 import { readerColumn, type Scan, type ScanField } from '../../files/scan.js';
 import { type DataType, numberType, TIMESTAMP_LTZ, timestampType, VARCHAR, VARIANT } from '../../types/data-type.js';
 import type { Value } from '../../types/value.js';
-import { callSite } from '../binder/calls.js';
+import { callSite } from '../binder/calls/calls.js';
 import { type Column, columnValue } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
 import { storeOrdinaryJson } from '../functions/semi-structured/parsing.js';

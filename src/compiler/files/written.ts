@@ -10,7 +10,7 @@ import { formatName } from '../../sql/identifiers.js';
 import { printExpr } from '../../sql/print.js';
 import { VARCHAR } from '../../types/data-type.js';
 import { Compilation } from '../binder/compilation.js';
-import { bindExpr } from '../binder/expression.js';
+import { bindExpr } from '../binder/expressions/expression.js';
 import { Scope } from '../binder/scope.js';
 import type { Environment } from '../environment.js';
 import { cast } from '../values/cast.js';

@@ -9,7 +9,7 @@ import { isPolicy } from '../../catalog/policies.js';
 import { nanosFromMillis } from '../../common/durations.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
 import { Scope } from '../../compiler/binder/scope.js';
-import { bindMoment } from '../../compiler/binder/tables.js';
+import { bindMoment } from '../../compiler/binder/sources/tables.js';
 import type { Environment } from '../../compiler/environment.js';
 import { isTable } from '../../compiler/information-schema/facts.js';
 import { nextValues } from '../../compiler/information-schema/statistics.js';

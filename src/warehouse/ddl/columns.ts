@@ -3,10 +3,10 @@
 import type { Change } from '../../catalog/change.js';
 import { type Sequence, type Table, type TableColumn, textProperty } from '../../catalog/objects.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
-import { bindExpr } from '../../compiler/binder/expression.js';
+import { bindExpr } from '../../compiler/binder/expressions/expression.js';
 import { nameParts } from '../../compiler/binder/names.js';
 import { Scope } from '../../compiler/binder/scope.js';
-import { tableRelation } from '../../compiler/binder/tables.js';
+import { tableRelation } from '../../compiler/binder/sources/tables.js';
 import { parseCollation } from '../../compiler/values/collation.js';
 import { resolveType } from '../../compiler/values/type-names.js';
 import type { Typed } from '../../compiler/values/typed.js';

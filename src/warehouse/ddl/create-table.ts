@@ -2,7 +2,7 @@
 
 import type { Change } from '../../catalog/change.js';
 import type { CatalogObject, Table, TableColumn } from '../../catalog/objects.js';
-import { compileQuery } from '../../compiler/binder/query.js';
+import { compileQuery } from '../../compiler/binder/queries/query.js';
 import { storable } from '../../compiler/dml/columns.js';
 import { requireObject } from '../../compiler/object-reference.js';
 import type { Site } from '../../compiler/values/typed.js';

@@ -2,7 +2,7 @@
 
 import type { View } from '../../catalog/objects.js';
 import { nameParts } from '../../compiler/binder/names.js';
-import { compileQuery } from '../../compiler/binder/query.js';
+import { compileQuery } from '../../compiler/binder/queries/query.js';
 import { invalidMaterializedView } from '../../errors/ddl.js';
 import type { CreateView, Sourced } from '../../sql/ast/ddl.js';
 import type { Query, QueryBody } from '../../sql/ast/query.js';

@@ -3,8 +3,8 @@
 import { rmSync } from 'node:fs';
 import { derivedRelation } from '../../compiler/binder/bound.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
-import { bindExpr } from '../../compiler/binder/expression.js';
-import { bindQuery } from '../../compiler/binder/query.js';
+import { bindExpr } from '../../compiler/binder/expressions/expression.js';
+import { bindQuery } from '../../compiler/binder/queries/query.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import type { Environment } from '../../compiler/environment.js';
 import { formatParameters } from '../../compiler/files/load-values.js';

@@ -3,11 +3,11 @@
 import type { Change } from '../../catalog/change.js';
 import type { CatalogObject, Table, View } from '../../catalog/objects.js';
 import type { Stream } from '../../catalog/pipelines.js';
-import { checkAppendable, checkTracked } from '../../compiler/binder/changes.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
 import { Scope } from '../../compiler/binder/scope.js';
-import { bindMoment } from '../../compiler/binder/tables.js';
-import { survey } from '../../compiler/binder/tracking.js';
+import { checkAppendable, checkTracked } from '../../compiler/binder/sources/changes.js';
+import { bindMoment } from '../../compiler/binder/sources/tables.js';
+import { survey } from '../../compiler/binder/sources/tracking.js';
 import { missingObject, requireObject } from '../../compiler/object-reference.js';
 import { invalidOperation } from '../../errors/ddl.js';
 import type { CreateStream } from '../../sql/ast/pipelines.js';

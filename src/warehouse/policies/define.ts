@@ -4,7 +4,7 @@ import type { Change } from '../../catalog/change.js';
 import type { CatalogObject } from '../../catalog/objects.js';
 import { isPolicy, type Policy, policyReferences } from '../../catalog/policies.js';
 import { sameSignature } from '../../catalog/resolver.js';
-import { checkPolicyBody } from '../../compiler/binder/policies.js';
+import { checkPolicyBody } from '../../compiler/binder/sources/policies.js';
 import { resolveType } from '../../compiler/values/type-names.js';
 import { invalidOperation } from '../../errors/ddl.js';
 import { maskChangesType, policyInUse, rowAccessNotBoolean } from '../../errors/policies.js';

@@ -2,10 +2,10 @@
 
 import { unseen } from '../../catalog/denials.js';
 import type { Routine } from '../../catalog/objects.js';
+import { chooseRoutine } from '../../compiler/binder/calls/routines.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
-import { bindExpr } from '../../compiler/binder/expression.js';
+import { bindExpr } from '../../compiler/binder/expressions/expression.js';
 import { nameParts } from '../../compiler/binder/names.js';
-import { chooseRoutine } from '../../compiler/binder/routines.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import { builtinsNamed } from '../../compiler/functions/registry.js';
 import type { Typed } from '../../compiler/values/typed.js';

@@ -3,7 +3,7 @@
 import { SYSTEM_ROLES } from '../../catalog/bootstrap.js';
 import { ACCOUNT, type Definition, type Routine, type RoutineParameter } from '../../catalog/objects.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
-import { bindExpr } from '../../compiler/binder/expression.js';
+import { bindExpr } from '../../compiler/binder/expressions/expression.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import { assign } from '../../compiler/values/cast.js';
 import { resolveCastType, resolveType } from '../../compiler/values/type-names.js';

@@ -1,7 +1,7 @@
 /** Computes the expressions of a Scripting function, at once: by folding constants, or else on the side engine. */
 
 import { Compilation } from '../../compiler/binder/compilation.js';
-import { bindExpr } from '../../compiler/binder/expression.js';
+import { bindExpr } from '../../compiler/binder/expressions/expression.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import type { Environment } from '../../compiler/environment.js';
 import { cast } from '../../compiler/values/cast.js';

@@ -1,7 +1,7 @@
 /** How routines are checked and run, by language. To support another language, give it a runner here. */
 
 import type { Routine } from '../../catalog/objects.js';
-import { checkSqlBody } from '../../compiler/binder/routines.js';
+import { checkSqlBody } from '../../compiler/binder/calls/routines.js';
 import type { Environment } from '../../compiler/environment.js';
 import type { CallQueue } from '../../engine/engine.js';
 import type { Sql } from '../../engine/sql.js';

@@ -1,7 +1,7 @@
 /** Checks and runs functions that are written in Snowflake Scripting. They run inside a query, so they run no statements. */
 
 import type { Routine } from '../../catalog/objects.js';
-import { builtinName } from '../../compiler/binder/arguments.js';
+import { builtinName } from '../../compiler/binder/calls/arguments.js';
 import { Compilation } from '../../compiler/binder/compilation.js';
 import { Scope } from '../../compiler/binder/scope.js';
 import type { Environment } from '../../compiler/environment.js';

@@ -2,7 +2,7 @@
 
 import type { Table } from '../../catalog/objects.js';
 import { DAY, nanosFromMillis } from '../../common/durations.js';
-import { sourceOf } from '../../compiler/binder/changes.js';
+import { sourceOf } from '../../compiler/binder/sources/changes.js';
 import type { Moment } from '../../compiler/environment.js';
 import { cast } from '../../compiler/values/cast.js';
 import { constant, isConstant, type Site } from '../../compiler/values/typed.js';

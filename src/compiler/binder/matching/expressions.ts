@@ -4,8 +4,8 @@ import { type Span, unsupported } from '../../../errors/sql-error.js';
 import type { Call, Expr, WindowSpec } from '../../../sql/ast/expression.js';
 import type { MatchRecognize } from '../../../sql/ast/row-pattern.js';
 import { rewrite } from '../../../sql/walk.js';
-import { builtinName } from '../arguments.js';
-import { entriesOfKind } from '../calls.js';
+import { builtinName } from '../calls/arguments.js';
+import { entriesOfKind } from '../calls/calls.js';
 import type { Scope } from '../scope.js';
 
 /** The columns that matching adds to a row. No identifier can spell them. */
