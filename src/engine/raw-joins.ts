@@ -1,7 +1,7 @@
 /** Puts raw columns of one type end to end. */
 
 import { at } from '../errors/sql-error.js';
-import { type RawColumn, validityBytes } from './raw-column.js';
+import { isValid, type RawColumn, validityBytes } from './raw-column.js';
 
 export const totalLength = (parts: readonly RawColumn[]): number => parts.reduce((sum, part) => sum + part.length, 0);
 
@@ -22,21 +22,6 @@ export function packBits(
     }
   }
   return { bits, clear };
-}
-
-function joinValidity(parts: readonly RawColumn[]): Uint8Array {
-  const bits = new Uint8Array(validityBytes(totalLength(parts)));
-  let next = 0;
-  for (const { validity, length } of parts) {
-    for (let row = 0; row < length; row += 8) {
-      const byte = (validity ? (validity[row >> 3] as number) : 0xff) & (0xff >> Math.max(row + 8 - length, 0));
-      const [index, shifted] = [(next + row) >> 3, byte << (next & 7)];
-      bits[index] = (bits[index] as number) | shifted;
-      if (shifted > 0xff) bits[index + 1] = shifted >> 8;
-    }
-    next += length;
-  }
-  return bits;
 }
 
 export function joinOffsets(parts: readonly RawColumn[]): Int32Array {
@@ -60,7 +45,7 @@ export function joined(parts: readonly RawColumn[]): RawColumn {
   return {
     length: totalLength(parts),
     width: first.width,
-    validity: hasNulls ? joinValidity(parts) : null,
+    validity: hasNulls ? packBits(parts, ({ validity }, row) => isValid(validity, row)).bits : null,
     data: joinData(parts),
     ...(first.offsets && { offsets: joinOffsets(parts) }),
     ...(children && { children }),
