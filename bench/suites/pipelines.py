@@ -6,7 +6,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
@@ -56,20 +55,27 @@ def write_documents(path: Path, count: int) -> None:
             print(json.dumps(order), file=file)
 
 
+# A process inherits its parent's peak of memory, so a small one starts each command and reports its cost.
+METER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\n", time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+sys.exit(status != 0)
+"""
+
+
 def cost(command: Sequence[object], output: IO[bytes], env: dict[str, str] | None = None) -> tuple[float, float]:
     """Seconds, and the peak of resident memory in MB."""
     output.seek(0)
     output.truncate()
-    start = time.perf_counter()
-    with tempfile.TemporaryFile("w+") as log:
-        process = subprocess.Popen([str(part) for part in command], stdout=output, stderr=log, env=env)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if process.returncode:
-            log.seek(0)
-            raise RuntimeError(log.read()[-2000:])
+    metered = [sys.executable, "-I", "-S", "-c", METER, *map(str, command)]
+    process = subprocess.run(metered, stdout=output, stderr=subprocess.PIPE, env=env, text=True, check=False)
+    if process.returncode:
+        raise RuntimeError(process.stderr[-2000:])
     output.seek(0)
-    return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    seconds, peak = map(float, process.stderr.split()[-2:])
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def measures(title: str, costs: dict[str, tuple[float, float]]) -> Iterator[Measure]:
