@@ -17,11 +17,12 @@ const SIGNALLED = 128;
 
 /** Returns the command's exit code. */
 async function runCommand([program = '', ...args]: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
-  const child = spawn(program, args, { env, stdio: 'inherit' });
+  // Listening first leaves no moment in which a signal would end this process and leave the command running.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     // A terminal sends Ctrl-C to the command as well, and a second one would cut its clean-up short.
     process.on(signal, () => (signal === 'SIGINT' && process.stdin.isTTY) || child.kill(signal));
   }
+  const child = spawn(program, args, { env, stdio: 'inherit' });
   try {
     const [code, signal] = await once(child, 'exit');
     return code ?? SIGNALLED + constants.signals[signal as NodeJS.Signals];
