@@ -14,7 +14,7 @@ test('a query larger than the memory limit spills to disk', async () => {
   const { rows } = await (await serveApart(['--data', dir], { env: { QUINZEE_MEMORY_MB: '200' } })).connect();
   let spilled = false;
   const watcher = setInterval(() => {
-    spilled ||= readdirSync(dir).includes('spill');
+    spilled ||= readdirSync(dir).some((name) => name.startsWith('spill'));
   }, 20);
   const distinct = await rows(`SELECT COUNT(*) FROM (SELECT s, MAX(n) FROM (${noise(8_000_000)}) GROUP BY s)`);
   clearInterval(watcher);
