@@ -215,24 +215,25 @@ def presence(values: Sequence[Any], kind: str) -> list[bool]:
 def plain_column(values: Sequence[Any], sql_type: SqlType) -> Column | None:
     """The commonest results, unchecked: None, or any other value that does not fit, makes packing them fail."""
     kind = sql_type["kind"]
-    if kind == "number" and sql_type["scale"] == 0 and sql_type["precision"] > 18:
-        return fixed("q", values)
-    return fixed("d", values) if kind == "float" else string_column(values) if kind == "text" else None
+    with suppress(TypeError, UnicodeError, struct.error):
+        if kind == "number" and sql_type["scale"] == 0 and sql_type["precision"] > 18:
+            return fixed("q", values)
+        if kind in ("float", "text"):
+            return fixed("d", values) if kind == "float" else string_column(values)
+    return None
 
 
 def write_column(values: Sequence[Any], sql_type: SqlType) -> Column:
     kind = sql_type["kind"]
-    with suppress(TypeError, UnicodeError, struct.error):
-        if column := plain_column(values, sql_type):
-            return column
+    if column := plain_column(values, sql_type):
+        return column
     validity = None
     if may_be_null(values, kind) and not all(present := presence(values, kind)):
         filler = [0] * sql_type["dimension"] if kind == "vector" else FILLERS.get(kind, 0)
         values = [value if is_present else filler for value, is_present in zip(values, present)]
         validity = validity_of(present)
-        with suppress(TypeError, UnicodeError, struct.error):
-            if column := plain_column(values, sql_type):
-                return column._replace(validity=validity)
+        if column := plain_column(values, sql_type):
+            return column._replace(validity=validity)
     try:
         column = WRITERS[kind](values, sql_type)
     except (TypeError, ValueError, ArithmeticError, struct.error) as error:

@@ -9,7 +9,7 @@ import type { Value } from '../types/value.js';
 import { duckdb } from './duckdb.js';
 import { discarding } from './garbage.js';
 import { layoutOf } from './layout.js';
-import { columnBytes, decodeColumn, encodeColumn, type RawColumn } from './raw-column.js';
+import { bytesOf, decodeColumn, encodeColumn, type RawColumn } from './raw-column.js';
 import { narrowestWidth } from './raw-integers.js';
 import { readVector } from './vector.js';
 
@@ -47,7 +47,7 @@ class HeldBatch extends RawBatch {
     types: readonly DataType[],
   ) {
     super(length, types);
-    this.bytes = columns.reduce((sum, column) => sum + columnBytes(column), 0);
+    this.bytes = bytesOf(columns);
   }
 
   raw(index: number): RawColumn {

@@ -243,5 +243,8 @@ export const encodeColumn = (values: readonly Value[], type: DataType): RawColum
   validity: validityOf(values),
 });
 
-export const columnBytes = ({ data, offsets, children = [] }: RawColumn): number =>
-  children.reduce((sum, child) => sum + columnBytes(child), data.byteLength + (offsets?.byteLength ?? 0));
+export const bytesOf = (columns: readonly RawColumn[]): number =>
+  columns.reduce(
+    (sum, { data, offsets, children = [] }) => sum + data.byteLength + (offsets?.byteLength ?? 0) + bytesOf(children),
+    0,
+  );

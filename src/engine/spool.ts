@@ -10,7 +10,7 @@ import type { Value } from '../types/value.js';
 import { duckdb } from './duckdb.js';
 import { collectGarbage } from './garbage.js';
 import { batchBytes, RawBatch, rawColumn } from './raw-batch.js';
-import { columnBytes, NO_BYTES, type RawColumn, view } from './raw-column.js';
+import { bytesOf, NO_BYTES, type RawColumn, view } from './raw-column.js';
 import { narrowestWidth, resized } from './raw-integers.js';
 
 const MAX_BYTES_IN_MEMORY = 4 * 2 ** 20;
@@ -124,7 +124,7 @@ class SpooledBatch extends RawBatch {
       const column = rawColumn(batch, i, type);
       return type.kind === 'number' ? resized(column, narrowestWidth(column)) : column;
     });
-    this.bytes = columns.reduce((sum, column) => sum + columnBytes(column), 0);
+    this.bytes = bytesOf(columns);
     this.columns = store(file, columns);
   }
 

@@ -2,7 +2,7 @@
 
 import type { Vector } from '@duckdb/node-bindings';
 import { resourceExhausted } from '../errors/engine.js';
-import { asBuffer } from '../types/binary.js';
+import { asView, copyBytes } from '../types/binary.js';
 import { duckdb } from './duckdb.js';
 import { free } from './garbage.js';
 import type { Layout } from './layout.js';
@@ -62,7 +62,7 @@ const NO_REGION: Region = { bytes: NO_BYTES, address: 0, end: 0, isPacked: false
 /** Copies the rows from `first` on, and returns the first long one that lies outside the region. */
 function copyRows(words: Int32Array, offsets: Int32Array, first: number, region: Region, target: DataView): number {
   const { address, end } = region;
-  const source = wordsOf(region.bytes);
+  const source = asView(region.bytes);
   let row = first;
   for (let start = offsets[row] as number, length = offsets.length - 1; row < length; row++) {
     const size = (offsets[row + 1] as number) - start;
@@ -94,7 +94,7 @@ function readStrings(vector: Vector, length: number, validity: Uint8Array | null
   const offsets = offsetsOf(words, length, validity);
   const total = offsets[length] as number;
   const data = Buffer.allocUnsafeSlow(total + INLINE_BYTES);
-  const target = wordsOf(data);
+  const target = asView(data);
   const copies = [headers];
   for (let row = copyRows(words, offsets, 0, NO_REGION, target); row < length; ) {
     const region = fetchRegion(words, offsets, row);
@@ -104,19 +104,6 @@ function readStrings(vector: Vector, length: number, validity: Uint8Array | null
   }
   free(copies);
   return { data: data.subarray(0, total), offsets };
-}
-
-const wordsOf = (bytes: ArrayBufferView): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-
-/** A native copy costs more to set up than a short loop takes. The last word overlaps the one before it. */
-function copyBytes(source: DataView, from: number, target: DataView, to: number, size: number): void {
-  if (size < 4) for (let i = 0; i < size; i++) target.setUint8(to + i, source.getUint8(from + i));
-  else if (size > 128) asBuffer(target).set(new Uint8Array(source.buffer, source.byteOffset + from, size), to);
-  else {
-    const last = size - 4;
-    for (let i = 0; i < last; i += 4) target.setInt32(to + i, source.getInt32(from + i, true), true);
-    target.setInt32(to + last, source.getInt32(from + last, true), true);
-  }
 }
 
 /** A list's entry is a 64-bit start and a 64-bit length in the child, whose elements are all of one width. */
@@ -175,7 +162,7 @@ function writeStrings(vector: Vector, { length, data }: RawColumn, offsets: Int3
     [, , low = 0, high = 0] = view(Int32Array, duckdb.vector_get_data(vector, HEADER_BYTES));
   }
   const words = new Int32Array(length * 4);
-  const [source, headers] = [wordsOf(data), wordsOf(words)];
+  const [source, headers] = [asView(data), asView(words)];
   const lastWhole = data.length - INLINE_BYTES;
   for (let row = 0, at = 0; row < length; row++, at += 4) {
     const start = offsets[row] as number;

@@ -121,7 +121,7 @@ export class CsvReader {
   }
 
   private skim(text: string, start: number, offset: number, skimmer: Skimmer): { end: number; lines: number } {
-    const { pattern } = skimmer;
+    const { pattern } = skimmer.plain;
     let [end, records] = [start, 0];
     pattern.lastIndex = start;
     for (; pattern.test(text) && skimmer.take(text, end, pattern.lastIndex, offset); records++) end = pattern.lastIndex;

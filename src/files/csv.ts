@@ -106,7 +106,7 @@ async function openSound(
   const revision = new Revision(file, workspace, first.offset, keepsHeading ? undefined : `-${newLine}`);
   let [rows, isSound] = [0, true];
   const skimmer: Skimmer = {
-    pattern: plain.pattern,
+    plain,
     take(text, start, end, offset) {
       revision.keep(text, start, end, offset);
       rows++;
@@ -121,7 +121,6 @@ async function openSound(
       !fault && !csv.misfit(record, ++rows) && Math.min(content.length, wanted.length) <= width && line !== newLine;
     if (!isSound) return false;
     plain.allow(content);
-    skimmer.pattern = plain.pattern;
     revision.write(line);
     return true;
   };

@@ -105,7 +105,7 @@ export async function readJson(
         continue;
       }
       if (isSound) {
-        const { pattern } = skimmer;
+        const { pattern } = skimmer.plain;
         pattern.lastIndex = position;
         if (pattern.test(text) && skimmer.take(text, position, pattern.lastIndex, offset)) {
           position = pattern.lastIndex;

@@ -67,7 +67,7 @@ async function flattened(file: TextFile, format: JsonFormat, workspace: Workspac
   const plain = new SteadyObjects(format.MULTI_LINE);
   const spool = new Spool(workspace);
   const skimmer: Skimmer = {
-    pattern: plain.pattern,
+    plain,
     take(text, start, end) {
       spool.write(`${text.slice(start, end).replace(LINE_BREAKS, '')}\n`);
       return true;
@@ -76,7 +76,6 @@ async function flattened(file: TextFile, format: JsonFormat, workspace: Workspac
   let isFlat = false;
   const visit = ({ content, source, fault }: TextRecord<Variant>): boolean => {
     plain.learn(content, source);
-    skimmer.pattern = plain.pattern;
     const isWorthIt = isFlat || file.start > 0 || format.STRIP_OUTER_ARRAY || source.includes('\n');
     isFlat = isWorthIt && !fault && plain.matches(source);
     return isFlat && skimmer.take(source, 0, source.length, 0);

@@ -93,7 +93,7 @@ export class Revision {
 export interface Spooling<T> {
   read(visit: Visitor<T>, skimmer: Skimmer): Promise<void>;
   /** Holds the pattern of the records that need no reading. */
-  readonly plain: Pick<Skimmer, 'pattern'>;
+  readonly plain: Skimmer['plain'];
   /** The line for such a record. */
   skimmed(source: string): string;
   /** The line for any other, or what is wrong with it. */
@@ -112,7 +112,7 @@ async function locate<T>({ read, plain }: Spooling<T>, wanted: ReadonlySet<numbe
     if (wanted.has(++row)) places.set(row, placeOf(record));
     return places.size < wanted.size;
   };
-  await read(visit, { pattern: plain.pattern, take: () => !wanted.has(row + 1) && ++row > 0 });
+  await read(visit, { plain, take: () => !wanted.has(row + 1) && ++row > 0 });
   return places;
 }
 
@@ -127,7 +127,7 @@ export async function spoolNumbered<T>(
   const rejects: Reject[] = [];
   let [rows, faults] = [0, 0];
   const skimmer: Skimmer = {
-    pattern: plain.pattern,
+    plain,
     take(text, start, end) {
       spool.write(skimmed(text.slice(start, end)), ++rows + delimiter);
       return true;
@@ -136,7 +136,6 @@ export async function spoolNumbered<T>(
   await read((record) => {
     const row = ++rows;
     const line = record.fault ?? spelt(record, row);
-    skimmer.pattern = plain.pattern;
     if (typeof line === 'string') spool.write(line, row + delimiter);
     else if (faults++ <= faultsKept) rejects.push({ ...line, ...placeOf(record), row });
     return faults === 0 || faultsKept > 0;

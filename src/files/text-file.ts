@@ -53,8 +53,8 @@ export type Visitor<T> = (record: TextRecord<T>) => boolean | undefined;
 
 /** Takes the records that a pattern shows to need no reading, which is many times quicker. */
 export interface Skimmer {
-  /** A sticky pattern for one whole record. A visitor may put another in its place. */
-  pattern: RegExp;
+  /** Holds a sticky pattern for one whole record, which may change after any visit. */
+  readonly plain: { readonly pattern: RegExp };
   /** `offset` is where the text starts in the file. Returns false to have the record read after all. */
   take(text: string, start: number, end: number, offset: number): boolean;
 }

@@ -6,6 +6,7 @@
  */
 
 import { type RawColumn, view } from '../engine/raw-column.js';
+import { asBuffer } from '../types/binary.js';
 
 export interface Frame<Message> {
   readonly message: Message;
@@ -40,7 +41,7 @@ function writeColumns(frame: Buffer, start: number, columns: readonly RawColumn[
     const sizes = [length, width, validity?.length, data.length, offsets?.byteLength, children?.length];
     for (const size of sizes) end = frame.writeInt32LE(size ?? -1, end);
     end = place(frame, place(frame, end, validity), data);
-    end = place(frame, end, offsets && new Uint8Array(offsets.buffer, offsets.byteOffset, offsets.byteLength));
+    end = place(frame, end, offsets && asBuffer(offsets));
     end = writeColumns(frame, end, children);
   }
   return end;

@@ -3,7 +3,7 @@
 import { resultFields } from '../catalog/objects.js';
 import type { RowSpan, RowWork } from '../engine/call-queue.js';
 import type { ColumnBatch, Job } from '../engine/deferred.js';
-import { columnBytes, type RawColumn } from '../engine/raw-column.js';
+import { bytesOf, type RawColumn } from '../engine/raw-column.js';
 import { concatenated, joined } from '../engine/raw-joins.js';
 import { at, fail } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
@@ -28,8 +28,6 @@ interface Parcel extends RowSpan {
   results?: RawColumn;
   untaken: number;
 }
-
-const bytesOf = (columns: readonly RawColumn[]): number => columns.reduce((sum, each) => sum + columnBytes(each), 0);
 
 function slicedBatch({ length, columns }: ColumnBatch, from: number, to: number): ColumnBatch {
   return { length: to - from, columns: to - from < length ? columns.map((each) => sliced(each, from, to)) : columns };

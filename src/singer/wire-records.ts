@@ -7,6 +7,7 @@ import { DAY } from '../common/durations.js';
 import { remembering } from '../common/remembering.js';
 import type { WireCells } from '../connection/rows.js';
 import { wireValue } from '../dataframe/values/wire-values.js';
+import { asView, copyBytes } from '../types/binary.js';
 import { OFFSET_BIAS } from '../types/value.js';
 import { jsonOf } from './datum.js';
 import { type Field, leadsOf } from './records.js';
@@ -15,21 +16,17 @@ import { dayText, isQuoted, MAX_CACHED_DAYS, zoneText } from './values.js';
 const [QUOTE, MINUS, POINT, ZERO, COLON, SPACE] = [0x22, 0x2d, 0x2e, 0x30, 0x3a, 0x20];
 const SECONDS_PER_DAY = DAY / 1000;
 
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-const encoded = (text: string): DataView => viewOf(Buffer.from(text));
+const encoded = (text: string): DataView => asView(Buffer.from(text));
 
 class Output {
   length = 0;
   bytes = Buffer.allocUnsafeSlow(0);
-  private view = viewOf(this.bytes);
+  private view = asView(this.bytes);
 
   copy(source: DataView, start = 0, end = source.byteLength): void {
     this.reserve(end - start);
-    const { view } = this;
-    let [from, to] = [start, this.length];
-    for (; from + 4 <= end; from += 4, to += 4) view.setInt32(to, source.getInt32(from, true), true);
-    for (; from < end; from++, to++) view.setUint8(to, source.getUint8(from));
-    this.length = to;
+    copyBytes(source, start, this.view, this.length, end - start);
+    this.length += end - start;
   }
 
   text(text: string): void {
@@ -52,7 +49,7 @@ class Output {
   private reserve(size: number): void {
     if (this.length + size <= this.bytes.length) return;
     this.bytes = Buffer.concat([this.bytes], 2 * (this.length + size));
-    this.view = viewOf(this.bytes);
+    this.view = asView(this.bytes);
   }
 }
 
@@ -139,7 +136,7 @@ export function wireRecordWriter(
     return { json, shortcut: shortcutFor(field, json) };
   });
   return ({ bytes, bounds, width }, before, after) => {
-    const [source, leads, rowEnd] = [viewOf(bytes), leadsOf(fields, before).map(encoded), encoded(`}${after}`)];
+    const [source, leads, rowEnd] = [asView(bytes), leadsOf(fields, before).map(encoded), encoded(`}${after}`)];
     output.length = 0;
     for (let row = 0; row < bounds.length; row += 2 * width) {
       for (let i = 0; i < writers.length; i++) {

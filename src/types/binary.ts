@@ -38,3 +38,17 @@ export function decodeBinary(text: string, format: BinaryFormat): Uint8Array | u
   const digits = text.replaceAll(/[\r\n]/g, '');
   return digits.length % 4 === 0 && BASE64.test(digits) ? Buffer.from(digits, 'base64') : undefined;
 }
+
+export const asView = (bytes: ArrayBufferView): DataView =>
+  new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+/** A native copy costs more to set up than a short loop takes. The last word overlaps the one before it. */
+export function copyBytes(source: DataView, from: number, target: DataView, to: number, size: number): void {
+  if (size < 4) for (let i = 0; i < size; i++) target.setUint8(to + i, source.getUint8(from + i));
+  else if (size > 128) asBuffer(target).set(new Uint8Array(source.buffer, source.byteOffset + from, size), to);
+  else {
+    const last = size - 4;
+    for (let i = 0; i < last; i += 4) target.setInt32(to + i, source.getInt32(from + i, true), true);
+    target.setInt32(to + last, source.getInt32(from + last, true), true);
+  }
+}

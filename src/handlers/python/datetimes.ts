@@ -4,6 +4,7 @@
  */
 
 import { fixedColumn, isValid, NO_BYTES, type RawColumn, view } from '../../engine/raw-column.js';
+import { asView } from '../../types/binary.js';
 import type { DataType } from '../../types/data-type.js';
 import { isStructTimestamp } from '../../types/storage.js';
 import { civilFromDays, daysFromCivil } from '../../types/temporal/calendar.js';
@@ -47,7 +48,7 @@ export function withDatetimes(column: RawColumn): RawColumn {
 export function fromDatetimes(column: RawColumn, type: DataType & { readonly scale: number }): RawColumn {
   const { length, validity, width, data } = column;
   if (width !== WIDTH || data.length !== length * WIDTH) return column;
-  const bytes = new DataView(data.buffer, data.byteOffset, data.length);
+  const bytes = asView(data);
   const unit = 10 ** Math.max(6 - type.scale, 0);
   const words = new Int32Array(2 * length);
   for (let row = 0, at = 0; row < length; row++, at += WIDTH) {

@@ -12,18 +12,21 @@ import type { Evaluator } from '../run.js';
 import { StatementHost } from './handler-host.js';
 import type { Runner } from './runners.js';
 
+function newCrew(routine: Routine, language: Language, evaluator: Evaluator): Crew {
+  const crew = new Crew(routine, language, new StatementHost(routine, evaluator));
+  evaluator.onRelease(() => crew.release());
+  return crew;
+}
+
 /** All of a statement's calls of one routine share its workers. */
 const crews = new WeakMap<Evaluator, Map<Routine, Crew>>();
 
 function crewFor(routine: Routine, language: Language, evaluator: Evaluator): Crew {
-  const known = crews.get(evaluator) ?? new Map<Routine, Crew>();
-  const crew = known.get(routine) ?? new Crew(routine, language, new StatementHost(routine, evaluator));
-  if (known.has(routine)) return crew;
-  crews.set(evaluator, known.set(routine, crew));
-  evaluator.onRelease(() => {
-    known.delete(routine);
-    crew.release();
-  });
+  const known = crews.get(evaluator)?.get(routine);
+  if (known) return known;
+  const crew = newCrew(routine, language, evaluator);
+  crews.set(evaluator, (crews.get(evaluator) ?? new Map<Routine, Crew>()).set(routine, crew));
+  evaluator.onRelease(() => crews.delete(evaluator));
   return crew;
 }
 
@@ -35,8 +38,7 @@ function startUnlessAborted<T>(start: () => Promise<T>, signal: AbortSignal): Pr
 export const handlerRunner = (language: Language): Runner => ({
   async check(routine, run) {
     language.check(routine);
-    const crew = new Crew(routine, language, new StatementHost(routine, run));
-    run.onRelease(() => crew.release());
+    const crew = newCrew(routine, language, run);
     if (language.loadsAtCreation) await startUnlessAborted(() => crew.load(), run.signal);
     // The call of an anonymous procedure follows in the same statement, and can use the same worker.
     crew.release();
