@@ -42,6 +42,5 @@ export function scopedFile(files: FileStore, url: string, { user, now }: Bearer)
     throw accessRefused('The scoped URL was not made by this user, since this warehouse was opened.');
   const [stage, path, expiry]: Grant = JSON.parse(Buffer.from(payload, 'base64url').toString());
   if (now > expiry) throw accessRefused('The scoped URL has expired.');
-  const folder = typeof stage === 'string' ? files.folderAt(stage) : files.folderOf(stage);
-  return folder.find(path) ?? fail(remoteFileMissing(path));
+  return files.folderFor(stage).find(path) ?? fail(remoteFileMissing(path));
 }

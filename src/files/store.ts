@@ -51,6 +51,11 @@ export class FileStore {
     return [...this.internal.keys()];
   }
 
+  /** The files of a stage, given by its cloud URL or by its holder's id. */
+  folderFor(stage: string | number): Folder {
+    return typeof stage === 'string' ? this.folderAt(stage) : this.folderOf(stage);
+  }
+
   /** The files under a cloud URL. */
   folderAt(url: string): Folder {
     const base = withSlash(url);

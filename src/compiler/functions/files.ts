@@ -1,6 +1,6 @@
 /** Functions about the places of staged files. */
 
-import { NANOS_PER_MILLISECOND } from '../../common/durations.js';
+import { millisFromNanos } from '../../common/durations.js';
 import { notInStage } from '../../errors/files.js';
 import { fail } from '../../errors/sql-error.js';
 import { type Location, locate } from '../../files/locations.js';
@@ -19,7 +19,7 @@ const stageUrl = (stage: Typed, { env, span }: CallSite): string =>
 
 export const bearerOf = ({ session }: Environment): Bearer => ({
   user: session.user,
-  now: Number(session.now / NANOS_PER_MILLISECOND),
+  now: millisFromNanos(session.now),
 });
 
 export const fileFunctions: readonly Entry[] = [

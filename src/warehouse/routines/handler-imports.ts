@@ -14,7 +14,7 @@ import type { ImportedFile } from '../../handlers/pool.js';
 import { hasSandbox } from '../../handlers/sandbox.js';
 
 const stagedFile = ({ stage, path }: Omit<RoutineImport, 'digest'>, files: FileStore): StagedFile | undefined =>
-  (typeof stage === 'string' ? files.folderAt(stage) : files.folderOf(stage)).find(path);
+  files.folderFor(stage).find(path);
 
 export const importsVersion = ({ imports = [] }: Routine, files: FileStore): string =>
   imports.map((entry) => stagedFile(entry, files)?.md5).join();
