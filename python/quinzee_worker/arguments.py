@@ -5,9 +5,10 @@ from __future__ import annotations
 import datetime as dt
 import json
 import struct
-from collections.abc import Iterable
+from array import array
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from itertools import compress, repeat
+from itertools import compress, repeat, starmap
 from operator import add
 from typing import Any
 
@@ -27,12 +28,14 @@ from .types import (
 BITS_AS_BYTES = bytes.maketrans(b"01", b"\0\1")
 
 
-def numbers(buffer: Buffer, code: Any) -> list[Any]:
-    values: list[Any] = memoryview(buffer).cast(code).tolist()
+def numbers(buffer: Buffer, code: Any) -> Sequence[Any]:
+    """An array makes each number as it is read, in the memory of the one before, which is sooner done than a list."""
+    values = array(code)
+    values.frombytes(buffer)
     return values
 
 
-def integers(column: Column) -> list[int]:
+def integers(column: Column) -> Sequence[int]:
     if column.width < 16:
         return numbers(column.data, INTEGER_CODES[column.width])
     starts = range(0, 16 * column.length, 16)
@@ -91,7 +94,7 @@ def present_values(column: Column, sql_type: SqlType, present: bytes | None) -> 
     kind = sql_type["kind"]
     children = column.children or [column]
 
-    def kept(values: list[Any]) -> Iterable[Any]:
+    def kept(values: Iterable[Any]) -> Iterable[Any]:
         return compress(values, present) if present else values
 
     if kind == "float":
@@ -107,8 +110,7 @@ def present_values(column: Column, sql_type: SqlType, present: bytes | None) -> 
         elements = memoryview(children[0].data)
         return pieces(elements.cast("i") if sql_type["element"] == "int" else elements.cast("f"), column, present)
     if column.width == DATETIME_WIDTH:
-        unpickle: Any = dt.datetime
-        return map(unpickle, kept([state for (state,) in struct.iter_unpack(f"{DATETIME_WIDTH}s", column.data)]))
+        return starmap(dt.datetime, kept(struct.iter_unpack(f"{DATETIME_WIDTH}s", column.data)))
     counts = kept(integers(children[0]))
     if kind == "number":
         return map(EXACT.scaleb, counts, repeat(Decimal(-sql_type["scale"]))) if sql_type["scale"] else counts
@@ -123,13 +125,17 @@ def present_values(column: Column, sql_type: SqlType, present: bytes | None) -> 
     return map(local_moment, counts) if kind == "timestamp_ltz" else moments(counts)
 
 
-def read_column(column: Column, sql_type: SqlType) -> list[Any]:
+def iterate_column(column: Column, sql_type: SqlType) -> Iterable[Any]:
     present = presence(column)
     if present is None:
-        values = present_values(column, sql_type, None)
-        return values if isinstance(values, list) else list(values)
+        return present_values(column, sql_type, None)
     filled: list[Any] = [SQL_NULL if sql_type["kind"] == "variant" else None] * column.length
     if any(present):
         for row, value in zip(compress(range(column.length), present), present_values(column, sql_type, present)):
             filled[row] = value
     return filled
+
+
+def read_column(column: Column, sql_type: SqlType) -> list[Any]:
+    values = iterate_column(column, sql_type)
+    return values if isinstance(values, list) else list(values)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import struct
 from functools import lru_cache
-from typing import Any, BinaryIO, NamedTuple, Union
+from typing import Any, NamedTuple, Union
 
 Buffer = Union[bytes, bytearray, memoryview]
 Message = dict[str, Any]
 
-PREFIX = struct.Struct("<II")
+PREFIX = struct.Struct("<III4x")
 DESCRIPTOR = struct.Struct("<6i")
 
 
@@ -72,21 +72,18 @@ def parse_header(header: bytes) -> Message:
     return message
 
 
-def read_frame(stream: BinaryIO) -> tuple[Message, list[Column]] | None:
-    """Returns None once the warehouse has gone."""
-    prefix = stream.read(PREFIX.size)
-    if len(prefix) < PREFIX.size:
-        return None
-    header_size, body_size = PREFIX.unpack(prefix)
-    message = parse_header(stream.read(header_size))
+def decode_columns(body: bytes) -> list[Column]:
     columns: list[Column] = []
-    read_columns(memoryview(stream.read(body_size)), 0, -1, columns)
-    return message, columns
+    read_columns(memoryview(body), 0, -1, columns)
+    return columns
 
 
-def encode_frame(message: Message, columns: list[Column]) -> bytes:
+def encode_header(message: Message) -> bytes:
     header = json.dumps(message).encode() if message else b"{}"
-    header += b" " * (-len(header) % 8)
+    return header + b" " * (-len(header) % 8)
+
+
+def encode_columns(columns: list[Column]) -> bytes:
     pieces: list[Buffer] = []
     write_columns(columns, pieces)
-    return b"".join([PREFIX.pack(len(header), sum(map(len, pieces))), header, *pieces])
+    return b"".join(pieces)

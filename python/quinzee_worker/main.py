@@ -109,5 +109,6 @@ def serve(has_gate: bool) -> None:
 
         guards.install()
     while True:
-        message, columns = answer(*next_request())
-        reply({**message, "log": log.take()} if log.tell() else message, columns)
+        request, arguments, slot = next_request()
+        message, columns = answer(request, arguments)
+        reply({**message, "log": log.take()} if log.tell() else message, columns, slot)

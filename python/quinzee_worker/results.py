@@ -34,12 +34,15 @@ DIVIDER = os.urandom(12).hex()
 
 
 def fixed(code: str, values: Sequence[Any]) -> Column:
-    return Column(len(values), struct.calcsize(code), struct.pack(f"{len(values)}{code}", *values))
+    return Column(len(values), struct.calcsize(code), struct.Struct(f"{len(values)}{code}").pack(*values))
 
 
-def sizes_of(values: Sequence[Any]) -> bytes:
-    """The warehouse adds these up into offsets."""
-    return struct.pack(f"{len(values)}i", *map(len, values))
+def sizes_of(values: Sequence[Any]) -> Column:
+    """See `src/handlers/python/sizes.ts`."""
+    try:
+        return Column(len(values), 1, bytearray(map(len, values)))
+    except ValueError:
+        return fixed("i", list(map(len, values)))
 
 
 def expect(value: Any, *classes: type) -> Any:
@@ -75,13 +78,13 @@ def number_column(values: Sequence[Any], sql_type: SqlType) -> Column:
 
 
 def binary_column(values: Sequence[bytes]) -> Column:
-    return Column(len(values), data=b"".join(values), offsets=sizes_of(values))
+    return Column(len(values), data=b"".join(values), children=[sizes_of(values)])
 
 
 def string_column(values: Sequence[str]) -> Column:
     whole = "".join(values)
     if whole.isascii():
-        return Column(len(values), data=whole.encode(), offsets=sizes_of(values))
+        return Column(len(values), data=whole.encode(), children=[sizes_of(values)])
     return binary_column(list(map(str.encode, values)))
 
 
@@ -124,15 +127,24 @@ def offset_of(value: dt.datetime, wall: dt.datetime) -> dt.timedelta:
     return (value if value.tzinfo else wall.astimezone()).utcoffset() or dt.timedelta(0)
 
 
+def pickled_column(values: Sequence[dt.datetime]) -> Column | None:
+    """None if a value has a zone, which then follows its bytes."""
+    with suppress(ValueError):
+        pickles: Any = map(dt.datetime.__reduce__, values)
+        return Column(len(values), DATETIME_WIDTH, b"".join([state for _, (state,) in pickles]))
+    return None
+
+
 def timestamp_column(values: Sequence[Any], sql_type: SqlType) -> Column:
     kind, scale = sql_type["kind"], sql_type["scale"]
+    are_plain = set(map(type, values)) == {dt.datetime}
+    if are_plain and kind == "timestamp_ntz" and (column := pickled_column(values)):
+        return column
     spare = minutes = [0] * len(values)
     walls = values
-    if set(map(type, values)) != {dt.datetime} or any(map(operator.attrgetter("tzinfo"), values)):
+    if not are_plain or any(map(operator.attrgetter("tzinfo"), values)):
         walls = [dt.datetime.combine(expect(value, dt.datetime).date(), value.time()) for value in values]
         spare = [getattr(value, "nanosecond", 0) // 10 ** (9 - scale) * 10 ** (9 - scale) for value in values]
-    elif kind == "timestamp_ntz":
-        return Column(len(values), DATETIME_WIDTH, b"".join([value.__reduce__()[1][0] for value in values]))
     elapsed = map(operator.sub, walls, repeat(EPOCH))
     if kind != "timestamp_ntz":
         offsets = list(map(offset_of, values, walls))
@@ -165,7 +177,7 @@ def vector_column(values: Sequence[Any], sql_type: SqlType) -> Column:
     if any(len(value) != sql_type["dimension"] for value in values):
         raise ValueError(f"expected {sql_type['dimension']} elements")
     elements = fixed("i" if sql_type["element"] == "int" else "f", [item for value in values for item in value])
-    return Column(len(values), offsets=sizes_of(values), children=[elements])
+    return Column(len(values), children=[elements, sizes_of(values)])
 
 
 WRITERS: dict[str, Callable[[Sequence[Any], SqlType], Column]] = {
@@ -194,22 +206,30 @@ FILLERS: dict[str, Any] = {
 }
 
 
-def validity_of(present: Sequence[bool]) -> bytes:
-    bits = bytes(present)[::-1].translate(b"01".ljust(256))
+def validity_of(present: bytearray) -> bytes:
+    bits = present[::-1].translate(b"01".ljust(256))
     return int(bits, 2).to_bytes((len(present) + 63) // 64 * 8, "little")
 
 
-def may_be_null(values: Sequence[Any], kind: str) -> bool:
-    types = set(map(type, values))
-    # In a document, any object may be marked as SQL NULL.
-    return bool(types - {dict, list, str, int, float, bool}) if kind in DOCUMENT_KINDS else type(None) in types
-
-
-def presence(values: Sequence[Any], kind: str) -> list[bool]:
+def presence(values: Sequence[Any], kind: str) -> bytearray:
+    """A byte for each value, which is 0 if it is NULL; or none, if none can be."""
     if kind not in DOCUMENT_KINDS:
-        return list(map(operator.is_not, values, repeat(None)))
-    # In a VARIANT, None is JSON null.
-    return [kind == "variant" if value is None else not getattr(value, "is_sql_null", False) for value in values]
+        return bytearray(map(operator.is_not, values, repeat(None)))
+    if set(map(type, values)) <= {dict, list, str, int, float, bool}:
+        return bytearray()
+    # In a VARIANT, None is JSON null. Any object may be marked as SQL NULL.
+    return bytearray(
+        kind == "variant" if value is None else not getattr(value, "is_sql_null", False) for value in values
+    )
+
+
+def filled(values: Sequence[Any], present: bytearray, filler: Any) -> list[Any]:
+    if present.count(0) > len(present) // 8:
+        return [value if is_present else filler for value, is_present in zip(values, present)]
+    copy, row = list(values), -1
+    while (row := present.find(0, row + 1)) >= 0:
+        copy[row] = filler
+    return copy
 
 
 def plain_column(values: Sequence[Any], sql_type: SqlType) -> Column | None:
@@ -228,9 +248,9 @@ def write_column(values: Sequence[Any], sql_type: SqlType) -> Column:
     if column := plain_column(values, sql_type):
         return column
     validity = None
-    if may_be_null(values, kind) and not all(present := presence(values, kind)):
+    if 0 in (present := presence(values, kind)):
         filler = [0] * sql_type["dimension"] if kind == "vector" else FILLERS.get(kind, 0)
-        values = [value if is_present else filler for value, is_present in zip(values, present)]
+        values = filled(values, present, filler)
         validity = validity_of(present)
         if column := plain_column(values, sql_type):
             return column._replace(validity=validity)

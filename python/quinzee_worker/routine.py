@@ -5,12 +5,12 @@ from __future__ import annotations
 import importlib
 import linecache
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from types import FunctionType, ModuleType
 from typing import Any
 
-from .arguments import read_column
+from .arguments import iterate_column, read_column
 from .frames import Column, Message
 from .types import ROW_NUMBER, ContractError, SqlType
 
@@ -38,6 +38,9 @@ class Routine:
 
     def read(self, columns: Sequence[Column]) -> list[list[Any]]:
         return list(map(read_column, columns, self.column_types))
+
+    def iterate(self, columns: Sequence[Column]) -> Iterable[Iterable[Any]]:
+        return map(iterate_column, columns, self.column_types)
 
     def read_table(self, columns: Sequence[Column], length: int) -> Any:
         from .vectorized import read_table

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import repeat
-from operator import itemgetter
+from operator import iadd
 from typing import Any
 
 from .frames import Column
@@ -46,10 +47,12 @@ class Output:
             self.sources.extend(sources)
 
     def columns(self) -> list[Column]:
-        if set(map(type, self.rows)) - {tuple} or set(map(len, self.rows)) - {len(self.types)}:
+        width = len(self.types)
+        if set(map(type, self.rows)) - {tuple} or set(map(len, self.rows)) - {width}:
             for row in self.rows:
                 self._check_width(row)
-        values = [write_column(list(map(itemgetter(i), self.rows)), kind) for i, kind in enumerate(self.types)]
+        cells: list[Any] = reduce(iadd, self.rows, [])
+        values = [write_column(cells[i::width], kind) for i, kind in enumerate(self.types)]
         return [fixed("q", self.sources), *values]
 
     def _check_width(self, row: object) -> None:

@@ -47,9 +47,10 @@ def temporal_array(column: Column, sql_type: SqlType, missing: Any) -> Any:
 
 def read_array(column: Column, sql_type: SqlType) -> Any:
     kind = sql_type["kind"]
-    missing = nulls(column)
     if kind == "float":
-        return np.where(missing, np.nan, np.frombuffer(column.data, "f8"))
+        floats = np.frombuffer(column.data, "f8")
+        return floats.copy() if column.validity is None else np.where(nulls(column), np.nan, floats)
+    missing = nulls(column)
     if kind == "boolean":
         return pd.arrays.BooleanArray(np.frombuffer(column.data, "i1") != 0, missing)
     if kind == "number" and sql_type["scale"] == 0 and column.width < 16:
@@ -80,11 +81,18 @@ def as_list(values: Any, sql_type: SqlType) -> list[Any]:
 
 
 def write_arrays(batches: Sequence[Any], sql_type: SqlType) -> Column:
-    if sql_type["kind"] == "float" and all(getattr(batch, "dtype", None) == np.float64 for batch in batches):
-        values = np.concatenate([np.asarray(batch) for batch in batches])
-        present = np.packbits(~np.isnan(values), bitorder="little").tobytes()
-        return Column(len(values), 8, values.tobytes(), present + bytes(-len(present) % 8))
-    return write_column([value for batch in batches for value in as_list(batch, sql_type)], sql_type)
+    """Arrays that are laid out as the result's type skip Python's values."""
+    dtypes = {str(getattr(batch, "dtype", None)).lower() for batch in batches}
+    is_integer = sql_type["kind"] == "number" and sql_type["scale"] == 0 and sql_type["precision"] > 18
+    dtype = "int64" if is_integer else "float64" if sql_type["kind"] == "float" else None
+    if dtypes != {dtype} or any(batch.ndim != 1 for batch in batches):
+        return write_column([value for batch in batches for value in as_list(batch, sql_type)], sql_type)
+    missing = np.concatenate([np.asarray(pd.isna(batch)) for batch in batches])
+    if not missing.any():
+        return Column(len(missing), 8, np.concatenate([np.asarray(batch, dtype) for batch in batches]).data.cast("B"))
+    values = np.concatenate([pd.Series(batch).to_numpy(dtype, na_value=0) for batch in batches])
+    present = np.packbits(~missing, bitorder="little").tobytes()
+    return Column(len(values), 8, values.data.cast("B"), present + bytes(-len(present) % 8))
 
 
 def output_columns(result: Any) -> list[list[Any]]:

@@ -6,10 +6,10 @@
 import type { Connection, DataChunk, TableFunctionBindInfo, TableFunctionInfo, Vector } from '@duckdb/node-bindings';
 import type { Batch, Rows } from '../connection/rows.js';
 import { at, fail } from '../errors/sql-error.js';
-import { type DataType, FLOAT } from '../types/data-type.js';
+import type { DataType } from '../types/data-type.js';
 import { storageType } from '../types/storage.js';
 import type { Value } from '../types/value.js';
-import { type CallQueue, collection, type RowWork, submitRows } from './call-queue.js';
+import { type CallQueue, collection, ROW_TAG, type RowWork, submitRows } from './call-queue.js';
 import { type DeferredCall, DeferredCalls, readArguments } from './deferred.js';
 import { duckdb } from './duckdb.js';
 import { layoutOf, logicalType } from './layout.js';
@@ -17,7 +17,7 @@ import { Ordinals } from './ordinals.js';
 import { rawColumn } from './raw-batch.js';
 import { decimalWidth, decodeColumn, encodeColumn, type RawColumn } from './raw-column.js';
 import { resized } from './raw-integers.js';
-import { guarded, registerScalar } from './registration.js';
+import { guarded, registerScalar, type ScalarFunction } from './registration.js';
 import { raw, type Sql, sql } from './sql.js';
 import { readVector, writeVector } from './vector.js';
 
@@ -82,8 +82,7 @@ function scanChunk(info: TableFunctionInfo, output: DataChunk): void {
   for (const [i, column] of columns.entries()) writeVector(duckdb.data_chunk_get_vector(output, i), column);
 }
 
-function runCallback({ args, returns, run }: Callback, input: DataChunk, output: Vector): void {
-  const length = duckdb.data_chunk_get_size(input);
+function runCallback({ args, returns, run }: Callback, input: DataChunk, output: Vector, length: number): void {
   const columns = args.map(({ type }, i) => {
     const vector = duckdb.data_chunk_get_vector(input, i + 1);
     return decodeColumn(readVector(vector, layoutOf(duckdb.vector_get_column_type(vector), type), length), type);
@@ -157,19 +156,19 @@ export class Bridge {
     return name;
   }
 
-  private readonly dispatch = (id: number, input: DataChunk, output: Vector): void => {
+  private readonly dispatch: ScalarFunction['run'] = (id, input, output, length) => {
     const { call, signal } = this.callbacks.get(id) ?? fail(new Error('A callback was used after its release'));
     signal?.throwIfAborted();
-    runCallback(call, input, output);
+    runCallback(call, input, output, length);
   };
 
   private registerSubmitter(): Sql {
     const name = raw('js_submit');
-    const run = (id: number, input: DataChunk, output: Vector): void => {
+    const run: ScalarFunction['run'] = (id, input, output, length) => {
       const work = this.queues.get(id) ?? fail(new Error('A queue was used after its release'));
-      writeVector(output, submitRows(work, readArguments(work.takes, input)));
+      writeVector(output, submitRows(work, readArguments(work.takes, input, length)));
     };
-    registerScalar(this.connection, { name, volatile: true, returns: logicalType(FLOAT), run });
+    registerScalar(this.connection, { name, volatile: true, returns: logicalType(ROW_TAG), run });
     return name;
   }
 

@@ -8,7 +8,7 @@
  */
 
 import type { Connection, DataChunk, LogicalType, Vector } from '@duckdb/node-bindings';
-import { at, fail } from '../errors/sql-error.js';
+import { fail } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
 import { storageType } from '../types/storage.js';
 import { duckdb } from './duckdb.js';
@@ -59,7 +59,7 @@ const BLOCKING_MILLISECONDS = 8;
 const NAPS = 15;
 const MAX_TICKET = 2 ** 31 - 1;
 
-const TICKETS = new Int32Array(duckdb.vector_size());
+const NO_TICKETS = fixedColumn(new Int32Array(duckdb.vector_size()), 4);
 
 const isTable = (returns: DeferredCall['returns']): returns is readonly DataType[] => Array.isArray(returns);
 
@@ -72,34 +72,37 @@ function resultType(returns: DeferredCall['returns']): LogicalType {
 /** The arguments of one call have the same types in every chunk. */
 const knownLayouts = new WeakMap<readonly DataType[], readonly Layout[]>();
 
-function readVectors(vectors: readonly Vector[], types: readonly DataType[], length: number): RawColumn[] {
-  const layouts =
-    knownLayouts.get(types) ??
-    vectors.map((vector, i) => layoutOf(duckdb.vector_get_column_type(vector), at(types, i)));
+function learnLayouts(types: readonly DataType[], vectorAt: (index: number) => Vector): readonly Layout[] {
+  const layouts = types.map((type, i) => layoutOf(duckdb.vector_get_column_type(vectorAt(i)), type));
   knownLayouts.set(types, layouts);
-  return vectors.map((vector, i) => readVector(vector, at(layouts, i), length));
+  return layouts;
+}
+
+function readVectors(types: readonly DataType[], vectorAt: (index: number) => Vector, length: number): RawColumn[] {
+  const layouts = knownLayouts.get(types) ?? learnLayouts(types, vectorAt);
+  const columns: RawColumn[] = [];
+  for (let i = 0; i < layouts.length; i++) columns.push(readVector(vectorAt(i), layouts[i] as Layout, length));
+  return columns;
 }
 
 /** The arguments that follow a callback's id. */
-export function readArguments(takes: readonly DataType[], input: DataChunk): ColumnBatch {
-  const length = duckdb.data_chunk_get_size(input);
-  const vectors = takes.map((_, i) => duckdb.data_chunk_get_vector(input, i + 1));
-  return { length, columns: readVectors(vectors, takes, length) };
-}
+export const readArguments = (takes: readonly DataType[], input: DataChunk, length: number): ColumnBatch => ({
+  length,
+  columns: readVectors(takes, (i) => duckdb.data_chunk_get_vector(input, i + 1), length),
+});
 
-function readGroups(takes: readonly DataType[], input: DataChunk): ColumnBatch {
-  const length = duckdb.data_chunk_get_size(input);
+function readGroups(takes: readonly DataType[], input: DataChunk, length: number): ColumnBatch {
   const lists = duckdb.data_chunk_get_vector(input, 1);
   const validity: Uint8Array | null = duckdb.vector_get_validity(lists, validityBytes(length));
   const entries = view(Uint32Array, duckdb.vector_get_data(lists, length * 16));
   const groups = Array.from({ length: 2 * length }, (_, i) => (isValid(validity, i >> 1) ? (entries[2 * i] ?? 0) : 0));
   const [rows, size] = [duckdb.list_vector_get_child(lists), duckdb.list_vector_get_size(lists)];
-  const fields = takes.map((_, i) => duckdb.struct_vector_get_child(rows, i));
-  return { length, groups, columns: size ? readVectors(fields, takes, size) : [] };
+  const fieldAt = (i: number): Vector => duckdb.struct_vector_get_child(rows, i);
+  return { length, groups, columns: size ? readVectors(takes, fieldAt, size) : [] };
 }
 
 function writeBatch(output: Vector, { columns, groups }: ColumnBatch): void {
-  const first = at(columns, 0);
+  const first = columns[0] as RawColumn;
   if (!groups) {
     writeVector(output, first);
     return;
@@ -162,22 +165,24 @@ export class DeferredCalls {
     return suffix;
   }
 
-  private readonly start: ScalarFunction['run'] = (id, input, output) => {
+  private readonly start: ScalarFunction['run'] = (id, input, output, length) => {
     const call = this.calls.get(id) ?? released();
-    const batch = (call.grouped ? readGroups : readArguments)(call.takes, input);
-    const job = call.start(batch);
+    const job = call.start((call.grouped ? readGroups : readArguments)(call.takes, input, length));
     const startedAt = performance.now();
-    const isDone = job.wait(this.allowance());
-    const numbers = TICKETS.subarray(0, batch.length).fill(0);
-    if (!isDone) {
-      this.lastTicket = (this.lastTicket % MAX_TICKET) + 1;
-      this.tickets.set(this.lastTicket, { job, call: id, length: batch.length, startedAt });
-      // One row's negative ticket sends the chunk to sleep.
-      numbers.fill(this.lastTicket)[0] = -this.lastTicket;
-    }
-    writeVector(duckdb.struct_vector_get_child(output, 0), fixedColumn(numbers, 4));
-    writeBatch(duckdb.struct_vector_get_child(output, 1), isDone ? job.take() : placeholder(call, batch.length));
+    const isDone = job.wait(0) || job.wait(this.allowance());
+    const tickets = isDone ? NO_TICKETS : this.issue({ job, call: id, length, startedAt });
+    writeVector(duckdb.struct_vector_get_child(output, 0), tickets);
+    writeBatch(duckdb.struct_vector_get_child(output, 1), isDone ? job.take() : placeholder(call, length));
   };
+
+  private issue(ticket: Ticket): RawColumn {
+    this.lastTicket = (this.lastTicket % MAX_TICKET) + 1;
+    this.tickets.set(this.lastTicket, ticket);
+    const numbers = new Int32Array(ticket.length).fill(this.lastTicket);
+    // One row's negative ticket sends the chunk to sleep.
+    numbers[0] = -this.lastTicket;
+    return fixedColumn(numbers, 4);
+  }
 
   private readonly poll: ScalarFunction['run'] = (number, _, output) => {
     const { job, startedAt } = this.tickets.get(-number) ?? released();
@@ -188,10 +193,10 @@ export class DeferredCalls {
     writeVector(output, fixedColumn(BigInt64Array.of(BigInt(nap)), 8));
   };
 
-  private readonly take: ScalarFunction['run'] = (number, input, output) => {
+  private readonly take: ScalarFunction['run'] = (number, _, output, size) => {
     const { job, length } = this.tickets.get(-number) ?? released();
     this.tickets.delete(-number);
-    if (duckdb.data_chunk_get_size(input) !== length) throw new Error('A chunk changed while its call ran');
+    if (size !== length) throw new Error('A chunk changed while its call ran');
     writeBatch(output, job.take());
   };
 

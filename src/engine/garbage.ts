@@ -9,7 +9,11 @@ type Collector = (options?: { type: 'minor' }) => void;
 
 /** Collecting the young objects takes a fraction of a millisecond, which is less than mapping fresh memory does. */
 const MAX_DISCARDED_BYTES = 4 * 2 ** 20;
+/** A message costs more than the buffers that it frees, so they are gathered. */
+const MAX_UNUSED_BYTES = 2 ** 19;
 
+const unused: ArrayBuffer[] = [];
+let unusedBytes = 0;
 let collector: Collector | undefined;
 let discarded = 0;
 let nowhere: MessagePort | undefined;
@@ -34,15 +38,21 @@ export function discarding(bytes: number): void {
   collectGarbage({ type: 'minor' });
 }
 
-/** Frees large buffers that nothing else uses, by sending them nowhere. Small ones may belong to Node's pool. */
-export function free(pieces: readonly ArrayBufferView[]): void {
-  const buffers = pieces
-    .map(({ buffer }) => buffer as ArrayBuffer)
-    .filter(({ byteLength }) => byteLength > Buffer.poolSize);
-  if (buffers.length === 0) return;
+/** Frees a large buffer that nothing else uses, by sending it nowhere. A small one may belong to Node's pool. */
+export function free({ buffer }: ArrayBufferView): void {
+  if (buffer.byteLength <= Buffer.poolSize) return;
+  unused.push(buffer as ArrayBuffer);
+  unusedBytes += buffer.byteLength;
+  if (unusedBytes >= MAX_UNUSED_BYTES) sendUnused();
+}
+
+function sendUnused(): void {
   if (!nowhere) {
     nowhere = new (process.getBuiltinModule('node:worker_threads').MessageChannel)().port1;
     nowhere.close();
   }
-  nowhere.postMessage(null, [...new Set(buffers)]);
+  nowhere.postMessage(null, [...new Set(unused.splice(0))]);
+  // V8 counts them until it has collected their objects, and past 64 MiB would collect everything.
+  discarding(unusedBytes / 4);
+  unusedBytes = 0;
 }

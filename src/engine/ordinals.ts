@@ -20,9 +20,8 @@ export class Ordinals {
       // 64-bit integers, whose high halves stay zero.
       const halves = new Uint32Array(2 * duckdb.vector_size());
       const returns = duckdb.create_logical_type(duckdb.Type.BIGINT);
-      const run = (counter: number, input: DataChunk, output: Vector): void => {
+      const run = (counter: number, _: DataChunk, output: Vector, length: number): void => {
         const count = this.counters.get(counter) ?? fail(new Error('A counter was used after its release'));
-        const length = duckdb.data_chunk_get_size(input);
         for (let row = 0; row < length; row++) halves[2 * row] = count.last + row + 1;
         count.last += length;
         duckdb.copy_data_to_vector(output, 0, halves.buffer, 0, 8 * length);

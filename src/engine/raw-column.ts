@@ -19,7 +19,7 @@ export interface RawColumn {
   readonly children?: readonly RawColumn[] | undefined;
 }
 
-export const NO_BYTES = new Uint8Array(0);
+export const NO_BYTES: Uint8Array = Buffer.alloc(0);
 
 export const isValid = (validity: Uint8Array | null, row: number): boolean =>
   validity === null || ((validity[row >> 3] as number) & (1 << (row & 7))) !== 0;
@@ -82,14 +82,16 @@ function slices<T>({ offsets = new Int32Array() }: RawColumn, slice: (start: num
 /** A slice keeps its whole string in memory. */
 const MAX_SLICED_BYTES = 2 ** 20;
 
-function strings(column: RawColumn): Reader<string> {
+/** Leaves out the last `trimmed` bytes of each value. */
+export function stringReader(column: RawColumn, trimmed = 0): Reader<string> {
+  const { offsets = new Int32Array() } = column;
   const bytes = asBuffer(column.data);
   if (bytes.length > MAX_SLICED_BYTES || !isAscii(bytes)) {
-    return slices(column, (start, end) => bytes.toString('utf8', start, end));
+    return (row) => bytes.toString('utf8', offsets[row], (offsets[row + 1] as number) - trimmed);
   }
   // In ASCII, offsets count characters too, and slicing a string is far cheaper than decoding each value.
   const whole = bytes.toString('latin1');
-  return slices(column, (start, end) => whole.slice(start, end));
+  return (row) => whole.slice(offsets[row], (offsets[row + 1] as number) - trimmed);
 }
 
 function reader(column: RawColumn, type: DataType): Reader<Value> {
@@ -114,7 +116,7 @@ function reader(column: RawColumn, type: DataType): Reader<Value> {
       return slices(column, (start, end) => [...elements.subarray(start, end)]);
     }
     default:
-      return strings(column);
+      return stringReader(column);
   }
 }
 
@@ -131,12 +133,18 @@ export function decodeColumn(column: RawColumn, type: DataType): Value[] {
   return values;
 }
 
-export const fixedColumn = (array: ArrayBufferView, width: number): RawColumn => ({
-  length: array.byteLength / width,
-  validity: null,
-  data: asBuffer(array),
-  width,
-});
+/** Columns that are made here share one shape, which spares V8 compiling the code that reads them again and again. */
+export const columnOf = (
+  length: number,
+  validity: Uint8Array | null,
+  data: Uint8Array,
+  width: number,
+  offsets?: Int32Array,
+  children?: readonly RawColumn[],
+): RawColumn => ({ length, validity, data, width, offsets, children });
+
+export const fixedColumn = (array: ArrayBufferView, width: number): RawColumn =>
+  columnOf(array.byteLength / width, null, asBuffer(array), width);
 
 function integerColumn(values: readonly (bigint | null)[], width: number): RawColumn {
   if (width < 8) return fixedColumn(new (width === 2 ? Int16Array : Int32Array)(values.map(Number)), width);
@@ -174,29 +182,26 @@ function timestampColumn(values: readonly (Timestamp | null)[], type: DataType):
   return { length: values.length, validity: null, data: NO_BYTES, width: 0, children };
 }
 
-function offsetsOf<T>(values: readonly (T | null)[], size: (value: T) => number): Int32Array {
+function offsetsOf(values: readonly ({ readonly length: number } | null)[]): Int32Array {
   const offsets = new Int32Array(values.length + 1);
-  let end = 0;
-  values.forEach((value, row) => {
-    if (value !== null) end += size(value);
+  for (let row = 0, end = 0; row < values.length; row++) {
+    end += values[row]?.length ?? 0;
     offsets[row + 1] = end;
-  });
+  }
   return offsets;
 }
-
-const lengthOf = (value: { readonly length: number }): number => value.length;
 
 function stringColumn(values: readonly (string | null)[]): Pick<RawColumn, 'data' | 'offsets'> {
   const whole = values.join('');
   const data = Buffer.from(whole);
-  if (data.length === whole.length) return { data, offsets: offsetsOf(values, lengthOf) };
+  if (data.length === whole.length) return { data, offsets: offsetsOf(values) };
   // Joining could pair the lone surrogates that end one value and start the next.
   return binaryColumn(values.map((value) => (value === null ? null : Buffer.from(value))));
 }
 
 const binaryColumn = (values: readonly (Uint8Array | null)[]): Pick<RawColumn, 'data' | 'offsets'> => ({
   data: Buffer.concat(values.filter((value) => value !== null)),
-  offsets: offsetsOf(values, lengthOf),
+  offsets: offsetsOf(values),
 });
 
 function buffersOf(values: readonly Value[], type: DataType): Partial<RawColumn> {
@@ -218,7 +223,7 @@ function buffersOf(values: readonly Value[], type: DataType): Partial<RawColumn>
       const vectors = values as (number[] | null)[];
       const flat = vectors.flatMap((vector) => vector ?? []);
       const elements = type.element === 'int' ? new Int32Array(flat) : new Float32Array(flat);
-      return { offsets: offsetsOf(vectors, lengthOf), children: [fixedColumn(elements, 4)] };
+      return { offsets: offsetsOf(vectors), children: [fixedColumn(elements, 4)] };
     }
     default:
       return stringColumn(values as string[]);
@@ -235,16 +240,16 @@ function validityOf(values: readonly Value[]): Uint8Array | null {
 }
 
 /** The values in their storage type. */
-export const encodeColumn = (values: readonly Value[], type: DataType): RawColumn => ({
-  data: NO_BYTES,
-  width: 0,
-  ...buffersOf(values, type),
-  length: values.length,
-  validity: validityOf(values),
-});
+export function encodeColumn(values: readonly Value[], type: DataType): RawColumn {
+  const { data = NO_BYTES, width = 0, offsets, children } = buffersOf(values, type);
+  return columnOf(values.length, validityOf(values), data, width, offsets, children);
+}
 
-export const bytesOf = (columns: readonly RawColumn[]): number =>
-  columns.reduce(
-    (sum, { data, offsets, children = [] }) => sum + data.byteLength + (offsets?.byteLength ?? 0) + bytesOf(children),
-    0,
-  );
+export function bytesOf(columns: readonly RawColumn[]): number {
+  let bytes = 0;
+  for (let i = 0; i < columns.length; i++) {
+    const { data, offsets, children } = columns[i] as RawColumn;
+    bytes += data.length + (offsets ? offsets.byteLength : 0) + (children ? bytesOf(children) : 0);
+  }
+  return bytes;
+}

@@ -1,7 +1,7 @@
 /** Puts raw columns of one type end to end. */
 
 import { at } from '../errors/sql-error.js';
-import { isValid, type RawColumn, validityBytes } from './raw-column.js';
+import { columnOf, type RawColumn, validityBytes } from './raw-column.js';
 
 export const totalLength = (parts: readonly RawColumn[]): number => parts.reduce((sum, part) => sum + part.length, 0);
 
@@ -24,6 +24,22 @@ export function packBits(
   return { bits, clear };
 }
 
+function joinValidity(parts: readonly RawColumn[]): Uint8Array {
+  const bits = new Uint8Array(validityBytes(totalLength(parts)));
+  let start = 0;
+  for (const { length, validity } of parts) {
+    for (let row = 0; row < length; row += 8) {
+      const eight = (validity ? (validity[row >> 3] as number) : 0xff) & (0xff >> Math.max(row + 8 - length, 0));
+      const byte = (start + row) >> 3;
+      const shifted = eight << (start & 7);
+      bits[byte] = (bits[byte] as number) | shifted;
+      if (shifted > 0xff) bits[byte + 1] = shifted >> 8;
+    }
+    start += length;
+  }
+  return bits;
+}
+
 export function joinOffsets(parts: readonly RawColumn[]): Int32Array {
   const all = new Int32Array(totalLength(parts) + 1);
   let next = 0;
@@ -39,15 +55,8 @@ export const concatenated = (parts: readonly RawColumn[]): RawColumn =>
 
 /** As `concatenated`, but always a copy. */
 export function joined(parts: readonly RawColumn[]): RawColumn {
-  const first = at(parts, 0);
-  const hasNulls = parts.some(({ validity }) => validity !== null);
-  const children = first.children?.map((_, i) => joined(parts.map((part) => at(part.children ?? [], i))));
-  return {
-    length: totalLength(parts),
-    width: first.width,
-    validity: hasNulls ? packBits(parts, ({ validity }, row) => isValid(validity, row)).bits : null,
-    data: joinData(parts),
-    ...(first.offsets && { offsets: joinOffsets(parts) }),
-    ...(children && { children }),
-  };
+  const { width, offsets, children } = at(parts, 0);
+  const validity = parts.some((part) => part.validity) ? joinValidity(parts) : null;
+  const fields = children?.map((_, i) => joined(parts.map((part) => at(part.children ?? [], i))));
+  return columnOf(totalLength(parts), validity, joinData(parts), width, offsets && joinOffsets(parts), fields);
 }

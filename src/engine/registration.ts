@@ -4,7 +4,6 @@ import type { Connection, DataChunk, LogicalType, Vector } from '@duckdb/node-bi
 import { asSqlError } from '../errors/engine.js';
 import { duckdb } from './duckdb.js';
 import { debug, marked } from './failure.js';
-import { view } from './raw-column.js';
 
 /** A thrown error keeps only its message on the way through DuckDB. */
 export function guarded<Args extends unknown[]>(work: (...args: Args) => void): (...args: Args) => void {
@@ -23,7 +22,7 @@ export interface ScalarFunction {
   readonly returns: LogicalType;
   readonly volatile: boolean;
   /** `id` is the first row's first argument. The other arguments may be of any type, and NULL. */
-  run(id: number, input: DataChunk, output: Vector): void;
+  run(id: number, input: DataChunk, output: Vector, length: number): void;
 }
 
 export function registerScalar(connection: Connection, { name, returns, volatile, run }: ScalarFunction): void {
@@ -37,9 +36,10 @@ export function registerScalar(connection: Connection, { name, returns, volatile
   duckdb.scalar_function_set_function(
     scalar,
     guarded((_, input, output) => {
-      if (duckdb.data_chunk_get_size(input) === 0) return;
-      const [id = 0] = view(Int32Array, duckdb.vector_get_data(duckdb.data_chunk_get_vector(input, 0), 4));
-      run(id, input, output);
+      const length = duckdb.data_chunk_get_size(input);
+      if (length === 0) return;
+      const id = duckdb.vector_get_data(duckdb.data_chunk_get_vector(input, 0), 4) as Buffer;
+      run(id.readInt32LE(), input, output, length);
     }),
   );
   duckdb.register_scalar_function(connection, scalar);

@@ -1,8 +1,7 @@
 /** Gathers the batches of a result. Those past its first few megabytes go to a file, and are read back on demand. */
 
-import { randomUUID } from 'node:crypto';
-import { close, openSync, readSync, unlinkSync, writevSync } from 'node:fs';
-import { join } from 'node:path';
+import { close, readSync, writevSync } from 'node:fs';
+import { openNamelessFile } from '../common/nameless-file.js';
 import type { Batch, Rows, Spool } from '../connection/rows.js';
 import { at, fail } from '../errors/sql-error.js';
 import type { DataType } from '../types/data-type.js';
@@ -34,10 +33,8 @@ class SpoolFile {
       writtenSinceCollection = 0;
       collectGarbage();
     }
-    const path = join(dir, `result-${randomUUID()}`);
-    this.held = openSync(path, 'wx+', 0o600);
+    this.held = openNamelessFile(dir);
     closer.register(this, this.held, this);
-    unlinkSync(path);
   }
 
   private get descriptor(): number {

@@ -6,13 +6,11 @@ import { asView, copyBytes } from '../types/binary.js';
 import { duckdb } from './duckdb.js';
 import { free } from './garbage.js';
 import type { Layout } from './layout.js';
-import { isValid, NO_BYTES, type RawColumn, validityBytes, view } from './raw-column.js';
+import { columnOf, isValid, NO_BYTES, type RawColumn, validityBytes, view } from './raw-column.js';
 
 /** A string's header is its length, then up to 12 bytes inline, or else a 4-byte prefix and a pointer. */
 const HEADER_BYTES = 16;
 const INLINE_BYTES = 12;
-
-type Buffers = Pick<RawColumn, 'data' | 'offsets' | 'children'>;
 
 const sizeAt = (offsets: Int32Array, row: number): number => (offsets[row + 1] as number) - (offsets[row] as number);
 
@@ -29,13 +27,30 @@ interface Region {
   readonly isPacked: boolean;
 }
 
+/** The first row after `first` that is short, or does not start where the one before it ends. */
+function endOfPacked(words: Int32Array, offsets: Int32Array, first: number): number {
+  const origin = words[4 * first + 2] as number;
+  const page = words[4 * first + 3];
+  const shift = (origin - (offsets[first] as number)) | 0;
+  let row = first + 1;
+  for (let start = offsets[row] as number, length = offsets.length - 1; row < length; row++) {
+    const end = offsets[row + 1] as number;
+    const address = words[4 * row + 2] as number;
+    if (end - start <= INLINE_BYTES || address !== ((start + shift) | 0)) break;
+    if (words[4 * row + 3] !== page || (address ^ origin) >>> 30 !== 0) break;
+    start = end;
+  }
+  return row;
+}
+
 /**
  * Long strings mostly lie side by side, in either direction, so one call fetches this one and its neighbours. Their
  * addresses differ only in the last 30 bits, which keeps the arithmetic in small integers.
  */
 function fetchRegion(words: Int32Array, offsets: Int32Array, first: number): Region {
   const [origin, page] = [words[4 * first + 2] as number, words[4 * first + 3]];
-  let [lowest, end, low, high, isPacked] = [first, first + 1, 0, sizeAt(offsets, first), true];
+  let end = endOfPacked(words, offsets, first);
+  let [lowest, low, high, isPacked] = [first, 0, (offsets[end] as number) - (offsets[first] as number), true];
   for (const length = offsets.length - 1; end < length; end++) {
     const size = sizeAt(offsets, end);
     if (size <= INLINE_BYTES) {
@@ -66,6 +81,7 @@ function copyRows(words: Int32Array, offsets: Int32Array, first: number, region:
   let row = first;
   for (let start = offsets[row] as number, length = offsets.length - 1; row < length; row++) {
     const size = (offsets[row + 1] as number) - start;
+    if (size === 0) continue;
     if (size <= INLINE_BYTES) {
       // The next row overwrites whatever is too much.
       target.setInt32(start, words[4 * row + 1] as number, true);
@@ -88,26 +104,25 @@ function offsetsOf(words: Int32Array, length: number, validity: Uint8Array | nul
   return offsets;
 }
 
-function readStrings(vector: Vector, length: number, validity: Uint8Array | null): Buffers {
+function readStrings(vector: Vector, length: number, validity: Uint8Array | null): RawColumn {
   const headers = duckdb.vector_get_data(vector, length * HEADER_BYTES);
   const words = view(Int32Array, headers);
   const offsets = offsetsOf(words, length, validity);
   const total = offsets[length] as number;
   const data = Buffer.allocUnsafeSlow(total + INLINE_BYTES);
   const target = asView(data);
-  const copies = [headers];
   for (let row = copyRows(words, offsets, 0, NO_REGION, target); row < length; ) {
     const region = fetchRegion(words, offsets, row);
-    copies.push(region.bytes);
     if (region.isPacked) data.set(region.bytes, offsets[row]);
     row = copyRows(words, offsets, region.isPacked ? region.end : row, region, target);
+    free(region.bytes);
   }
-  free(copies);
-  return { data: data.subarray(0, total), offsets };
+  free(headers);
+  return columnOf(length, validity, data.subarray(0, total), 0, offsets);
 }
 
 /** A list's entry is a 64-bit start and a 64-bit length in the child, whose elements are all of one width. */
-function readLists(vector: Vector, length: number, validity: Uint8Array | null, width: number): Buffers {
+function readLists(vector: Vector, length: number, validity: Uint8Array | null, width: number): RawColumn {
   const entries = view(Uint32Array, duckdb.vector_get_data(vector, length * 16));
   const size = duckdb.list_vector_get_size(vector);
   const elements = size ? duckdb.vector_get_data(duckdb.list_vector_get_child(vector), size * width) : NO_BYTES;
@@ -123,25 +138,25 @@ function readLists(vector: Vector, length: number, validity: Uint8Array | null, 
     }
     offsets[row + 1] = total;
   }
-  return { data: NO_BYTES, offsets, children: [{ length: total, validity: null, data: Buffer.concat(pieces), width }] };
+  return columnOf(length, validity, NO_BYTES, 0, offsets, [columnOf(total, null, Buffer.concat(pieces), width)]);
 }
 
 export function readVector(vector: Vector, layout: Layout, length: number): RawColumn {
   const validity: Uint8Array | null = duckdb.vector_get_validity(vector, validityBytes(length));
   switch (layout.kind) {
     case 'null':
-      return { length, validity: new Uint8Array(validityBytes(length)), width: 0, data: NO_BYTES };
+      return columnOf(length, new Uint8Array(validityBytes(length)), NO_BYTES, 0);
     case 'fixed':
-      return { length, validity, width: layout.width, data: duckdb.vector_get_data(vector, length * layout.width) };
+      return columnOf(length, validity, duckdb.vector_get_data(vector, length * layout.width), layout.width);
     case 'string':
-      return { length, validity, width: 0, ...readStrings(vector, length, validity) };
+      return readStrings(vector, length, validity);
     case 'list':
-      return { length, validity, width: 0, ...readLists(vector, length, validity, layout.width) };
+      return readLists(vector, length, validity, layout.width);
     case 'struct': {
       const children = layout.fields.map((field, i) =>
         readVector(duckdb.struct_vector_get_child(vector, i), field, length),
       );
-      return { length, validity, width: 0, data: NO_BYTES, children };
+      return columnOf(length, validity, NO_BYTES, 0, undefined, children);
     }
   }
 }
@@ -151,36 +166,48 @@ function writeBytes(vector: Vector, { buffer, byteOffset, byteLength }: ArrayBuf
 }
 
 /** Keeps the first `size` bytes of a word. DuckDB expects zeros after an inline string. */
-const firstBytes = (word: number, size: number): number =>
-  size >= 4 ? word : size > 0 ? word & ~(-1 << (8 * size)) : 0;
+const firstBytes = (word: number, size: number): number => (size >= 4 ? word : word & ~(-1 << (8 * size)));
 
-function writeStrings(vector: Vector, { length, data }: RawColumn, offsets: Int32Array): void {
-  let [low, high] = [0, 0];
-  if (data.length > INLINE_BYTES) {
-    // DuckDB keeps one copy of all the bytes, and each header points into it.
-    duckdb.vector_assign_string_element_len(vector, 0, data);
-    [, , low = 0, high = 0] = view(Int32Array, duckdb.vector_get_data(vector, HEADER_BYTES));
-  }
-  const words = new Int32Array(length * 4);
-  const [source, headers] = [asView(data), asView(words)];
-  const lastWhole = data.length - INLINE_BYTES;
-  for (let row = 0, at = 0; row < length; row++, at += 4) {
-    const start = offsets[row] as number;
-    const size = (offsets[row + 1] as number) - start;
+const HEADERS = new Int32Array(4 * duckdb.vector_size());
+
+/** `low` and `high` are the address of the first byte. The source must go on for a word after the last. */
+function fillHeaders(words: Int32Array, source: DataView, offsets: Int32Array, low: number, high: number): void {
+  for (let row = 1, at = 0, start = 0, count = offsets.length; row < count; row++, at += 4) {
+    const end = offsets[row] as number;
+    const size = (end - start) | 0;
+    const prefix = source.getInt32(start, true);
     words[at] = size;
     if (size > INLINE_BYTES) {
       const address = (low + start) | 0;
-      words[at + 1] = source.getInt32(start, true);
+      words[at + 1] = prefix;
       words[at + 2] = address;
       words[at + 3] = address >>> 0 < low >>> 0 ? high + 1 : high;
-    } else if (start <= lastWhole) {
-      words[at + 1] = firstBytes(source.getInt32(start, true), size);
-      words[at + 2] = firstBytes(source.getInt32(start + 4, true), size - 4);
-      words[at + 3] = firstBytes(source.getInt32(start + 8, true), size - 8);
-    } else copyBytes(source, start, headers, 4 * at + 4, size);
+    } else {
+      words[at + 1] = firstBytes(prefix, size);
+      words[at + 2] = size > 4 ? firstBytes(source.getInt32(start + 4, true), size - 4) : 0;
+      words[at + 3] = size > 8 ? firstBytes(source.getInt32(start + 8, true), size - 8) : 0;
+    }
+    start = end;
   }
+}
+
+/** The bytes, and at least a word more. */
+function withSlack(data: Uint8Array): DataView {
+  const size = data.length + 4;
+  const isFollowed = data.byteOffset + size <= data.buffer.byteLength;
+  return isFollowed ? new DataView(data.buffer, data.byteOffset, size) : asView(Buffer.concat([data], size));
+}
+
+function writeStrings(vector: Vector, { length, data }: RawColumn, offsets: Int32Array): void {
+  let address: ArrayLike<number> = [0, 0, 0, 0];
+  if (data.length > INLINE_BYTES) {
+    // DuckDB keeps one copy of all the bytes, and each header points into it.
+    duckdb.vector_assign_string_element_len(vector, 0, data);
+    address = view(Int32Array, duckdb.vector_get_data(vector, HEADER_BYTES));
+  }
+  const words = 4 * length <= HEADERS.length ? HEADERS.subarray(0, 4 * length) : new Int32Array(4 * length);
+  fillHeaders(words, withSlack(data), offsets, address[2] as number, address[3] as number);
   writeBytes(vector, words);
-  free([words]);
 }
 
 function writeLists(vector: Vector, { length }: RawColumn, offsets: Int32Array, elements: RawColumn): void {
@@ -195,19 +222,20 @@ function writeLists(vector: Vector, { length }: RawColumn, offsets: Int32Array, 
   writeBytes(vector, entries);
 }
 
+/** DuckDB expects the fields of a NULL struct to be NULL too. */
+function writeFields(vector: Vector, { validity, children = [] }: RawColumn): void {
+  for (const [i, field] of children.entries())
+    writeVector(duckdb.struct_vector_get_child(vector, i), { ...field, validity });
+}
+
 /** The column must be in the vector's own storage type, and no longer than a chunk. */
 export function writeVector(vector: Vector, column: RawColumn): void {
-  const { validity, offsets, children = [] } = column;
-  const [elements] = children;
+  const { validity, offsets } = column;
+  const elements = column.children?.[0];
   if (offsets && elements) writeLists(vector, column, offsets, elements);
   else if (offsets) writeStrings(vector, column, offsets);
   else if (column.width) writeBytes(vector, column.data);
-  else {
-    // DuckDB expects the fields of a NULL struct to be NULL too.
-    for (const [i, field] of children.entries()) {
-      writeVector(duckdb.struct_vector_get_child(vector, i), { ...field, validity });
-    }
-  }
+  else writeFields(vector, column);
   if (!validity) return;
   duckdb.vector_ensure_validity_writable(vector);
   duckdb.copy_data_to_vector_validity(vector, 0, validity.buffer as ArrayBuffer, validity.byteOffset, validity.length);

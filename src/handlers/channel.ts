@@ -1,16 +1,11 @@
-/**
- * The warehouse's end of a worker's socket. Frames arrive through the event loop, or sooner when they are polled for.
- *
- * Node reports a socket with nothing to read by throwing, which costs more than a whole exchange. So before each
- * frame the worker rings a bell: it writes the number of its frames, modulo 256, into a file of one byte.
- */
+/** The warehouse's end of a worker's socket. Frames arrive through the event loop, or sooner when they are polled for. */
 
-import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
+import { closeSync, readSync, writeSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { join } from 'node:path';
 import { free } from '../engine/garbage.js';
-import { decodeFrame, encodeFrame, type Frame, frameSize, PREFIX_BYTES } from './frames.js';
+import { decodeFrame, encodeFrame, type Frame, PREFIX_BYTES } from './frames.js';
 import type { Reply, Request, Response } from './messages.js';
+import { type Arrival, moved, type Tray } from './tray.js';
 
 export interface Listener {
   /** The frame has memory of its own, which may be discarded. Throwing marks it as malformed. */
@@ -18,59 +13,41 @@ export interface Listener {
   onMalformed(): void;
 }
 
-const MAX_FRAME_BYTES = 2 ** 30;
-
 const scratch = Buffer.allocUnsafeSlow(1 << 18);
-
-export function openBell(folder: string): number {
-  const path = join(folder, 'bell');
-  const bell = openSync(path, 'wx+');
-  unlinkSync(path);
-  return bell;
-}
-
-/** How many bytes a read or write moved. Any failure that lasts shows through the socket's events. */
-function moved(transfer: () => number): number {
-  try {
-    return transfer();
-  } catch {
-    return 0;
-  }
-}
 
 export class Channel {
   private readonly prefix = Buffer.alloc(PREFIX_BYTES);
-  /** The frame that is arriving, or the prefix until its size is known. */
-  private incoming = this.prefix;
+  /** The frame that is arriving, once its prefix has. */
+  private arrival: Arrival | undefined;
   private filled = 0;
   private frames = 0;
   private isBroken = false;
 
   constructor(
     private readonly socket: Socket,
-    private readonly bell: number,
+    private readonly tray: Tray,
     private readonly listener: Listener,
   ) {
     socket.on('data', (bytes: Buffer) => {
       this.receive(bytes, bytes.length);
-      free([bytes]);
+      free(bytes);
     });
   }
 
-  write(frame: Frame<Request | Response>): void {
-    const bytes = encodeFrame(frame);
+  /** A failure that lasts shows through the socket's events. */
+  write(frame: Frame<Request | Response>, slot = 0): void {
+    const bytes = this.tray.park(encodeFrame(frame), slot);
     const { descriptor } = this;
     const written =
       descriptor === undefined || this.socket.writableLength ? 0 : moved(() => writeSync(descriptor, bytes));
     if (written === bytes.length) return;
     const rest = Buffer.from(bytes.subarray(written));
-    this.socket.write(rest, () => free([rest]));
+    this.socket.write(rest, () => free(rest));
   }
 
   poll(): void {
     const { descriptor } = this;
-    if (descriptor === undefined || readSync(this.bell, scratch, 0, 1, 0) === 0 || scratch[0] === this.frames % 256)
-      return;
+    if (descriptor === undefined || !this.tray.hasRungAfter(this.frames)) return;
     this.receive(
       scratch,
       moved(() => readSync(descriptor, scratch, 0, scratch.length, null)),
@@ -79,7 +56,7 @@ export class Channel {
 
   close(): void {
     this.socket.destroy();
-    closeSync(this.bell);
+    closeSync(this.tray.descriptor);
   }
 
   /** Node offers no synchronous access to a socket, and its descriptor only here. It is gone once the socket closes. */
@@ -90,11 +67,12 @@ export class Channel {
   private receive(bytes: Buffer, size: number): void {
     try {
       for (let read = 0; read < size && !this.isBroken; ) {
-        const copied = bytes.copy(this.incoming, this.filled, read, size);
+        const { frame = this.prefix, streamed = PREFIX_BYTES } = this.arrival ?? {};
+        const copied = bytes.copy(frame, this.filled, read, Math.min(size, read + streamed - this.filled));
         read += copied;
         this.filled += copied;
-        if (this.filled === PREFIX_BYTES && this.incoming === this.prefix) this.expectFrame();
-        if (this.filled === this.incoming.length) this.deliver();
+        if (this.filled === PREFIX_BYTES) this.arrival ??= this.tray.expect(this.prefix);
+        if (this.filled === this.arrival?.streamed) this.deliver(this.arrival.frame);
       }
     } catch {
       this.isBroken = true;
@@ -102,18 +80,10 @@ export class Channel {
     }
   }
 
-  private expectFrame(): void {
-    const size = frameSize(this.prefix);
-    if (size > MAX_FRAME_BYTES) throw new RangeError('The frame is too large');
-    this.incoming = Buffer.allocUnsafeSlow(size);
-    this.incoming.set(this.prefix);
-  }
-
-  private deliver(): void {
-    const frame = decodeFrame<Reply>(this.incoming);
-    this.incoming = this.prefix;
+  private deliver(bytes: Buffer): void {
+    this.arrival = undefined;
     this.filled = 0;
     this.frames++;
-    this.listener.onFrame(frame);
+    this.listener.onFrame(decodeFrame<Reply>(bytes));
   }
 }

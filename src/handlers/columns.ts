@@ -3,6 +3,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { free } from '../engine/garbage.js';
 import {
+  columnOf,
   decimalWidth,
   decodeColumn,
   encodeColumn,
@@ -21,23 +22,14 @@ import { isStoredForm } from '../types/variant/stored-form.js';
 /** A 128-bit column whose values all fit in 64 bits is far quicker to read as such. */
 export const narrowed = (column: RawColumn): RawColumn => (narrowestWidth(column) < 16 ? resized(column, 8) : column);
 
-const buffersOf = ({ data, offsets, children = [] }: RawColumn): ArrayBufferView[] => [
-  data,
-  ...(offsets ? [offsets] : []),
-  ...children.flatMap(buffersOf),
-];
-
 /** Nothing else may use the memory that they lie in. */
-export const freeColumns = (columns: readonly RawColumn[]): void => free(columns.flatMap(buffersOf));
-
-/** Python sends the size of each value, which costs it half as much as the offsets. */
-function accumulated(sizes: Int32Array): Int32Array {
-  const offsets = new Int32Array(sizes.length + 1);
-  for (let row = 0, end = 0; row < sizes.length; row++) {
-    end += sizes[row] as number;
-    offsets[row + 1] = end;
+export function freeColumns(columns: readonly RawColumn[]): void {
+  for (let i = 0; i < columns.length; i++) {
+    const { data, offsets, children } = columns[i] as RawColumn;
+    free(data);
+    if (offsets) free(offsets);
+    if (children) freeColumns(children);
   }
-  return offsets;
 }
 
 export function mapText(column: RawColumn, convert: (text: string, row: number) => string | null): RawColumn {
@@ -80,8 +72,7 @@ function isWellFormed(column: RawColumn, model: RawColumn, length: number): bool
 /** A worker's results in their storage type, or undefined if they are malformed. */
 export function incoming(sent: RawColumn, type: DataType, length: number): RawColumn | undefined {
   const isNarrow = type.kind === 'number' && decimalWidth(type.precision) === 16 && sent.width === 8;
-  let column = isNarrow && sent.data.length === 8 * length && sent.length === length ? resized(sent, 16) : sent;
-  if (column.offsets?.length === length) column = { ...column, offsets: accumulated(column.offsets) };
+  const column = isNarrow && sent.data.length === 8 * length && sent.length === length ? resized(sent, 16) : sent;
   if (!isWellFormed(column, encodeColumn([], type), length)) return undefined;
   if ((type.kind === 'text' || isSemiStructured(type)) && !isText(column)) return undefined;
   return column;
@@ -120,6 +111,12 @@ export function checkLengths(column: RawColumn, type: DataType): void {
   }
 }
 
+function rebased(offsets: Int32Array, from: number, to: number): Int32Array {
+  const own = new Int32Array(to - from + 1);
+  for (let i = 0, start = offsets[from] as number; i < own.length; i++) own[i] = (offsets[from + i] as number) - start;
+  return own;
+}
+
 function slicedValidity(validity: Uint8Array, from: number, length: number): Uint8Array {
   const bits = new Uint8Array(validityBytes(length));
   const [first, shift] = [from >> 3, from & 7];
@@ -129,16 +126,17 @@ function slicedValidity(validity: Uint8Array, from: number, length: number): Uin
 }
 
 /** The rows from `from` up to `to`, for sending: the data is a view, which may not be aligned. */
-export function sliced({ width, validity, data, offsets, children }: RawColumn, from: number, to: number): RawColumn {
-  const [start, end] = offsets ? [offsets[from] as number, offsets[to] as number] : [from, to];
-  const own = offsets?.slice(from, to + 1);
-  for (let i = 0; own && start && i < own.length; i++) own[i] = (own[i] as number) - start;
-  return {
-    length: to - from,
+export function sliced(column: RawColumn, from: number, to: number): RawColumn {
+  const { length, width, validity, data, offsets, children } = column;
+  if (to - from === length) return column;
+  const start = offsets ? (offsets[from] as number) : from;
+  const end = offsets ? (offsets[to] as number) : to;
+  return columnOf(
+    to - from,
+    validity && slicedValidity(validity, from, to - from),
+    data.subarray(start * (width || 1), end * (width || 1)),
     width,
-    validity: validity && slicedValidity(validity, from, to - from),
-    data: data.subarray(start * (width || 1), end * (width || 1)),
-    ...(own && { offsets: own }),
-    ...(children && { children: children.map((child) => sliced(child, start, end)) }),
-  };
+    offsets && rebased(offsets, from, to),
+    children?.map((child) => sliced(child, start, end)),
+  );
 }

@@ -58,6 +58,8 @@ const MAX_WORKERS = Math.min(availableParallelism(), 4);
 export const ROWS_PER_WORKER = 512;
 /** Spinning would take a core from the workers. */
 const NAP_MILLISECONDS = 0.01;
+/** While the workers have more to go on with, a late start costs nothing. */
+const LONG_NAP_MILLISECONDS = 0.3;
 
 /** About how much longer than asked a nap and its poll take. */
 const OVERSLEEP_MILLISECONDS = 0.15;
@@ -163,18 +165,18 @@ export class Crew {
   }
 
   /** Takes in replies without the event loop, for at most so long, and says whether they were enough. */
-  wait(isDone: () => boolean, milliseconds: number): boolean {
+  wait(isDone: () => boolean, milliseconds: number, hasMoreWork = false): boolean {
     if (isDone()) return true;
     const startedAt = performance.now();
     // Each nap interrupts a worker, so the first lasts most of the time that was needed before.
-    let nap = Math.min(0.7 * (this.lastWait - OVERSLEEP_MILLISECONDS), milliseconds);
-    for (this.lastWait = 0; this.lastWait < milliseconds; nap = NAP_MILLISECONDS) {
-      Atomics.wait(napping, 0, 0, Math.max(nap, NAP_MILLISECONDS));
+    let nap = hasMoreWork ? 0 : 0.7 * (this.lastWait - OVERSLEEP_MILLISECONDS);
+    for (this.lastWait = 0; ; nap = hasMoreWork ? LONG_NAP_MILLISECONDS : NAP_MILLISECONDS) {
+      if (nap > 0) Atomics.wait(napping, 0, 0, Math.min(nap, milliseconds - this.lastWait));
       for (const worker of this.workers) if (worker?.backlog) worker.poll();
       this.lastWait = performance.now() - startedAt;
       if (isDone()) return true;
+      if (this.lastWait >= milliseconds) return false;
     }
-    return false;
   }
 
   /** A worker that is still busy is ended. */

@@ -1,6 +1,6 @@
 /** Runs a scalar function's handler on rows as they are submitted, in parcels that are shared among its workers. */
 
-import { resultFields } from '../catalog/objects.js';
+import { type Routine, resultFields } from '../catalog/objects.js';
 import type { RowSpan, RowWork } from '../engine/call-queue.js';
 import type { ColumnBatch, Job } from '../engine/deferred.js';
 import { bytesOf, type RawColumn } from '../engine/raw-column.js';
@@ -11,126 +11,165 @@ import { freeColumns, sliced } from './columns.js';
 import { type Crew, type Outcome, ROWS_PER_WORKER } from './crew.js';
 import type { Reply } from './messages.js';
 
-/** A parcel grows from the first size, as far as the limits on its bytes and its time allow. */
-const FIRST_PARCEL_ROWS = 1024;
 /** Small parcels keep all workers equally busy, but pandas costs much the same for few rows as for many. */
-const PARCEL_ROWS = 4096;
-const VECTORIZED_PARCEL_ROWS = 16_384;
+const MIN_PARCEL_ROWS = 1024;
+const PARCEL_ROWS = 8192;
+const VECTORIZED_PARCEL_ROWS = 32_768;
 const MAX_PARCEL_BYTES = 2 ** 20;
 const MAX_PARCEL_MILLISECONDS = 100;
 /** A worker has more to go on with while the warehouse waits for a core. */
-const PARCELS_PER_WORKER = 4;
+const PARCELS_PER_WORKER = 8;
 /** Less work than this is not worth another process. */
 const MILLISECONDS_PER_WORKER = 0.15;
 
+/** How a routine's rows are best shared out, going by its last parcel. */
+interface Pace {
+  parcelRows: number;
+  rowsPerWorker: number;
+}
+
+/** The query is to keep this far ahead of its results. */
+const LEAD_ROWS = 16_384;
+
+const paces = new WeakMap<Routine, Pace>();
+
 /** The rows of one request. */
 interface Parcel extends RowSpan {
-  results?: RawColumn;
+  results: RawColumn | undefined;
   untaken: number;
 }
 
-function slicedBatch({ length, columns }: ColumnBatch, from: number, to: number): ColumnBatch {
-  return { length: to - from, columns: to - from < length ? columns.map((each) => sliced(each, from, to)) : columns };
-}
+const slicedBatch = ({ columns }: ColumnBatch, from: number, to: number): ColumnBatch => ({
+  length: to - from,
+  columns: columns.map((column) => sliced(column, from, to)),
+});
 
 export class RowQueue implements RowWork {
   readonly takes: readonly DataType[];
   readonly returns: DataType;
+  private readonly pace: Pace;
   private readonly unsent: ColumnBatch[] = [];
   /** Those that have been sent and not yet taken whole, in order. */
-  private readonly parcels = new Set<Parcel>();
+  private readonly parcels: Parcel[] = [];
   private readonly taken: RawColumn[] = [];
   /** How many parcels each worker has. */
   private readonly loads: number[] = [];
   /** Each of these counts rows from the first. */
-  private submitted = 0;
+  submitted = 0;
   private sent = 0;
   private claimed = 0;
-  private parcelRows = FIRST_PARCEL_ROWS;
-  private rowsPerWorker = ROWS_PER_WORKER;
   private failure: { readonly error: unknown; readonly row: number } | undefined;
 
-  constructor(private readonly crew: Crew) {
-    this.takes = crew.routine.parameters.map(({ type }) => type);
-    this.returns = at(resultFields(crew.routine), 0).type;
+  constructor(
+    private readonly crew: Crew,
+    private readonly runsAhead: boolean,
+  ) {
+    const { routine } = crew;
+    this.takes = routine.parameters.map(({ type }) => type);
+    this.returns = at(resultFields(routine), 0).type;
+    this.pace = paces.get(routine) ?? { parcelRows: MIN_PARCEL_ROWS, rowsPerWorker: ROWS_PER_WORKER };
+    paces.set(routine, this.pace);
   }
 
   submit(batch: ColumnBatch): RowSpan {
     const from = this.submitted;
     this.unsent.push(batch);
     this.submitted += batch.length;
-    // The first claim shows that the query has started to wait.
-    if (this.claimed > 0) this.dispatch();
+    this.dispatch();
     return { from, to: this.submitted };
   }
 
   claim(spans: readonly RowSpan[]): Job {
-    for (const { to } of spans) this.claimed = Math.max(this.claimed, to);
+    for (let i = 0; i < spans.length; i++) this.claimed = Math.max(this.claimed, (spans[i] as RowSpan).to);
     this.dispatch();
-    const isDone = (): boolean => this.failure !== undefined || spans.every((span) => this.isComputed(span));
+    const isDone = (): boolean => this.failure !== undefined || this.areComputed(spans);
     return {
-      // While later rows are waiting, the event loop is better spent on feeding the workers.
-      wait: (milliseconds) => this.crew.wait(isDone, this.claimed < this.submitted ? 0 : milliseconds),
-      take: () => {
-        if (this.failure) throw this.failure.error;
-        // The engine has copied whatever it took before.
-        freeColumns(this.taken.splice(0));
-        const results = concatenated(spans.flatMap((span) => this.take(span)));
-        return { length: results.length, columns: [results] };
-      },
+      wait: (milliseconds) => this.crew.wait(isDone, this.wantsRows ? 0 : milliseconds, this.claimed < this.sent),
+      take: () => this.take(spans),
     };
   }
 
-  private parcelsOf({ from, to }: RowSpan): Parcel[] {
-    return [...this.parcels].filter((parcel) => parcel.from < to && parcel.to > from);
+  /** Whether the event loop is better spent on taking in more rows than on waiting. */
+  private get wantsRows(): boolean {
+    return this.runsAhead && this.submitted > LEAD_ROWS && this.submitted - this.claimed < LEAD_ROWS;
   }
 
-  private isComputed(span: RowSpan): boolean {
-    return span.to <= this.sent && this.parcelsOf(span).every(({ results }) => results);
-  }
-
-  private take(span: RowSpan): RawColumn[] {
-    return this.parcelsOf(span).map((parcel) => {
-      const [from, to] = [Math.max(span.from, parcel.from), Math.min(span.to, parcel.to)];
-      const results = parcel.results ?? fail(new Error('Rows were taken early'));
-      parcel.untaken -= to - from;
-      if (parcel.untaken === 0 && this.parcels.delete(parcel)) this.taken.push(results);
-      return sliced(results, from - parcel.from, to - parcel.from);
-    });
-  }
-
-  private dispatch(): void {
-    while (this.sent < this.submitted && !this.failure) {
-      const rows = this.submitted - this.sent;
-      const loads = Array.from({ length: this.crew.size }, (_, i) => this.loads[i] ?? 0);
-      const idle = loads.filter((load) => load === 0).length;
-      const least = Math.min(...loads);
-      if (rows < this.parcelRows ? idle === 0 || this.sent >= this.claimed : least === PARCELS_PER_WORKER) return;
-      const shares = Math.max(Math.min(idle, Math.floor(rows / this.rowsPerWorker)), 1);
-      this.send(loads.indexOf(least), Math.min(Math.ceil(rows / shares), this.parcelRows));
+  private areComputed(spans: readonly RowSpan[]): boolean {
+    for (let i = 0; i < spans.length; i++) {
+      const { from, to } = spans[i] as RowSpan;
+      if (to > this.sent) return false;
+      for (let next = from; next < to; next = this.parcelOf(next).to) if (!this.parcelOf(next).results) return false;
     }
+    return true;
+  }
+
+  private parcelOf(row: number): Parcel {
+    let index = 0;
+    while ((this.parcels[index] as Parcel).to <= row) index++;
+    return this.parcels[index] as Parcel;
+  }
+
+  private take(spans: readonly RowSpan[]): ColumnBatch {
+    if (this.failure) throw this.failure.error;
+    // The engine has copied whatever it took before.
+    if (this.taken.length) freeColumns(this.taken.splice(0));
+    const pieces: RawColumn[] = [];
+    for (let i = 0; i < spans.length; i++) this.takeSpan(spans[i] as RowSpan, pieces);
+    const results = concatenated(pieces);
+    return { length: results.length, columns: [results] };
+  }
+
+  private takeSpan(span: RowSpan, pieces: RawColumn[]): void {
+    for (let from = span.from, to = from; from < span.to; from = to) {
+      const parcel = this.parcelOf(from);
+      const results = parcel.results ?? fail(new Error('Rows were taken early'));
+      to = Math.min(span.to, parcel.to);
+      pieces.push(sliced(results, from - parcel.from, to - parcel.from));
+      parcel.untaken -= to - from;
+      if (parcel.untaken > 0) continue;
+      this.parcels.splice(this.parcels.indexOf(parcel), 1);
+      this.taken.push(results);
+    }
+  }
+
+  /** Sends whole parcels while the workers have room, and a part of one if the query waits for it. */
+  private dispatch(): void {
+    while ((this.sent < this.claimed || this.submitted - this.sent >= this.pace.parcelRows) && this.sendNext());
+  }
+
+  private sendNext(): boolean {
+    const { loads, pace } = this;
+    while (loads.length < this.crew.size) loads.push(0);
+    const least = Math.min(...loads);
+    if (least === PARCELS_PER_WORKER || this.failure) return false;
+    const rows = this.submitted - this.sent;
+    const idle = this.sent < this.claimed ? loads.filter((load) => load === 0).length : 0;
+    const shares = Math.max(Math.min(idle, Math.floor(rows / pace.rowsPerWorker)), 1);
+    this.send(loads.indexOf(least), Math.min(Math.ceil(rows / shares), pace.parcelRows));
+    return true;
   }
 
   /** Copies the next rows out of their chunks. */
   private nextColumns(length: number): RawColumn[] {
-    const pieces: ColumnBatch[] = [];
-    const emptied: ColumnBatch[] = [];
-    for (let missing = length; missing > 0; missing -= at(pieces, -1).length) {
-      const batch = this.unsent.shift() as ColumnBatch;
-      if (batch.length > missing) this.unsent.unshift(slicedBatch(batch, missing, batch.length));
-      else emptied.push(batch);
-      pieces.push(slicedBatch(batch, 0, Math.min(missing, batch.length)));
+    let [count, excess] = [0, -length];
+    while (excess < 0) excess += (this.unsent[count++] as ColumnBatch).length;
+    const pieces = this.unsent.splice(0, count);
+    const emptied = pieces.slice(0, excess ? -1 : count);
+    if (excess) {
+      const last = pieces.pop() as ColumnBatch;
+      pieces.push(slicedBatch(last, 0, last.length - excess));
+      this.unsent.unshift(slicedBatch(last, last.length - excess, last.length));
     }
-    const columns = this.takes.map((_, i) => joined(pieces.map((piece) => at(piece.columns, i))));
-    freeColumns(emptied.flatMap((batch) => batch.columns));
+    const columns = this.takes.map((_, i) => joined(pieces.map((piece) => piece.columns[i] as RawColumn)));
+    for (const piece of emptied) freeColumns(piece.columns);
     return columns;
   }
 
   private send(worker: number, length: number): void {
-    const parcel: Parcel = { from: this.sent, to: this.sent + length, untaken: length };
+    const parcel: Parcel = { from: this.sent, to: this.sent + length, results: undefined, untaken: length };
     this.sent = parcel.to;
-    this.parcels.add(parcel);
-    const load = (this.loads[worker] ?? 0) + 1;
+    this.parcels.push(parcel);
+    const load = at(this.loads, worker) + 1;
     this.loads[worker] = load;
     const startedAt = performance.now();
     this.guard(parcel, () => {
@@ -161,8 +200,9 @@ export class RowQueue implements RowWork {
   private adapt({ isVectorized }: Reply, bytesPerRow: number, millisecondsPerRow: number): void {
     const wanted = isVectorized ? VECTORIZED_PARCEL_ROWS : PARCEL_ROWS;
     const most = Math.min(wanted, MAX_PARCEL_BYTES / bytesPerRow, MAX_PARCEL_MILLISECONDS / millisecondsPerRow);
-    this.parcelRows = Math.max(Math.floor(most), FIRST_PARCEL_ROWS);
-    this.rowsPerWorker = Math.max(MILLISECONDS_PER_WORKER / millisecondsPerRow, 1);
+    // Whole chunks need no cutting.
+    this.pace.parcelRows = Math.max(2 ** Math.floor(Math.log2(most)), MIN_PARCEL_ROWS);
+    this.pace.rowsPerWorker = Math.max(MILLISECONDS_PER_WORKER / millisecondsPerRow, 1);
   }
 
   /** The work may run from the event loop, so its failure is kept for the query. */

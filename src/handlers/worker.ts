@@ -5,11 +5,13 @@ import { mkdirSync, mkdtempSync, readdirSync, rm } from 'node:fs';
 import type { Socket } from 'node:net';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Channel, openBell } from './channel.js';
+import { openNamelessFile } from '../common/nameless-file.js';
+import { Channel } from './channel.js';
 import type { Frame } from './frames.js';
 import type { Reply, Request, Response } from './messages.js';
 import { Gate } from './network/gate.js';
 import { confine, type Launch, memoryLimit } from './sandbox.js';
+import { SLOTS, Tray } from './tray.js';
 
 /** A reply, or how the process ended without one. */
 export type Answer = Frame<Reply> | { readonly death: string };
@@ -45,7 +47,8 @@ export class Worker {
   private readonly child: ChildProcess;
   private readonly socket: Socket;
   private readonly channel: Channel;
-  private readonly waiting: ((answer: Answer) => void)[] = [];
+  private readonly waiting: { readonly slot: number; onAnswer(answer: Answer): void }[] = [];
+  private readonly freeSlots = Array.from({ length: SLOTS }, (_, i) => SLOTS - i);
   private stderr = '';
   private isKilled = false;
   private death: string | undefined;
@@ -55,15 +58,15 @@ export class Worker {
     for (const folder of Object.values(quarters)) mkdirSync(folder);
     this.gate = launch.hasGate ? new Gate(join(quarters.gate, 'socket')) : undefined;
     const { command, args, env } = confine(launch, quarters);
-    const bell = openBell(this.tmp);
+    const tray = new Tray(openNamelessFile(this.tmp));
     this.child = spawn(command, args, {
       env,
       cwd: this.tmp,
       detached: true,
-      stdio: ['pipe', 'ignore', 'pipe', 'pipe', 'ignore', bell],
+      stdio: ['pipe', 'ignore', 'pipe', 'pipe', 'ignore', tray.descriptor],
     });
     this.socket = this.child.stdio[3] as Socket;
-    this.channel = new Channel(this.socket, bell, {
+    this.channel = new Channel(this.socket, tray, {
       onFrame: (frame) => this.deliver(frame),
       onMalformed: () => {
         this.die('sent a reply that is malformed or larger than 1 GiB.');
@@ -107,8 +110,9 @@ export class Worker {
       onAnswer({ death: this.death });
       return;
     }
-    this.waiting.push(onAnswer);
-    this.channel.write(frame);
+    const slot = this.freeSlots.pop() ?? 0;
+    this.waiting.push({ slot, onAnswer });
+    this.channel.write(frame, slot);
   }
 
   /** Answers what the process has asked in the course of a request. */
@@ -143,12 +147,14 @@ export class Worker {
 
   private die(how: string): void {
     this.death ??= how;
-    for (const onAnswer of this.waiting.splice(0)) onAnswer({ death: this.death });
+    for (const { onAnswer } of this.waiting.splice(0)) onAnswer({ death: this.death });
   }
 
   private deliver(frame: Frame<Reply>): void {
-    const onAnswer = frame.message.ask ? this.waiting[0] : this.waiting.shift();
-    if (!onAnswer) throw new Error('Unexpected frame');
-    onAnswer(frame);
+    const { ask } = frame.message;
+    const request = ask ? this.waiting[0] : this.waiting.shift();
+    if (!request) throw new Error('Unexpected frame');
+    if (!ask && request.slot) this.freeSlots.push(request.slot);
+    request.onAnswer(frame);
   }
 }

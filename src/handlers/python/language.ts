@@ -7,7 +7,7 @@ import { missingOptions } from '../../errors/ddl.js';
 import { handlerUnavailable, invalidRuntimeVersion, pythonFailed } from '../../errors/handlers.js';
 import { fail } from '../../errors/sql-error.js';
 import { asBuffer } from '../../types/binary.js';
-import { isSemiStructured } from '../../types/data-type.js';
+import { isSemiStructured, isTimestamp } from '../../types/data-type.js';
 import { MARK } from '../../types/variant/encoding.js';
 import { decodeVariant, jsonText, parseJson, type Variant } from '../../types/variant/index.js';
 import { mapText } from '../columns.js';
@@ -16,6 +16,7 @@ import type { HandlerOptions } from '../pool.js';
 import { fromDatetimes, withDatetimes } from './datetimes.js';
 import { findInterpreter, type Interpreter, MINOR_VERSIONS, nearestInterpreter } from './interpreters.js';
 import { installPackages, requirementsOf } from './packages.js';
+import { withOffsets } from './sizes.js';
 
 /** Snowpark sends handlers as pickled bytecode, which only the version that made it can run. */
 const isPickled = ({ body }: Routine): boolean => body.includes('pickle.loads(');
@@ -71,6 +72,9 @@ export const python: Language = {
     // The worker reads ordinary JSON, in which dates and the like are strings.
     return mapText(column, (stored) => jsonText(defined(decodeVariant(stored)), parameters));
   },
-  readColumn: (column, type) => (type.kind === 'timestamp_ntz' ? fromDatetimes(column, type) : column),
+  readColumn(column, type) {
+    if (type.kind === 'timestamp_ntz') return fromDatetimes(column, type);
+    return isTimestamp(type) ? column : withOffsets(column);
+  },
   readDocument: parseJson,
 };

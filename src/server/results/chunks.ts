@@ -79,7 +79,7 @@ export class ChunkedResult {
     return {
       type: isJson ? 'text/plain; charset=utf-8' : 'application/vnd.apache.arrow.stream',
       body,
-      onSent: () => free(body),
+      onSent: () => body.forEach(free),
     };
   }
 }

@@ -45,11 +45,12 @@ export const handlerRunner = (language: Language): Runner => ({
   },
   functionCall(routine, args, _, evaluator, constants) {
     const crew = crewFor(routine, language, evaluator);
-    const call = shapeOf(routine) === 'scalar' ? inPlace(new RowQueue(crew), args) : groupCall(crew, args, constants);
+    const call =
+      shapeOf(routine) === 'scalar' ? inPlace(new RowQueue(crew, false), args) : groupCall(crew, args, constants);
     return evaluator.attached().deferred(call);
   },
   functionQueue: (routine, evaluator) =>
-    evaluator.attached().queue(new RowQueue(crewFor(routine, language, evaluator))),
+    evaluator.attached().queue(new RowQueue(crewFor(routine, language, evaluator), true)),
   async runProcedure(routine, args, nested) {
     const host = new StatementHost(routine, nested, nested);
     const crew = new Crew(routine, language, host);

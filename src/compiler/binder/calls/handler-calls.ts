@@ -12,7 +12,7 @@ import { equalityKey } from '../../values/keys.js';
 import { isConstant, type Typed, typed } from '../../values/typed.js';
 import { bindExpr } from '../expressions/expression.js';
 import { Layers } from '../layers.js';
-import { orderBySql, sortItem } from '../queries/sorting.js';
+import { sortItem, windowOrderSql } from '../queries/sorting.js';
 import { type Column, columnValue, ONE_ROW, type Relation } from '../relation.js';
 import type { Scope } from '../scope.js';
 import type { RoutineCall } from './routines.js';
@@ -77,7 +77,7 @@ export function bindTableHandler({ routine, args }: RoutineCall, { over, span }:
     ...keyValues.map((value) => sortItem(value, { descending: false }, env)),
     ...(over?.orderBy ?? []).map((item) => sortItem(layers.hold(bindExpr(item.expr, scope)), item, env)),
   ];
-  const number = layers.define(sql`row_number() OVER (${orderBySql(order, site)})`);
+  const number = layers.define(sql`row_number() OVER (${windowOrderSql(order, site)})`);
   const held = args.map((arg) => layers.hold(arg));
   const keys = over ? keyValues.map((value) => equalityKey(value, site)) : [sql`${number} // ${UNPARTITIONED_ROWS}`];
   const [input, produced] = [compilation.alias(), compilation.column()];

@@ -12,6 +12,9 @@ import type { Compilation } from '../compilation.js';
 import { ColumnDepths, filtered, type Source, selectFrom } from '../layers.js';
 import { columnValue } from '../relation.js';
 
+/** Each holds up to 32 chunks. The first empties whenever the scan moves to another block of the table. */
+const BUFFERS = 3;
+
 interface Split {
   /** Gives the row a number, or NULL if the handler is not to see it. */
   readonly submitted: Sql;
@@ -45,18 +48,18 @@ export class Lookahead {
   over(source: Source, where?: Typed): Source {
     let top = source;
     for (const stage of this.stages) {
-      const buffer = this.compilation.alias();
-      const calls = stage.map((call) => ({
-        ...call,
-        sent: this.compilation.column(),
-        held: this.compilation.column(),
-      }));
-      const submits = calls.map(({ submitted, sent }) => sql`${submitted} AS ${sent}`);
-      // Without a window to read it, DuckDB would pass each chunk of the CTE straight on.
-      const holds = calls.map(({ sent, held }) => sql`lag(${sent}, 0) OVER () AS ${held}`);
-      const collects = calls.map(({ collected, held, id }) => sql`${collected(held)} AS ${id}`);
-      const rows = sql`SELECT *, ${collects} FROM (SELECT *, ${holds} FROM ${buffer})`;
-      top = { from: sql`(WITH ${buffer} AS MATERIALIZED (${selectFrom(sql`*, ${submits}`, top)}) ${rows})` };
+      const calls = stage.map((call) => ({ ...call, sent: this.compilation.column() }));
+      // Without a window to read it, DuckDB would pass each chunk of a CTE straight on.
+      const holds = calls.map(({ sent }) => sql`lag(${sent}, 0) OVER () AS ${sent}`);
+      let rows = selectFrom(sql`*, ${calls.map(({ submitted, sent }) => sql`${submitted} AS ${sent}`)}`, top);
+      const buffers = Array.from({ length: BUFFERS }, () => {
+        const name = this.compilation.alias();
+        const buffer = sql`${name} AS MATERIALIZED (${rows})`;
+        rows = sql`SELECT * REPLACE (${holds}) FROM ${name}`;
+        return buffer;
+      });
+      const collects = calls.map(({ collected, sent, id }) => sql`${collected(sent)} AS ${id}`);
+      top = { from: sql`(WITH ${buffers} SELECT *, ${collects} FROM (${rows}))` };
     }
     return filtered(top, where);
   }

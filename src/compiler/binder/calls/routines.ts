@@ -2,6 +2,7 @@
 
 import { unseen } from '../../../catalog/denials.js';
 import { type Routine, type RoutineParameter, resultFields } from '../../../catalog/objects.js';
+import { ROW_TAG } from '../../../engine/call-queue.js';
 import { type Sql, sql } from '../../../engine/sql.js';
 import {
   ConstantNeeded,
@@ -16,7 +17,7 @@ import type { Call, Expr } from '../../../sql/ast/expression.js';
 import type { Query } from '../../../sql/ast/query.js';
 import { formatName } from '../../../sql/identifiers.js';
 import { parseExpression, parseFunctionBody } from '../../../sql/parse.js';
-import { type DataType, FLOAT, type TypeKind, typeName } from '../../../types/data-type.js';
+import { type DataType, type TypeKind, typeName } from '../../../types/data-type.js';
 import type { Environment } from '../../environment.js';
 import { isAbsentFunction } from '../../functions/absent.js';
 import type { Param } from '../../functions/params.js';
@@ -185,7 +186,7 @@ function bindScalarCall(chosen: RoutineCall, call: Call, scope: Scope): Typed {
     if (!lookahead) return whenCalled(chosen, (args) => typed(env.callHandler(routine, sqlOf(args)), type));
     const queue = env.queueHandler(routine);
     return lookahead.add(call, type, {
-      submitted: whenCalled(chosen, (args) => typed(queue.submit(sqlOf(args)), FLOAT)).sql,
+      submitted: whenCalled(chosen, (args) => typed(queue.submit(sqlOf(args)), ROW_TAG)).sql,
       collected: (number) => sql`CASE WHEN ${number} IS NOT NULL THEN ${queue.collect(number)} END`,
     });
   });

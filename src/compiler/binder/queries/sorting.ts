@@ -2,6 +2,7 @@
 
 import { EMPTY, raw, type Sql, sql } from '../../../engine/sql.js';
 import type { OrderItem } from '../../../sql/ast/expression.js';
+import { isStructTimestamp } from '../../../types/storage.js';
 import type { Environment } from '../../environment.js';
 import type { SortItem } from '../../functions/entry.js';
 import { orderKey } from '../../values/keys.js';
@@ -17,10 +18,19 @@ export function sortItem(value: Typed, { descending, nulls }: Direction, env: En
 export const sortedBy = (key: Sql, { descending, nullsFirst }: SortItem): Sql =>
   sql`${key} ${raw(descending ? 'DESC' : 'ASC')} NULLS ${raw(nullsFirst ? 'FIRST' : 'LAST')}`;
 
-/** The clause with a space before it, or nothing when no item can affect the order. */
-export function orderBySql(items: readonly SortItem[], site: Site): Sql {
+function orderClause(items: readonly SortItem[], keysOf: (value: Typed) => readonly Sql[]): Sql {
   const keys = items
     .filter(({ value }) => !isConstant(value))
-    .map((item) => sortedBy(orderKey(item.value, site), item));
+    .flatMap((item) => keysOf(item.value).map((key) => sortedBy(key, item)));
   return keys.length ? sql` ORDER BY ${keys}` : EMPTY;
 }
+
+/** The clause with a space before it, or nothing when no item can affect the order. */
+export const orderBySql = (items: readonly SortItem[], site: Site): Sql =>
+  orderClause(items, (value) => [orderKey(value, site)]);
+
+/** As `orderBySql`, for a window. DuckDB sorts twice as fast by a timestamp's fields as by its struct. */
+export const windowOrderSql = (items: readonly SortItem[], site: Site): Sql =>
+  orderClause(items, (value) =>
+    value.simple && isStructTimestamp(value.type) ? [sql`(${value}).us`, sql`(${value}).ns`] : [orderKey(value, site)],
+  );

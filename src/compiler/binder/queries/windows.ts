@@ -22,7 +22,7 @@ import { describeExpr, fingerprint } from '../expressions/fingerprint.js';
 import { Layers } from '../layers.js';
 import type { Scope } from '../scope.js';
 import { bindFrame } from './frames.js';
-import { orderBySql, sortItem } from './sorting.js';
+import { sortItem, windowOrderSql } from './sorting.js';
 
 const MAX_REPEATED_SQL = 500;
 
@@ -68,7 +68,7 @@ function bindSpec(spec: WindowSpec, layers: Layers, scope: Scope): { rows: Sql; 
   const order = spec.orderBy.map((item) => sortItem(layers.hold(bindExpr(item.expr, scope)), item, scope.env));
   const framed = spec.frame && bindFrame(spec.frame, order, scope);
   const partition = keys.length ? sql`PARTITION BY ${keys}` : EMPTY;
-  return { rows: sql`${partition}${framed?.orderBy ?? orderBySql(order, site)}`, frame: framed?.frame };
+  return { rows: sql`${partition}${framed?.orderBy ?? windowOrderSql(order, site)}`, frame: framed?.frame };
 }
 
 export function bindWindowCall(entries: readonly AggregateEntry[], call: Call, spec: WindowSpec, scope: Scope): Typed {

@@ -7,30 +7,27 @@ import type { Value } from '../../../types/value.js';
 import type { Frame } from '../../frames.js';
 import { type CallRequest, type Reply, ROW_NUMBER } from '../../messages.js';
 import type { LoadedRoutine } from './routine.js';
-import { ContractError } from './values.js';
+import { ContractError, type Reader } from './values.js';
 
 type Handler = (...args: unknown[]) => unknown;
 
 const WIRE_TYPES: Readonly<Record<string, string>> = { float: 'real' };
 
-const argumentsOf = ({ definition, values }: LoadedRoutine, columns: readonly RawColumn[]): ArrayLike<unknown>[] =>
+const argumentsOf = ({ definition, values }: LoadedRoutine, columns: readonly RawColumn[]): Reader[] =>
   definition.parameters.map(({ type }, i) => values.argumentsOf(at(columns, i), type));
 
 /** The commonest arities are spared an array for each row. */
-function callerOf(handler: Handler, args: readonly ArrayLike<unknown>[]): (row: number) => unknown {
-  const [first = [], second = []] = args;
-  if (args.length === 1) return (row) => handler(first[row]);
-  if (args.length === 2) return (row) => handler(first[row], second[row]);
-  return (row) => handler(...args.map((column) => column[row]));
+function callerOf(handler: Handler, args: readonly Reader[]): (row: number) => unknown {
+  const [first, second] = args as [Reader, Reader];
+  if (args.length === 1) return (row) => handler(first(row));
+  if (args.length === 2) return (row) => handler(first(row), second(row));
+  return (row) => handler(...args.map((read) => read(row)));
 }
 
 export function callScalar(routine: LoadedRoutine, { message, columns }: Frame<CallRequest>): Frame<Reply> {
   const { values, definition } = routine;
-  const { type } = at(definition.returns, 0);
   const call = callerOf(routine.handler as Handler, argumentsOf(routine, columns));
-  const results = new Array<Value>(message.length);
-  for (let row = 0; row < results.length; row++) results[row] = values.stored(call(row), type);
-  return { message: {}, columns: [encodeColumn(results, type)] };
+  return { message: {}, columns: [values.columnOf(call, message.length, at(definition.returns, 0).type)] };
 }
 
 /** Nothing in a context can wait, so a promise that is pending once the microtasks have run stays so. */
@@ -44,7 +41,7 @@ function settled(promise: Promise<unknown>): Promise<unknown> {
 export async function callProcedure(routine: LoadedRoutine, columns: readonly RawColumn[]): Promise<Frame<Reply>> {
   const { values, definition } = routine;
   const { type } = at(definition.returns, 0);
-  const returned = (routine.handler as Handler)(...argumentsOf(routine, columns).map((column) => column[0]));
+  const returned = (routine.handler as Handler)(...argumentsOf(routine, columns).map((read) => read(0)));
   // Only a procedure that can fetch awaits: on Snowflake, a promise is an object like any other.
   const result = definition.hasNetwork && types.isPromise(returned) ? await settled(returned) : returned;
   return { message: {}, columns: [encodeColumn([values.stored(result, type)], type)] };
@@ -80,7 +77,7 @@ export function callTable(routine: LoadedRoutine, { message, columns }: Frame<Ca
       const { kind } = at(parameters, i).type;
       const isConst = message.constants?.[i] ?? false;
       const facts = { isNullable: true, isConst, type: WIRE_TYPES[kind] ?? kind };
-      return Object.assign(new realm.Object(), isConst && { constValue: args[i]?.[row] }, facts);
+      return Object.assign(new realm.Object(), isConst && { constValue: args[i]?.(row) }, facts);
     });
 
   let source = 0;
@@ -102,7 +99,7 @@ export function callTable(routine: LoadedRoutine, { message, columns }: Frame<Ca
     for (const row of rows) {
       source = numbers[row] as number;
       handler.processRow(
-        objectOf((i) => args[i]?.[row]),
+        objectOf((i) => args[i]?.(row)),
         writer,
         context,
       );

@@ -31,7 +31,7 @@ async function serve(): Promise<never> {
   for (;;) {
     const request = nextRequest();
     const { message, columns } = await answer(request);
-    write({ message: { ...message, log: logged.splice(0) }, columns });
+    write({ message: { ...message, log: logged.splice(0) }, columns }, request.slot);
     // Each call of a procedure starts with fresh globals, made here while no one waits.
     const { key, op } = request.message;
     const definition = routines.get(key)?.definition;

@@ -2,9 +2,18 @@
 
 import { types } from 'node:util';
 import { NANOS_PER_MILLISECOND } from '../../../common/durations.js';
-import { decodeColumn, type RawColumn, view } from '../../../engine/raw-column.js';
+import {
+  columnOf,
+  decodeColumn,
+  encodeColumn,
+  isValid,
+  type RawColumn,
+  stringReader,
+  validityBytes,
+  view,
+} from '../../../engine/raw-column.js';
 import { asBuffer } from '../../../types/binary.js';
-import { type DataType, isSemiStructured, isTimestamp, TIMESTAMP_LTZ, VARCHAR } from '../../../types/data-type.js';
+import { type DataType, isSemiStructured, isTimestamp, TIMESTAMP_LTZ } from '../../../types/data-type.js';
 import { formatDecimal } from '../../../types/decimal.js';
 import { DEFAULT_PARAMETERS } from '../../../types/parameters.js';
 import { truncateNanos } from '../../../types/temporal/calendar.js';
@@ -32,24 +41,40 @@ export function setTimezone(name: string): void {
 
 const zone = (): Zone => zoneNamed(timezone);
 
-/** A NUL ends each value, but a value may hold more. */
-function textArguments(column: RawColumn): (string | undefined)[] {
-  const split = column.validity ? [] : asBuffer(column.data).toString().split('\0');
-  if (split.length === column.length + 1) return split;
-  return decodeColumn(column, VARCHAR).map((text) => (text as string | null)?.slice(0, -1));
+/** A column's value in a row. */
+export type Reader = (row: number) => unknown;
+
+/** An array of values would hold each number in an object of its own. */
+function floatResults(call: Reader, length: number): RawColumn {
+  const floats = new Float64Array(length);
+  let validity: Uint8Array | null = null;
+  for (let row = 0; row < length; row++) {
+    const result = call(row);
+    if (result !== null && result !== undefined) floats[row] = typeof result === 'number' ? result : Number(result);
+    else {
+      validity ??= new Uint8Array(validityBytes(length)).fill(0xff);
+      validity[row >> 3] = (validity[row >> 3] as number) & ~(1 << (row & 7));
+    }
+  }
+  return columnOf(length, validity, asBuffer(floats), 8);
 }
 
 export class Values {
   constructor(private readonly realm: Realm) {}
 
   /** SQL NULL is `undefined`, and a BOOLEAN is 1 or 0. */
-  argumentsOf(column: RawColumn, type: DataType): ArrayLike<unknown> {
-    if (type.kind === 'float' && !column.validity) return view(Float64Array, column.data);
-    if (type.kind === 'text') return textArguments(column);
-    return decodeColumn(column, type).map((value) => {
-      if (value === null) return undefined;
-      return type.kind === 'boolean' ? Number(value) : this.native(value, type);
-    });
+  argumentsOf(column: RawColumn, type: DataType): Reader {
+    const { validity } = column;
+    const read = this.presentArguments(column, type);
+    return validity ? (row) => (isValid(validity, row) ? read(row) : undefined) : read;
+  }
+
+  /** The results of calling a handler for each row, in their storage type. */
+  columnOf(call: Reader, length: number, type: DataType): RawColumn {
+    if (type.kind === 'float') return floatResults(call, length);
+    const results = new Array<Value>(length);
+    for (let row = 0; row < length; row++) results[row] = this.stored(call(row), type);
+    return encodeColumn(results, type);
   }
 
   /** A value of a result set. */
@@ -79,6 +104,17 @@ export class Values {
       default:
         return this.temporal(result, type);
     }
+  }
+
+  private presentArguments(column: RawColumn, type: DataType): Reader {
+    if (type.kind === 'float') {
+      const floats = view(Float64Array, column.data);
+      return (row) => floats[row];
+    }
+    // A NUL ends each value.
+    if (type.kind === 'text') return stringReader(column, 1);
+    const values = decodeColumn(column, type);
+    return (row) => (type.kind === 'boolean' ? Number(values[row]) : this.native(values[row] as Value, type));
   }
 
   private native(value: Value, type: DataType): unknown {
