@@ -130,9 +130,10 @@ def iterate_column(column: Column, sql_type: SqlType) -> Iterable[Any]:
     if present is None:
         return present_values(column, sql_type, None)
     filled: list[Any] = [SQL_NULL if sql_type["kind"] == "variant" else None] * column.length
-    if any(present):
-        for row, value in zip(compress(range(column.length), present), present_values(column, sql_type, present)):
-            filled[row] = value
+    row = -1
+    for value in present_values(column, sql_type, present) if 1 in present else ():
+        row = present.find(1, row + 1)
+        filled[row] = value
     return filled
 
 

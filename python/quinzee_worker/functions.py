@@ -46,7 +46,7 @@ def call_vectorized(routine: Routine, columns: list[Column], length: int) -> Col
 
 def call_scalar(routine: Routine, columns: list[Column], length: int) -> Column:
     handler = routine.handler
-    results = list(map(handler, *routine.iterate(columns))) if columns else [handler() for _ in range(length)]
+    results = tuple(map(handler, *routine.iterate(columns)) if columns else [handler() for _ in range(length)])
     # A StopIteration from the handler ends `map` as if its input had run out.
     if len(results) < length:
         raise ContractError("StopIteration")

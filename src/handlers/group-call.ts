@@ -85,7 +85,8 @@ class Chunk implements Job {
   }
 
   wait(milliseconds: number): boolean {
-    return this.call.crew.wait(() => this.pending === 0 || this.failure !== undefined, milliseconds);
+    const { crew } = this.call;
+    return crew.wait(() => this.pending === 0 || this.failure !== undefined, milliseconds, this.pending > crew.size);
   }
 
   take(): ColumnBatch {

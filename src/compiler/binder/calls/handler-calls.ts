@@ -118,7 +118,7 @@ export function bindTableHandler({ routine, args }: RoutineCall, { over, span }:
     columns,
     partitioned: true,
     extend: (left) => ({
-      from: withInput(left, sql`${outputs} JOIN ${input} ON ${number} = abs(${produced}.c0)`),
+      from: withInput(left, sql`${outputs} JOIN ${input} ON ${number} = abs(CAST(${produced}.c0 AS BIGINT))`),
       columns: left.columns.map(carried),
     }),
   };
