@@ -31,6 +31,9 @@ interface Pace {
 /** The query is to keep this far ahead of its results. */
 const LEAD_ROWS = 16_384;
 
+/** After so many claims in a row, the input has paused or ended. */
+const LULL = 8;
+
 const paces = new WeakMap<Routine, Pace>();
 
 /** The rows of one request. */
@@ -58,6 +61,7 @@ export class RowQueue implements RowWork {
   submitted = 0;
   private sent = 0;
   private claimed = 0;
+  private claimsInARow = 0;
   private failure: { readonly error: unknown; readonly row: number } | undefined;
 
   constructor(
@@ -75,12 +79,14 @@ export class RowQueue implements RowWork {
     const from = this.submitted;
     this.unsent.push(batch);
     this.submitted += batch.length;
+    this.claimsInARow = 0;
     this.dispatch();
     return { from, to: this.submitted };
   }
 
   claim(spans: readonly RowSpan[]): Job {
     for (let i = 0; i < spans.length; i++) this.claimed = Math.max(this.claimed, (spans[i] as RowSpan).to);
+    this.claimsInARow++;
     this.dispatch();
     const isDone = (): boolean => this.failure !== undefined || this.areComputed(spans);
     return {
@@ -132,9 +138,13 @@ export class RowQueue implements RowWork {
     }
   }
 
-  /** Sends whole parcels while the workers have room, and a part of one if the query waits for it. */
   private dispatch(): void {
-    while ((this.sent < this.claimed || this.submitted - this.sent >= this.pace.parcelRows) && this.sendNext());
+    while (this.submitted - this.sent >= this.fewestRows && this.sendNext());
+  }
+
+  /** Less than a parcel is sent only if the query waits for it, or no more rows are coming. */
+  private get fewestRows(): number {
+    return this.sent < this.claimed || this.claimsInARow > LULL ? 1 : this.pace.parcelRows;
   }
 
   private sendNext(): boolean {
