@@ -69,9 +69,13 @@ def read_table(columns: Sequence[Column], types: Sequence[SqlType], length: int)
     return pd.DataFrame(arrays, index=pd.RangeIndex(length), copy=False)
 
 
+def as_series(values: Any) -> Any:
+    return pd.Series(values, copy=False) if hasattr(values, "dtype") and values.ndim == 1 else objects(list(values))
+
+
 def as_list(values: Any, sql_type: SqlType) -> list[Any]:
     """A handler's Series, array or list as plain values, with None for NaN, NaT and NA."""
-    series = pd.Series(values) if hasattr(values, "dtype") and values.ndim == 1 else objects(list(values))
+    series = as_series(values)
     plain: list[Any] = series.tolist()
     if sql_type["kind"] == "variant" and series.dtype == object:
         return [None if value is pd.NA else value for value in plain]
@@ -82,17 +86,16 @@ def as_list(values: Any, sql_type: SqlType) -> list[Any]:
 
 def write_arrays(batches: Sequence[Any], sql_type: SqlType) -> Column:
     """Arrays that are laid out as the result's type skip Python's values."""
-    dtypes = {str(getattr(batch, "dtype", None)).lower() for batch in batches}
+    parts = list(map(as_series, batches))
     is_integer = sql_type["kind"] == "number" and sql_type["scale"] == 0 and sql_type["precision"] > 18
     dtype = "int64" if is_integer else "float64" if sql_type["kind"] == "float" else None
-    if dtypes != {dtype} or any(batch.ndim != 1 for batch in batches):
-        return write_column([value for batch in batches for value in as_list(batch, sql_type)], sql_type)
-    missing = np.concatenate([np.asarray(pd.isna(batch)) for batch in batches])
-    if not missing.any():
-        return Column(len(missing), 8, np.concatenate([np.asarray(batch, dtype) for batch in batches]).data.cast("B"))
-    values = np.concatenate([pd.Series(batch).to_numpy(dtype, na_value=0) for batch in batches])
+    if any(part.dtype.name.lower() != dtype for part in parts):
+        return write_column([value for part in parts for value in as_list(part, sql_type)], sql_type)
+    missing = np.concatenate([part.array.isna() for part in parts])
+    has_nulls = missing.any()
+    values = np.concatenate([(part.fillna(0) if has_nulls else part).to_numpy(dtype) for part in parts])
     present = np.packbits(~missing, bitorder="little").tobytes()
-    return Column(len(values), 8, values.data.cast("B"), present + bytes(-len(present) % 8))
+    return Column(len(values), 8, values.data.cast("B"), present + bytes(-len(present) % 8) if has_nulls else None)
 
 
 def output_columns(result: Any) -> list[list[Any]]:

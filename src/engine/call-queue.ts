@@ -1,5 +1,6 @@
 /** A deferred call in two steps: submitting a row gives it a number, by which its result is collected later. */
 
+import { resourceExhausted } from '../errors/engine.js';
 import type { DataType } from '../types/data-type.js';
 import type { ColumnBatch, DeferredCall, Job } from './deferred.js';
 import { duckdb } from './duckdb.js';
@@ -15,8 +16,9 @@ export interface RowSpan {
 export interface RowWork {
   readonly takes: readonly DataType[];
   readonly returns: DataType;
-  /** How many rows it has been given. */
+  /** How many rows it has been given, and up to which it has been asked for results. */
   readonly submitted: number;
+  readonly claimed: number;
   submit(batch: ColumnBatch): RowSpan;
   /** The results of these rows, end to end. Each row may be claimed once. */
   claim(spans: readonly RowSpan[]): Job;
@@ -32,6 +34,7 @@ export interface CallQueue {
 /** A row's number in a query is its last 29 bits, which tell apart all the rows that can be waiting. */
 export const ROW_TAG: DataType = { kind: 'number', precision: 9, scale: 0 };
 const TAG_MASK = 2 ** 29 - 1;
+const MAX_WAITING_ROWS = 2 ** 28;
 
 const TAGS = new Int32Array(duckdb.vector_size());
 const TAGGED = fixedColumn(TAGS, 4);
@@ -42,6 +45,8 @@ function count(tags: Int32Array, first: number, length: number): void {
 
 /** Returns the rows' numbers, in a buffer that the next call overwrites. */
 export function submitRows(work: RowWork, batch: ColumnBatch): RawColumn {
+  if (work.submitted - work.claimed > MAX_WAITING_ROWS)
+    throw resourceExhausted(`more than ${MAX_WAITING_ROWS} rows are waiting for a handler`);
   count(TAGS, work.submit(batch).from & TAG_MASK, batch.length);
   return TAGGED;
 }

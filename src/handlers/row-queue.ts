@@ -60,7 +60,7 @@ export class RowQueue implements RowWork {
   /** Each of these counts rows from the first. */
   submitted = 0;
   private sent = 0;
-  private claimed = 0;
+  claimed = 0;
   private claimsInARow = 0;
   private failure: { readonly error: unknown; readonly row: number } | undefined;
 
@@ -80,7 +80,7 @@ export class RowQueue implements RowWork {
     this.unsent.push(batch);
     this.submitted += batch.length;
     this.claimsInARow = 0;
-    this.dispatch();
+    if (this.runsAhead) this.dispatch();
     return { from, to: this.submitted };
   }
 
@@ -142,9 +142,10 @@ export class RowQueue implements RowWork {
     while (this.submitted - this.sent >= this.fewestRows && this.sendNext());
   }
 
-  /** Less than a parcel is sent only if the query waits for it, or no more rows are coming. */
+  /** Until the query waits, or no more rows are coming, too few for a parcel or to share out are held back. */
   private get fewestRows(): number {
-    return this.sent < this.claimed || this.claimsInARow > LULL ? 1 : this.pace.parcelRows;
+    if (this.sent < this.claimed || this.claimsInARow > LULL) return 1;
+    return Math.max(this.pace.parcelRows, this.crew.size * MIN_PARCEL_ROWS);
   }
 
   private sendNext(): boolean {

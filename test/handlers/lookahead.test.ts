@@ -44,7 +44,14 @@ describe.each(Object.entries(BODIES))('in %s', (_, { shout, inverse }) => {
       'SELECT n, f(LAG(s) OVER (ORDER BY n)), MAX(f(s)) OVER (PARTITION BY k) FROM t WHERE n < 5000 ORDER BY n',
       'WITH a AS (SELECT k, f(s) AS y FROM t) SELECT k, MAX(y) FROM a GROUP BY k ORDER BY k',
       'SELECT MAX(y) FROM (SELECT f(s) AS y, f(n::VARCHAR) AS unread FROM t UNION ALL SELECT f(s), s FROM t)',
-      'SELECT IFF(k = 1, f(s), s) FROM t',
+      'SELECT IFF(k = 1, f(s), s), IFF(s > k::VARCHAR, s, f(f(s))), IFF(NULL, f(s), s), IFF(FALSE, f(s), s) FROM t',
+      "SELECT CASE WHEN k = 0 THEN f(s) WHEN s < '5' THEN IFF(k < 4, s, f(s || 'x')) ELSE f(n::VARCHAR) END FROM t",
+      "SELECT CASE WHEN f(s) < '5' THEN f(s || 'x') END, k + 1 AS j, IFF(j = 2, f(s), NULL) FROM t",
+      'SELECT IFF(k > 2, MAX(f(s)), NULL), IFF(k > 2, f(MAX(s)), NULL), COUNT(IFF(n < 99, f(s), NULL)) FROM t GROUP BY k ORDER BY k',
+      'SELECT IFF(k = 1, LAG(f(s)) OVER (ORDER BY n), NULL), IFF(LAG(k) OVER (ORDER BY n) = 1, f(s), NULL) FROM t ORDER BY n',
+      'SELECT IFF(k = 1, f(k::VARCHAR), NULL) AS y, COUNT(*) FROM t GROUP BY y ORDER BY y',
+      "SELECT COUNT(IFF(RANDOM() > 0, f('a'), 'b')), COUNT(IFF(r, f('a'), 'b')) FROM (SELECT RANDOM() > 0 AS r FROM t)",
+      "SELECT COUNT(y) FROM (SELECT RANDOM() > 0 AS r, IFF(r, f('a'), 'b') AS y FROM t)",
       `WITH RECURSIVE r AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM r WHERE i < 3)
        SELECT MAX(f(s)) FROM t WHERE k IN (SELECT i FROM r)`,
     ]) {
@@ -61,6 +68,8 @@ describe.each(Object.entries(BODIES))('in %s', (_, { shout, inverse }) => {
       'SELECT COUNT(*) FROM t WHERE x > 0 AND inverse(x) > 0.1',
       'SELECT COUNT(*) FROM t WHERE x = 0 OR inverse(x) > 0.1',
       'SELECT SUM(CASE WHEN x > 0 THEN inverse(x) END), SUM(guarded(x, inverse(x))) FROM t',
+      'SELECT IFF(x = 0, 0, inverse(x)), CASE WHEN x = 0 THEN 0 WHEN x > 1 THEN inverse(x - 1) ELSE inverse(x) END FROM t',
+      'SELECT CASE WHEN x > 0 THEN IFF(1 / x < 1, inverse(x - 1), 0) END FROM t',
       'SELECT inverse(x) AS y FROM t WHERE CASE WHEN x > 0 THEN y > 0.1 END',
       'SELECT y FROM (SELECT n, inverse(x) AS y FROM t) WHERE n = 4',
       'WITH a AS (SELECT n, inverse(x) AS y FROM t) SELECT y FROM a WHERE n = 4',
@@ -81,7 +90,7 @@ test('a handler gets more rows at a time than DuckDB computes', async () => {
 import pandas
 def f(df): return [float(len(df))] * len(df)
 f._sf_vectorized_input = pandas.DataFrame$$`);
-  expect(Number(await one(`SELECT MAX(batch(SEQ4())) FROM TABLE(GENERATOR(ROWCOUNT => ${ROWS}))`))).toBeGreaterThan(
-    2048,
-  );
+  await run(`CREATE TABLE t AS SELECT SEQ4() AS n FROM TABLE(GENERATOR(ROWCOUNT => ${ROWS}))`);
+  for (const call of ['batch(n)', 'IFF(n % 2 = 0, NULL, batch(n))', 'CASE WHEN n > 9 THEN batch(n) END'])
+    expect(Number(await one(`SELECT MAX(${call}) FROM t`)), call).toBeGreaterThan(2048);
 }, 600_000);

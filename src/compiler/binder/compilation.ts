@@ -4,8 +4,8 @@ import { raw, type Sql } from '../../engine/sql.js';
 import { definitionCycle } from '../../errors/binding.js';
 import type { Span } from '../../errors/sql-error.js';
 import { tooComplex } from '../../errors/syntax.js';
-import type { Call } from '../../sql/ast/expression.js';
 import type { Environment } from '../environment.js';
+import type { EagerCalls } from './calls/eager-calls.js';
 
 /** Aliases that each name the one before them twice double the work at every step. */
 const MAX_ALIAS_USES = 100_000;
@@ -16,7 +16,7 @@ export class Compilation {
   private readonly expanding = new Set<number>();
 
   /** The calls that may run ahead of the statement's query; see `calls/eager-calls.ts`. */
-  eagerCalls: (() => ReadonlySet<Call>) | undefined;
+  eagerCalls: (() => EagerCalls) | undefined;
 
   constructor(readonly env: Environment) {}
 

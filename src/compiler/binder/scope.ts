@@ -139,14 +139,18 @@ export class Scope {
     return matches[0];
   }
 
+  aliasesNamed(name: string): SelectExpression[] {
+    const { aliases, visibleAliases } = this.fields;
+    return aliases.filter(({ alias }, i) => i < visibleAliases && alias?.name === name);
+  }
+
   /** The select item with that alias, and the scope in which to bind it: it sees only the aliases before it. */
   alias(name: string, span: Span): { readonly item: SelectExpression; readonly scope: Scope } | undefined {
-    const { aliases, visibleAliases } = this.fields;
-    const [item, another] = aliases.filter(({ alias }, i) => i < visibleAliases && alias?.name === name);
+    const [item, another] = this.aliasesNamed(name);
     if (!item) return undefined;
     if (another) throw ambiguousColumn(quoteIfNeeded(name), span);
     this.compilation.countAliasUse(span);
-    const scope = this.itemScope(aliases.indexOf(item));
+    const scope = this.itemScope(this.fields.aliases.indexOf(item));
     // Here the item would be computed for more rows than the select list computes it for.
     const isEarly = this.fields.clause === 'where' || this.fields.enclosingCall;
     return { item, scope: isEarly ? scope.with({ lookahead: undefined }) : scope };

@@ -1,6 +1,7 @@
 /**
- * Finds the calls that a query makes for every row of their SELECT. Only those may run ahead of it: elsewhere a
- * condition or a limit, perhaps of an outer query, spares a handler rows on which it would fail or waste time.
+ * Finds the calls that a query makes for every row of their SELECT, or for those that take a branch of CASE or IFF.
+ * Only those may run ahead of it: elsewhere a condition or a limit, perhaps of an outer query, spares a handler rows
+ * on which it would fail or waste time.
  */
 
 import type { Call, Expr } from '../../../sql/ast/expression.js';
@@ -10,7 +11,24 @@ import { operandsOf } from '../expressions/expression.js';
 import { nameParts } from '../names.js';
 import type { Scope } from '../scope.js';
 import { findNode } from '../syntax-search.js';
-import { builtinsFor } from './arguments.js';
+import { builtinName, builtinsFor } from './arguments.js';
+
+/** A condition, and whether a row reaches a branch by meeting it or by failing to. */
+export interface Guard {
+  readonly condition: Expr;
+  readonly isMet: boolean;
+}
+
+/** The guards around each call, the outermost first. */
+export type EagerCalls = ReadonlyMap<Call, readonly Guard[]>;
+
+interface Guarded {
+  readonly expr: Expr;
+  readonly guards: readonly Guard[];
+}
+
+/** Each call computes its guards again. */
+const MAX_GUARDS = 8;
 
 /** Whether the node itself may leave rows of what it reads unread. A sort reads all, whatever its limit. */
 function discardsRows(node: Syntax): boolean {
@@ -91,12 +109,40 @@ function eagerExprs({ items, where, groupBy, having, qualify }: Select, scope: S
   return [...(qualify ? [] : outputs), ...aggregates, ...keys, ...(terms.length === 1 ? terms : [])];
 }
 
-export function eagerCalls(query: Query, scope: Scope): Set<Call> {
-  const calls = new Set<Call>();
-  const pending = [...selectsReadWhole(query)].flatMap((select) => eagerExprs(select, scope));
-  for (let expr = pending.pop(); expr; expr = pending.pop()) {
-    if (expr.kind === 'call') calls.add(expr);
-    pending.push(...eagerOperands(expr, scope));
+/** The results of a CASE without a subject, or of IFF, each with what leads to it. */
+function branchesOf(expr: Expr, scope: Scope): Guarded[] {
+  const choice = (tests: readonly Expr[], results: readonly (Expr | undefined)[]): Guarded[] =>
+    results.slice(0, MAX_GUARDS).flatMap((result, i) => {
+      const guards = tests.slice(0, i + 1).map((condition, j) => ({ condition, isMet: j === i }));
+      return result ? [{ expr: result, guards }] : [];
+    });
+  if (expr.kind === 'case' && !expr.operand) {
+    const tests = expr.branches.map(({ when }) => when);
+    return choice(tests, [...expr.branches.map(({ result }) => result), expr.otherwise]);
+  }
+  const args = expr.kind === 'call' && builtinName(expr, scope) === 'IFF' ? expr.args.map(({ value }) => value) : [];
+  return choice(args.slice(0, 1), args.slice(1));
+}
+
+/** Whether the call reads other rows than its own, which no guard around it spares. */
+function readsOtherRows(call: Call, scope: Scope): boolean {
+  const builtins = builtinsFor(call, scope);
+  if (builtins.length) return builtins.some(({ kind }) => kind !== 'scalar');
+  const routines = scope.env.resolver.routines('function', nameParts(call.name, scope.env));
+  return routines.some(({ properties }) => properties.AGGREGATE);
+}
+
+export function eagerCalls(query: Query, scope: Scope): EagerCalls {
+  const calls = new Map<Call, readonly Guard[]>();
+  const roots = [...selectsReadWhole(query)].flatMap((select) => eagerExprs(select, scope));
+  const pending = roots.map((expr): Guarded => ({ expr, guards: [] }));
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { expr, guards } = next;
+    if (guards.length > MAX_GUARDS) continue;
+    if (expr.kind === 'call' && guards.length > 0 && readsOtherRows(expr, scope)) continue;
+    if (expr.kind === 'call') calls.set(expr, guards);
+    for (const operand of eagerOperands(expr, scope)) pending.push({ expr: operand, guards });
+    for (const branch of branchesOf(expr, scope)) pending.push({ ...branch, guards: [...guards, ...branch.guards] });
   }
   return calls;
 }

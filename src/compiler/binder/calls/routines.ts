@@ -38,8 +38,8 @@ import { barrier, concealing } from '../secure.js';
 import { type BoundArgument, bindArguments, builtinName } from './arguments.js';
 import { bindAggregate, checkPlainCall } from './calls.js';
 import { bindTableHandler, handlerAggregate, workerArgument } from './handler-calls.js';
-import type { Lookahead } from './lookahead.js';
 import { chooseOverload } from './overloads.js';
+import { placeAhead } from './place-ahead.js';
 
 export interface RoutineCall {
   readonly routine: Routine;
@@ -166,27 +166,19 @@ const whenCalled = ({ routine, args }: RoutineCall, build: (args: readonly Typed
     return routine.strict ? choose([connect('OR', held.map(isNull))], [constant(null, value.type), value]) : value;
   });
 
-/** Where the call can run ahead of its query, if it can. Windows are computed too late to feed it. */
-function lookaheadFor({ routine, args }: RoutineCall, call: Call, scope: Scope): Lookahead | undefined {
-  const { lookahead, windows } = scope.fields;
-  if (routine.language !== 'python' && routine.language !== 'javascript') return undefined;
-  if (!lookahead || args.some((arg) => windows?.layers.feeds(arg.sql))) return undefined;
-  return scope.compilation.eagerCalls?.().has(call) ? lookahead : undefined;
-}
-
 function bindScalarCall(chosen: RoutineCall, call: Call, scope: Scope): Typed {
   const [{ routine }, { env }] = [chosen, scope];
   const { type } = at(resultFields(routine), 0);
   if (routine.language === 'sql')
     return whenCalled(chosen, (args) => inlineScalar({ routine, args }, type, scope, call.span));
-  const lookahead = lookaheadFor(chosen, call, scope);
+  const ahead = routine.language === 'scripting' ? undefined : placeAhead(call, chosen.args, scope);
   const sqlOf = (args: readonly Typed[]): Sql[] =>
     args.map((arg) => (routine.language === 'scripting' ? arg.sql : workerArgument(arg)));
   return concealing(routine, env, () => {
-    if (!lookahead) return whenCalled(chosen, (args) => typed(env.callHandler(routine, sqlOf(args)), type));
+    if (!ahead) return whenCalled(chosen, (args) => typed(env.callHandler(routine, sqlOf(args)), type));
     const queue = env.queueHandler(routine);
-    return lookahead.add(call, type, {
-      submitted: whenCalled(chosen, (args) => typed(queue.submit(sqlOf(args)), ROW_TAG)).sql,
+    return ahead.lookahead.add(call, type, {
+      submitted: ahead.guarded(whenCalled(chosen, (args) => typed(queue.submit(sqlOf(args)), ROW_TAG))).sql,
       collected: (number) => sql`CASE WHEN ${number} IS NOT NULL THEN ${queue.collect(number)} END`,
     });
   });

@@ -5,13 +5,17 @@ import type { Call, Expr } from '../../../sql/ast/expression.js';
 import type { Syntax } from '../../../sql/walk.js';
 import { evaluated, isConstant, type Typed } from '../../values/typed.js';
 import { type BoundArgument, bindArguments, builtinName, builtinsFor } from '../calls/arguments.js';
+import { nameParts } from '../names.js';
 import type { Scope } from '../scope.js';
 import { findNode } from '../syntax-search.js';
 import { resolve } from './columns.js';
 import { bindExpr } from './expression.js';
 import { describeExpr } from './fingerprint.js';
 
-const VOLATILE = /^(RANDOM|UUID_STRING|SEQ\d|SYSTEM\$.*)$/;
+const VOLATILE = /^(RANDOM|UUID_STRING|ENCRYPT|SEQ\d|SYSTEM\$.*)$/;
+
+const isScalarBuiltin = (call: Call, scope: Scope): boolean =>
+  builtinsFor(call, scope).some(({ kind }) => kind === 'scalar');
 
 /** Whether the node itself gives another value each time that it is evaluated. */
 function draws(node: Syntax, scope: Scope): boolean {
@@ -21,11 +25,20 @@ function draws(node: Syntax, scope: Scope): boolean {
 
 export const isVolatile = (expr: Expr, scope: Scope): boolean => findNode(expr, (node) => draws(node, scope));
 
+/** Whether computing the expression again for a row gives the same value, at little cost and with no other effect. */
+export const isRepeatable = (expr: Expr, scope: Scope): boolean =>
+  !findNode(expr, (node) => {
+    if (node.kind === 'query' || draws(node, scope)) return true;
+    if (node.kind === 'call') return !isScalarBuiltin(node, scope);
+    // An alias may stand for anything.
+    return node.kind === 'column' && scope.aliasesNamed(nameParts(node.name, scope.env).join('.')).length > 0;
+  });
+
 /** Whether the expression may have another value in another row. */
 const varies = (expr: Expr, scope: Scope): boolean =>
   findNode(expr, (node) => {
     if (node.kind === 'query' || node.kind === 'star' || node.kind === 'lambda' || draws(node, scope)) return true;
-    if (node.kind === 'call') return !builtinsFor(node, scope).some(({ kind }) => kind === 'scalar');
+    if (node.kind === 'call') return !isScalarBuiltin(node, scope);
     const found = node.kind === 'column' || node.kind === 'position' ? resolve(node, scope) : undefined;
     if (!found) return false;
     if (found.kind === 'alias') return varies(found.expr, found.scope);

@@ -3,14 +3,13 @@
 import { sql } from '../../../engine/sql.js';
 import { unevenValues } from '../../../errors/binding.js';
 import { at } from '../../../errors/sql-error.js';
-import type { Call } from '../../../sql/ast/expression.js';
 import type { Query, QueryBody, Values } from '../../../sql/ast/query.js';
 import { MAX_TEXT_LENGTH, textType } from '../../../types/data-type.js';
 import type { Environment } from '../../environment.js';
 import { unify } from '../../values/common-type.js';
 import { outward } from '../../values/temporal/intervals.js';
 import { type BoundQuery, literalRows, outputColumns, outputIds, outputValues, recast } from '../bound.js';
-import { eagerCalls } from '../calls/eager-calls.js';
+import { type EagerCalls, eagerCalls } from '../calls/eager-calls.js';
 import { Compilation } from '../compilation.js';
 import { bindExpr } from '../expressions/expression.js';
 import { Scope } from '../scope.js';
@@ -67,7 +66,7 @@ export function bindQuery(query: Query, outer: Scope): BoundQuery {
 
 /** Binds the query of a statement that reads every row of it. */
 export function bindWholeQuery(query: Query, scope: Scope): BoundQuery {
-  let calls: ReadonlySet<Call> | undefined;
+  let calls: EagerCalls | undefined;
   scope.compilation.eagerCalls = () => {
     calls ??= eagerCalls(query, scope);
     return calls;
