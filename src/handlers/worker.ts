@@ -10,7 +10,6 @@ import { Channel } from './channel.js';
 import type { Frame } from './frames.js';
 import type { Reply, Request, Response } from './messages.js';
 import { Gate } from './network/gate.js';
-import { lowerShare } from './priority.js';
 import { confine, type Launch, memoryLimit } from './sandbox.js';
 import { SLOTS, Tray } from './tray.js';
 
@@ -66,7 +65,6 @@ export class Worker {
       detached: true,
       stdio: ['pipe', 'ignore', 'pipe', 'pipe', 'ignore', tray.descriptor],
     });
-    lowerShare(this.child);
     this.socket = this.child.stdio[3] as Socket;
     this.channel = new Channel(this.socket, tray, {
       onFrame: (frame) => this.deliver(frame),

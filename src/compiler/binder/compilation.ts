@@ -17,6 +17,8 @@ export class Compilation {
 
   /** The calls that may run ahead of the statement's query; see `calls/eager-calls.ts`. */
   eagerCalls: (() => EagerCalls) | undefined;
+  /** Whether the statement may call Python or JavaScript. */
+  callsHandlers = false;
 
   constructor(readonly env: Environment) {}
 

@@ -1,7 +1,6 @@
 /**
  * Lets handlers work ahead of the query. One SELECT submits each row's arguments, and another above it collects the
- * results. DuckDB buffers a few dozen chunks between the two, so workers get large batches and are never idle.
- * The results do not depend on that buffering, only the speed does.
+ * results. With buffers between the two, workers get large batches and are seldom idle.
  */
 
 import { type Sql, sql } from '../../../engine/sql.js';
@@ -11,8 +10,9 @@ import type { Typed } from '../../values/typed.js';
 import type { Compilation } from '../compilation.js';
 import { ColumnDepths, filtered, type Source, selectFrom } from '../layers.js';
 import { columnValue } from '../relation.js';
+import { buffered } from './buffers.js';
 
-/** Each holds up to 32 chunks. The first empties whenever the scan moves to another block of the table. */
+/** The first empties whenever the scan moves to another block of the table, and the others tide workers over. */
 const BUFFERS = 3;
 
 interface Split {
@@ -49,17 +49,11 @@ export class Lookahead {
     let top = source;
     for (const stage of this.stages) {
       const calls = stage.map((call) => ({ ...call, sent: this.compilation.column() }));
-      // Without a window to read it, DuckDB would pass each chunk of a CTE straight on.
-      const holds = calls.map(({ sent }) => sql`lag(${sent}, 0) OVER () AS ${sent}`);
+      const numbers = calls.map(({ sent }) => sent);
       let rows = selectFrom(sql`*, ${calls.map(({ submitted, sent }) => sql`${submitted} AS ${sent}`)}`, top);
-      const buffers = Array.from({ length: BUFFERS }, () => {
-        const name = this.compilation.alias();
-        const buffer = sql`${name} AS MATERIALIZED (${rows})`;
-        rows = sql`SELECT * REPLACE (${holds}) FROM ${name}`;
-        return buffer;
-      });
+      for (let i = 0; i < BUFFERS; i++) rows = buffered(rows, numbers, this.compilation);
       const collects = calls.map(({ collected, sent, id }) => sql`${collected(sent)} AS ${id}`);
-      top = { from: sql`(WITH ${buffers} SELECT *, ${collects} FROM (${rows}))` };
+      top = { from: sql`(SELECT *, ${collects} FROM (${rows}))` };
     }
     return filtered(top, where);
   }

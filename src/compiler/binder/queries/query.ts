@@ -9,6 +9,7 @@ import type { Environment } from '../../environment.js';
 import { unify } from '../../values/common-type.js';
 import { outward } from '../../values/temporal/intervals.js';
 import { type BoundQuery, literalRows, outputColumns, outputIds, outputValues, recast } from '../bound.js';
+import { withoutSpinning } from '../calls/buffers.js';
 import { type EagerCalls, eagerCalls } from '../calls/eager-calls.js';
 import { Compilation } from '../compilation.js';
 import { bindExpr } from '../expressions/expression.js';
@@ -71,7 +72,8 @@ export function bindWholeQuery(query: Query, scope: Scope): BoundQuery {
     calls ??= eagerCalls(query, scope);
     return calls;
   };
-  return bindQuery(query, scope);
+  const bound = bindQuery(query, scope);
+  return scope.compilation.callsHandlers ? withoutSpinning(bound, scope.compilation) : bound;
 }
 
 /** Binds a query whose columns a user will see, or a table will have. Of a preview, only the first rows are read. */
