@@ -4,7 +4,7 @@ import { resourceExhausted } from '../errors/engine.js';
 import type { DataType } from '../types/data-type.js';
 import type { ColumnBatch, DeferredCall, Job } from './deferred.js';
 import { duckdb } from './duckdb.js';
-import { fixedColumn, type RawColumn, view } from './raw-column.js';
+import { firstRows, fixedColumn, type RawColumn, view } from './raw-column.js';
 import type { Sql } from './sql.js';
 
 /** The rows whose numbers are `from` and up to, but not including, `to`. */
@@ -48,7 +48,7 @@ export function submitRows(work: RowWork, batch: ColumnBatch): RawColumn {
   if (work.submitted - work.claimed > MAX_WAITING_ROWS)
     throw resourceExhausted(`more than ${MAX_WAITING_ROWS} rows are waiting for a handler`);
   count(TAGS, work.submit(batch).from & TAG_MASK, batch.length);
-  return TAGGED;
+  return firstRows(TAGGED, batch.length);
 }
 
 function endOfRun(tags: Int32Array, start: number): number {

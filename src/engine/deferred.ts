@@ -13,7 +13,7 @@ import type { DataType } from '../types/data-type.js';
 import { storageType } from '../types/storage.js';
 import { duckdb } from './duckdb.js';
 import { type Layout, layoutOf, logicalType } from './layout.js';
-import { encodeColumn, fixedColumn, isValid, type RawColumn, validityBytes, view } from './raw-column.js';
+import { encodeColumn, firstRows, fixedColumn, isValid, type RawColumn, validityBytes, view } from './raw-column.js';
 import { registerScalar, type ScalarFunction } from './registration.js';
 import { type Sql, sql } from './sql.js';
 import { readVector, writeVector } from './vector.js';
@@ -170,7 +170,7 @@ export class DeferredCalls {
     const job = call.start((call.grouped ? readGroups : readArguments)(call.takes, input, length));
     const startedAt = performance.now();
     const isDone = job.wait(0) || job.wait(this.allowance());
-    const tickets = isDone ? NO_TICKETS : this.issue({ job, call: id, length, startedAt });
+    const tickets = isDone ? firstRows(NO_TICKETS, length) : this.issue({ job, call: id, length, startedAt });
     writeVector(duckdb.struct_vector_get_child(output, 0), tickets);
     writeBatch(duckdb.struct_vector_get_child(output, 1), isDone ? job.take() : placeholder(call, length));
   };

@@ -146,6 +146,10 @@ export const columnOf = (
 export const fixedColumn = (array: ArrayBufferView, width: number): RawColumn =>
   columnOf(array.byteLength / width, null, asBuffer(array), width);
 
+/** Of a column with a fixed width and no NULLs. */
+export const firstRows = (column: RawColumn, length: number): RawColumn =>
+  length === column.length ? column : fixedColumn(column.data.subarray(0, length * column.width), column.width);
+
 function integerColumn(values: readonly (bigint | null)[], width: number): RawColumn {
   if (width < 8) return fixedColumn(new (width === 2 ? Int16Array : Int32Array)(values.map(Number)), width);
   const stride = width / 8;

@@ -149,7 +149,9 @@ function overloadsOf(call: Call, returns: Routine['returns']['kind'], scope: Sco
   const overloads = scope.env.resolver
     .routines('function', parts)
     .filter((routine) => routine.returns.kind === returns);
-  scope.compilation.callsHandlers ||= overloads.some(({ language }) => language === 'python' || language === 'javascript');
+  scope.compilation.callsHandlers ||= overloads.some(
+    ({ language }) => language === 'python' || language === 'javascript',
+  );
   if (overloads.length) return overloads;
   const name = builtinName(call, scope);
   if (isAbsentFunction(name)) throw unsupported(name, call.span);
