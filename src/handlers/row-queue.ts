@@ -1,4 +1,7 @@
-/** Runs a scalar function's handler on rows as they are submitted, in parcels that are shared among its workers. */
+/**
+ * Runs a scalar function's handler on rows as they are submitted, in parcels that are shared among its workers.
+ * What runs for each chunk uses counted loops: V8 takes longer to compile iterators than a query takes to run.
+ */
 
 import { type Routine, resultFields } from '../catalog/objects.js';
 import type { RowSpan, RowWork } from '../engine/call-queue.js';
@@ -21,18 +24,16 @@ const MAX_PARCEL_MILLISECONDS = 100;
 const PARCELS_PER_WORKER = 8;
 /** Less work than this is not worth another process. */
 const MILLISECONDS_PER_WORKER = 0.15;
+/** The query is to keep this far ahead of its results. */
+const LEAD_ROWS = 16_384;
+/** After so many claims in a row, the input has paused or ended. */
+const LULL = 8;
 
 /** How a routine's rows are best shared out, going by its last parcel. */
 interface Pace {
   parcelRows: number;
   rowsPerWorker: number;
 }
-
-/** The query is to keep this far ahead of its results. */
-const LEAD_ROWS = 16_384;
-
-/** After so many claims in a row, the input has paused or ended. */
-const LULL = 8;
 
 const paces = new WeakMap<Routine, Pace>();
 
@@ -57,11 +58,11 @@ export class RowQueue implements RowWork {
   private readonly taken: RawColumn[] = [];
   /** How many parcels each worker has. */
   private readonly loads: number[] = [];
-  /** Each of these counts rows from the first. */
-  submitted = 0;
-  private sent = 0;
-  claimed = 0;
   private claimsInARow = 0;
+  /** These three count rows from the first. */
+  private sent = 0;
+  submitted = 0;
+  claimed = 0;
   private failure: { readonly error: unknown; readonly row: number } | undefined;
 
   constructor(
@@ -112,7 +113,8 @@ export class RowQueue implements RowWork {
   private parcelOf(row: number): Parcel {
     let index = 0;
     while ((this.parcels[index] as Parcel).to <= row) index++;
-    return this.parcels[index] as Parcel;
+    const parcel = this.parcels[index] as Parcel;
+    return parcel.from <= row ? parcel : fail(new Error('Rows were claimed twice'));
   }
 
   private take(spans: readonly RowSpan[]): ColumnBatch {

@@ -61,6 +61,30 @@ describe.each(Object.entries(BODIES))('in %s', (_, { shout, inverse }) => {
     }
   }, 60_000);
 
+  test('changes match those of SQL, in a transaction too', async () => {
+    const it = await open();
+    const outcome = async (name: string, begin: string) => {
+      await it.run(
+        'CREATE OR REPLACE TABLE u AS SELECT n, k, s FROM t WHERE n < 9000',
+        'CREATE OR REPLACE STREAM c ON TABLE u',
+        begin,
+      );
+      const counts = [];
+      for (const change of [
+        "UPDATE u SET s = f(s) WHERE k < 5 AND f(s) > '2'",
+        "DELETE FROM u WHERE f(s) LIKE '%7!!'",
+        `MERGE INTO u USING (SELECT n, s FROM t WHERE n BETWEEN 8000 AND 12000) v ON u.n = v.n
+         WHEN MATCHED THEN UPDATE SET s = f(v.s || 'x') WHEN NOT MATCHED THEN INSERT VALUES (v.n, 9, f(v.s))`,
+      ])
+        counts.push(await it.one(change.replaceAll('f(', `${name}(`)));
+      await it.run('COMMIT');
+      const changes = await it.rows('SELECT METADATA$ACTION, n, s FROM c ORDER BY n, 1');
+      return [...counts, ...(await it.rows('SELECT * FROM u ORDER BY n')), ...changes].join('\n');
+    };
+    const wanted = await outcome('plain', 'COMMIT');
+    for (const begin of ['COMMIT', 'BEGIN']) expect((await outcome('shout', begin)) === wanted, begin).toBe(true);
+  }, 60_000);
+
   test('only a row that the query needs can fail it', async () => {
     const it = await open();
     for (const query of [

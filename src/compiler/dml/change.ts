@@ -72,6 +72,8 @@ export interface Dml {
   readonly duplicate?: Sql | undefined;
 }
 
+export type StagedDml = Dml & { readonly staged: Sql };
+
 /** The value of each column that is inserted into, and the FROM item that they read, if any. */
 export interface Source {
   readonly from?: Sql;

@@ -6,12 +6,13 @@ import { EMPTY, joinSql, type Sql, sql } from '../../engine/sql.js';
 import { insertWidthMismatch, mergeColumnMissing, mergeWidthMismatch, unreachableMergeCase } from '../../errors/dml.js';
 import { at, fail, type Span } from '../../errors/sql-error.js';
 import type { Merge, MergeAction, MergeClause } from '../../sql/ast/dml.js';
+import { stagedWithoutSpinning } from '../binder/calls/buffers.js';
 import { bindCondition } from '../binder/expressions/expression.js';
 import { type Relation, visibleColumns } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
 import { bindFrom } from '../binder/sources/from.js';
 import { isConstant, type Typed } from '../values/typed.js';
-import { type Count, type Dml, rowsCount, STAGED, type TableChange } from './change.js';
+import { type Count, type Dml, rowsCount, STAGED, type StagedDml, type TableChange } from './change.js';
 import { bindValue, fullRow, namedColumns, type Privilege } from './columns.js';
 import { storableValues } from './insert.js';
 import { bindAssignments, bindTarget, type Target } from './update.js';
@@ -174,5 +175,13 @@ export function compileMerge(statement: Merge, root: Scope): Dml {
     updates && isStrict
       ? sql`SELECT ${ROW_ID} FROM ${STAGED} WHERE ${ROW_ID} IS NOT NULL GROUP BY 1 HAVING count(*) > 1 AND bool_or(${updates})`
       : undefined;
-  return { statementType: 'merge', staged: staging([]), replaced, changes: [change], counts, duplicate };
+  const dml: StagedDml = {
+    statementType: 'merge',
+    staged: staging([]),
+    replaced,
+    changes: [change],
+    counts,
+    duplicate,
+  };
+  return stagedWithoutSpinning(dml, root.compilation);
 }

@@ -9,13 +9,14 @@ import type { Assignment, Delete, Truncate, Update } from '../../sql/ast/dml.js'
 import type { Expr } from '../../sql/ast/expression.js';
 import type { TableExpr, TableReference } from '../../sql/ast/query.js';
 import { formatName } from '../../sql/identifiers.js';
+import { stagedWithoutSpinning } from '../binder/calls/buffers.js';
 import { bindCondition } from '../binder/expressions/expression.js';
 import { qualifies } from '../binder/relation.js';
 import type { Scope } from '../binder/scope.js';
 import { bindFrom } from '../binder/sources/from.js';
 import { type TableRelation, tableRelation } from '../binder/sources/tables.js';
 import type { Typed } from '../values/typed.js';
-import { type Dml, rowsCount, STAGED, type Updates } from './change.js';
+import { type Dml, rowsCount, STAGED, type StagedDml, type Updates } from './change.js';
 import { bindValue, namedColumns, type Privilege, storable, targetTable } from './columns.js';
 
 export interface Target extends TableRelation {
@@ -79,7 +80,7 @@ export function compileUpdate({ table, assignments, from, where }: Update, root:
   // A row that matches more than once takes all of its values from one of the matches.
   const chosen = columns.map(columnName).map((name) => sql`first(${name}) AS ${name}`);
   const mustBeUnique = isJoined && root.env.parameters.ERROR_ON_NONDETERMINISTIC_UPDATE;
-  return {
+  const dml: StagedDml = {
     statementType: 'update',
     staged: isJoined ? sql`SELECT ${ROW_ID}, count(*) AS matches, ${chosen} FROM (${matches}) GROUP BY 1` : matches,
     changes: [
@@ -95,6 +96,7 @@ export function compileUpdate({ table, assignments, from, where }: Update, root:
     ],
     duplicate: mustBeUnique ? sql`SELECT ${ROW_ID} FROM ${STAGED} WHERE matches > 1` : undefined,
   };
+  return stagedWithoutSpinning(dml, root.compilation);
 }
 
 export function compileDelete({ table, using, where }: Delete, root: Scope): Dml {
@@ -102,7 +104,7 @@ export function compileDelete({ table, using, where }: Delete, root: Scope): Dml
   const { clauses } = bindMatches(target, using, where, root);
   const isJoined = using.length > 0;
   const readsStoredRows = !isJoined && !target.table.policies?.length;
-  return {
+  const dml: StagedDml = {
     statementType: 'delete',
     staged: sql`SELECT ${isJoined ? sql`DISTINCT ` : EMPTY}${target.rowId} AS ${ROW_ID} ${clauses}`,
     changes: [
@@ -114,6 +116,7 @@ export function compileDelete({ table, using, where }: Delete, root: Scope): Dml
     ],
     counts: [rowsCount('deleted', sql`count(*)`)],
   };
+  return stagedWithoutSpinning(dml, root.compilation);
 }
 
 export const compileTruncate = ({ table }: Truncate, { env }: Scope): Dml => ({

@@ -72,8 +72,7 @@ export function bindWholeQuery(query: Query, scope: Scope): BoundQuery {
     calls ??= eagerCalls(query, scope);
     return calls;
   };
-  const bound = bindQuery(query, scope);
-  return scope.compilation.callsHandlers ? withoutSpinning(bound, scope.compilation) : bound;
+  return withoutSpinning(bindQuery(query, scope), scope.compilation);
 }
 
 /** Binds a query whose columns a user will see, or a table will have. Of a preview, only the first rows are read. */
