@@ -169,7 +169,7 @@ export class DeferredCalls {
     const call = this.calls.get(id) ?? released();
     const job = call.start((call.grouped ? readGroups : readArguments)(call.takes, input, length));
     const startedAt = performance.now();
-    const isDone = job.wait(0) || job.wait(this.allowance());
+    const isDone = job.wait(this.allowance());
     const tickets = isDone ? firstRows(NO_TICKETS, length) : this.issue({ job, call: id, length, startedAt });
     writeVector(duckdb.struct_vector_get_child(output, 0), tickets);
     writeBatch(duckdb.struct_vector_get_child(output, 1), isDone ? job.take() : placeholder(call, length));

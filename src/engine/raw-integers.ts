@@ -43,7 +43,7 @@ function copyWords(source: Words, stride: number, target: Words, count: number):
   }
 }
 
-/** These two are how every INT passes to and from a handler, and are three times as quick as `copyWords`. */
+/** These two are how every INT passes to and from a handler, and are twice as quick as `copyWords`. */
 function widenLongs(source: Int32Array, target: Int32Array): void {
   for (let from = 0, to = 0; from < source.length; from += 2, to += 4) {
     const high = source[from + 1] as number;

@@ -7,24 +7,20 @@ export const totalLength = (parts: readonly RawColumn[]): number => parts.reduce
 
 export const joinData = (parts: readonly RawColumn[]): Uint8Array => Buffer.concat(parts.map((part) => part.data));
 
-/** One bit for each row of the parts, and how many are clear. */
-export function packBits(
-  parts: readonly RawColumn[],
-  isSet: (part: RawColumn, row: number) => boolean,
-): { bits: Uint8Array; clear: number } {
+/** A bit for each row of BOOLEAN parts. */
+export function packBooleans(parts: readonly RawColumn[]): Uint8Array {
   const bits = new Uint8Array(validityBytes(totalLength(parts)));
-  let clear = 0;
   let next = 0;
-  for (const part of parts) {
-    for (let row = 0; row < part.length; row++, next++) {
-      if (isSet(part, row)) bits[next >> 3] = (bits[next >> 3] as number) | (1 << (next & 7));
-      else clear++;
-    }
+  for (const { length, data } of parts) {
+    for (let row = 0; row < length; row++, next++)
+      if (data[row] !== 0) bits[next >> 3] = (bits[next >> 3] as number) | (1 << (next & 7));
   }
-  return { bits, clear };
+  return bits;
 }
 
-function joinValidity(parts: readonly RawColumn[]): Uint8Array {
+/** Null if no part has any. The bits after the last row are clear. */
+export function joinValidity(parts: readonly RawColumn[]): Uint8Array | null {
+  if (parts.every(({ validity }) => validity === null)) return null;
   const bits = new Uint8Array(validityBytes(totalLength(parts)));
   let start = 0;
   for (const { length, validity } of parts) {
@@ -56,7 +52,13 @@ export const concatenated = (parts: readonly RawColumn[]): RawColumn =>
 /** As `concatenated`, but always a copy. */
 export function joined(parts: readonly RawColumn[]): RawColumn {
   const { width, offsets, children } = at(parts, 0);
-  const validity = parts.some((part) => part.validity) ? joinValidity(parts) : null;
   const fields = children?.map((_, i) => joined(parts.map((part) => at(part.children ?? [], i))));
-  return columnOf(totalLength(parts), validity, joinData(parts), width, offsets && joinOffsets(parts), fields);
+  return columnOf(
+    totalLength(parts),
+    joinValidity(parts),
+    joinData(parts),
+    width,
+    offsets && joinOffsets(parts),
+    fields,
+  );
 }

@@ -27,30 +27,13 @@ interface Region {
   readonly isPacked: boolean;
 }
 
-/** The first row after `first` that is short, or does not start where the one before it ends. */
-function endOfPacked(words: Int32Array, offsets: Int32Array, first: number): number {
-  const origin = words[4 * first + 2] as number;
-  const page = words[4 * first + 3];
-  const shift = (origin - (offsets[first] as number)) | 0;
-  let row = first + 1;
-  for (let start = offsets[row] as number, length = offsets.length - 1; row < length; row++) {
-    const end = offsets[row + 1] as number;
-    const address = words[4 * row + 2] as number;
-    if (end - start <= INLINE_BYTES || address !== ((start + shift) | 0)) break;
-    if (words[4 * row + 3] !== page || (address ^ origin) >>> 30 !== 0) break;
-    start = end;
-  }
-  return row;
-}
-
 /**
  * Long strings mostly lie side by side, in either direction, so one call fetches this one and its neighbours. Their
  * addresses differ only in the last 30 bits, which keeps the arithmetic in small integers.
  */
 function fetchRegion(words: Int32Array, offsets: Int32Array, first: number): Region {
   const [origin, page] = [words[4 * first + 2] as number, words[4 * first + 3]];
-  let end = endOfPacked(words, offsets, first);
-  let [lowest, low, high, isPacked] = [first, 0, (offsets[end] as number) - (offsets[first] as number), true];
+  let [lowest, end, low, high, isPacked] = [first, first + 1, 0, sizeAt(offsets, first), true];
   for (const length = offsets.length - 1; end < length; end++) {
     const size = sizeAt(offsets, end);
     if (size <= INLINE_BYTES) {

@@ -13,6 +13,8 @@ export interface Listener {
   onMalformed(): void;
 }
 
+const MAX_FRAME_BYTES = 2 ** 30;
+
 const scratch = Buffer.allocUnsafeSlow(1 << 18);
 
 export class Channel {
@@ -71,7 +73,7 @@ export class Channel {
         const copied = bytes.copy(frame, this.filled, read, Math.min(size, read + streamed - this.filled));
         read += copied;
         this.filled += copied;
-        if (this.filled === PREFIX_BYTES) this.arrival ??= this.tray.expect(this.prefix);
+        if (this.filled === PREFIX_BYTES) this.arrival ??= this.tray.expect(this.prefix, MAX_FRAME_BYTES);
         if (this.filled === this.arrival?.streamed) this.deliver(this.arrival.frame);
       }
     } catch {

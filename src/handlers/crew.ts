@@ -61,9 +61,6 @@ const NAP_MILLISECONDS = 0.01;
 /** While the workers have more to go on with, a late start costs nothing. */
 const LONG_NAP_MILLISECONDS = 0.3;
 
-/** About how much longer than asked a nap and its poll take. */
-const OVERSLEEP_MILLISECONDS = 0.15;
-
 const napping = new Int32Array(new SharedArrayBuffer(4));
 
 export function shapeOf({ kind, returns, properties }: Routine): Shape {
@@ -102,8 +99,6 @@ export class Crew {
   private preparing: Promise<void> | undefined;
   private loadFailure: Error | undefined;
   private isReleased = false;
-  /** In milliseconds. */
-  private lastWait = 0;
 
   constructor(
     readonly routine: Routine,
@@ -167,15 +162,13 @@ export class Crew {
   /** Takes in replies without the event loop, for at most so long, and says whether they were enough. */
   wait(isDone: () => boolean, milliseconds: number, hasMoreWork = false): boolean {
     if (isDone()) return true;
-    const startedAt = performance.now();
-    // Each nap interrupts a worker, so the first lasts most of the time that was needed before.
-    let nap = hasMoreWork ? 0 : 0.7 * (this.lastWait - OVERSLEEP_MILLISECONDS);
-    for (this.lastWait = 0; ; nap = hasMoreWork ? LONG_NAP_MILLISECONDS : NAP_MILLISECONDS) {
-      if (nap > 0) Atomics.wait(napping, 0, 0, Math.min(nap, milliseconds - this.lastWait));
+    const nap = hasMoreWork ? LONG_NAP_MILLISECONDS : NAP_MILLISECONDS;
+    for (const deadline = performance.now() + milliseconds; ; ) {
       for (const worker of this.workers) if (worker?.backlog) worker.poll();
-      this.lastWait = performance.now() - startedAt;
       if (isDone()) return true;
-      if (this.lastWait >= milliseconds) return false;
+      const left = deadline - performance.now();
+      if (left <= 0) return false;
+      Atomics.wait(napping, 0, 0, Math.min(nap, left));
     }
   }
 

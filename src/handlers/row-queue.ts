@@ -1,6 +1,7 @@
 /**
  * Runs a scalar function's handler on rows as they are submitted, in parcels that are shared among its workers.
- * What runs for each chunk uses counted loops: V8 takes longer to compile iterators than a query takes to run.
+ * What runs for each chunk uses counted loops, which V8 compiles sooner than iterators: its compiler competes with
+ * the workers for a core.
  */
 
 import { type Routine, resultFields } from '../catalog/objects.js';

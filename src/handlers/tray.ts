@@ -15,7 +15,6 @@ import { PREFIX_BYTES, readPrefix, setSlot } from './frames.js';
 export const SLOTS = 16;
 const SLOT_BYTES = 2 ** 21;
 const MIN_PARKED_BYTES = 2 ** 13;
-const MAX_FRAME_BYTES = 2 ** 30;
 
 /** How many bytes a read or write moved. */
 export function moved(transfer: () => number): number {
@@ -50,10 +49,10 @@ export class Tray {
   }
 
   /** Starts on the frame that has this prefix, and fetches its columns if they are parked. */
-  expect(prefix: Buffer): Arrival {
+  expect(prefix: Buffer, mostBytes = Number.POSITIVE_INFINITY): Arrival {
     const { headerBytes, bodyBytes, slot } = readPrefix(prefix);
     const start = PREFIX_BYTES + headerBytes;
-    if (start + bodyBytes > MAX_FRAME_BYTES) throw new RangeError('The frame is too large');
+    if (start + bodyBytes > mostBytes) throw new RangeError('The frame is too large');
     const frame = Buffer.allocUnsafeSlow(start + bodyBytes);
     frame.set(prefix);
     if (slot && readSync(this.descriptor, frame, start, bodyBytes, slot * SLOT_BYTES) < bodyBytes)

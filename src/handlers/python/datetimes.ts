@@ -3,6 +3,7 @@
  * second, and the microseconds in three, all big-endian. Python converts these several times faster than a count.
  */
 
+import { remembering } from '../../common/remembering.js';
 import { columnOf, fixedColumn, isValid, NO_BYTES, type RawColumn, view } from '../../engine/raw-column.js';
 import { asView } from '../../types/binary.js';
 import type { DataType } from '../../types/data-type.js';
@@ -15,24 +16,16 @@ const WORD = 2 ** 32;
 const WORD_SECONDS = Math.floor(WORD / MILLION);
 const WORD_MICROS = WORD % MILLION;
 const SECONDS_PER_DAY = 86_400;
-
-/** Remembers the last answer for each of so many days, since a column's dates are mostly few. */
-function byDay(convert: (key: number) => number): (key: number) => number {
-  const keys = new Int32Array(2 ** 12).fill(-(2 ** 31));
-  const answers = new Int32Array(keys.length);
-  return (key) => {
-    const place = Math.imul(key, 0x9e3779b1) >>> 20;
-    if (keys[place] !== key) [keys[place], answers[place]] = [key, convert(key)];
-    return answers[place] as number;
-  };
-}
+const MAX_CACHED_DAYS = 100_000;
 
 /** The first four bytes, or 0 for a year that Python lacks. */
-const packedDate = byDay((days) => {
+const packedDate = remembering(MAX_CACHED_DAYS, (days: number) => {
   const { year, month, day } = civilFromDays(days);
   return year < 1 || year > 9999 ? 0 : (year << 16) | (month << 8) | day;
 });
-const unpackedDate = byDay((date) => daysFromCivil(date >>> 16, (date >> 8) & 0xff, date & 0xff));
+const unpackedDate = remembering(MAX_CACHED_DAYS, (date: number) =>
+  daysFromCivil(date >>> 16, (date >> 8) & 0xff, date & 0xff),
+);
 
 /** The counts stay, as children, for pandas. A column with a year that Python lacks is left as it is. */
 export function withDatetimes(column: RawColumn): RawColumn {

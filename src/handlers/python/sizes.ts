@@ -1,4 +1,4 @@
-/** Python sends the size of each string or list, which costs it a third as much as the offsets, as a last child. */
+/** Python sends the size of each string or list, which costs it less than the offsets, as a last child. */
 
 import { columnOf, type RawColumn, view } from '../../engine/raw-column.js';
 

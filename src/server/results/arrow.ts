@@ -6,7 +6,7 @@ import type { Batch } from '../../connection/rows.js';
 import { numberWidth, rawColumn } from '../../engine/raw-batch.js';
 import { encodeColumn, isValid, NO_BYTES, type RawColumn, view } from '../../engine/raw-column.js';
 import { resized } from '../../engine/raw-integers.js';
-import { joinData, joinOffsets, packBits, totalLength } from '../../engine/raw-joins.js';
+import { joinData, joinOffsets, joinValidity, packBooleans, totalLength } from '../../engine/raw-joins.js';
 import {
   type DataType,
   isSemiStructured,
@@ -71,7 +71,7 @@ function buffersOf(parts: readonly RawColumn[], type: DataType, width: number): 
     case 'float':
       return { type: arrow.float64(), values: joinData(parts) };
     case 'boolean':
-      return { type: arrow.bool(), values: packBits(parts, ({ data }, row) => data[row] !== 0).bits };
+      return { type: arrow.bool(), values: packBooleans(parts) };
     case 'date':
       return { type: arrow.dateDay(), values: joinData(parts) };
     case 'time':
@@ -109,9 +109,11 @@ function metadataOf(type: DataType): Map<string, string> {
 }
 
 function joinedBatch(parts: readonly RawColumn[], buffers: Buffers): arrow.Batch<unknown> {
-  if (parts.every((part) => part.validity === null)) return batchOf(buffers, totalLength(parts));
-  const { bits, clear } = packBits(parts, ({ validity }, row) => isValid(validity, row));
-  return batchOf(buffers, totalLength(parts), bits, clear);
+  const [length, validity] = [totalLength(parts), joinValidity(parts)];
+  if (!validity) return batchOf(buffers, length);
+  let nulls = 0;
+  for (let row = 0; row < length; row++) if (!isValid(validity, row)) nulls++;
+  return batchOf(buffers, length, validity, nulls);
 }
 
 /**
